@@ -1,0 +1,162 @@
+//! Every field of a sample, declared once. The wire form, the table's columns, exports and the
+//! dimensions of a report all follow from these lists.
+
+/// Declares an enum of fields, each with its public name and its properties.
+macro_rules! fields {
+    ($(#[$doc:meta])* $kind:ident: $properties:ty { $($field:ident $name:literal $value:expr,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $kind { $($field,)+ }
+
+        impl $kind {
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$field,)+];
+            pub const COUNT: usize = [$($name,)+].len();
+
+            /// The name on the wire, in SQL and in reports.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$field => $name,)+ }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$field),)+ _ => None }
+            }
+
+            #[allow(dead_code, reason = "flags have no properties")]
+            const fn properties(self) -> $properties {
+                match self { $(Self::$field => $value,)+ }
+            }
+        }
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Milliseconds,
+    Count,
+    PerSecond,
+    Probability,
+}
+
+/// What a label may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Text {
+    Free,
+    /// Different for nearly every turn or page, so not a dimension.
+    Id,
+    OneOf(&'static [&'static str]),
+    /// Two capital letters.
+    Code,
+}
+
+/// Who may set a label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Probe,
+    Collector,
+}
+
+use Source::{Collector, Probe};
+use Text::{Code, Free, Id, OneOf};
+use Unit::{Count, Milliseconds, PerSecond, Probability};
+
+fields! {
+    /// A numeric field.
+    Number: Unit {
+        TtftMs "ttft_ms" Milliseconds,
+        FirstByteMs "first_byte_ms" Milliseconds,
+        FirstTokenMs "first_token_ms" Milliseconds,
+        FirstAnswerMs "first_answer_ms" Milliseconds,
+        AnswerMs "answer_ms" Milliseconds,
+        FeedbackMs "feedback_ms" Milliseconds,
+        E2eMs "e2e_ms" Milliseconds,
+        AppMs "app_ms" Milliseconds,
+        DnsMs "dns_ms" Milliseconds,
+        ConnectMs "connect_ms" Milliseconds,
+        TlsMs "tls_ms" Milliseconds,
+        SetupMs "setup_ms" Milliseconds,
+        WaitMs "wait_ms" Milliseconds,
+        RenderMs "render_ms" Milliseconds,
+        QueueMs "queue_ms" Milliseconds,
+        RetrievalMs "retrieval_ms" Milliseconds,
+        TokenizeMs "tokenize_ms" Milliseconds,
+        PrefillMs "prefill_ms" Milliseconds,
+        TransitMs "transit_ms" Milliseconds,
+        ItlMs "itl_ms" Milliseconds,
+        StallMs "stall_ms" Milliseconds,
+        TpotMs "tpot_ms" Milliseconds,
+        TokensPerS "tokens_per_s" PerSecond,
+        InputTokens "input_tokens" Count,
+        CachedTokens "cached_tokens" Count,
+        OutputTokens "output_tokens" Count,
+        ReasoningTokens "reasoning_tokens" Count,
+        PromptBytes "prompt_bytes" Count,
+        Turn "turn" Count,
+        Steps "steps" Count,
+        Inflight "inflight" Count,
+        SampleRate "sample_rate" Probability,
+    }
+}
+
+fields! {
+    /// A text field.
+    Label: (Source, Text) {
+        Outcome "outcome" (Probe, OneOf(&["ok", "error", "abandoned", "stopped"])),
+        FirstTokenKind "first_token_kind" (Probe, OneOf(&["answer", "reasoning", "tool"])),
+        Model "model" (Probe, Free),
+        Route "route" (Probe, Free),
+        Release "release" (Probe, Free),
+        Backend "backend" (Probe, Free),
+        BackendRelease "backend_release" (Probe, Free),
+        Cache "cache" (Probe, OneOf(&["miss", "prefix", "semantic"])),
+        Connection "connection" (Probe, OneOf(&["cold", "warm"])),
+        Protocol "protocol" (Probe, Free),
+        Timezone "timezone" (Probe, Free),
+        TraceId "trace_id" (Probe, Id),
+        Page "page" (Probe, Id),
+        Continent "continent" (Collector, Code),
+        Country "country" (Collector, Code),
+        Subdivision "subdivision" (Collector, Free),
+        City "city" (Collector, Free),
+        Network "network" (Collector, Free),
+        GeoSource "geo_source" (Collector, Free),
+        Browser "browser" (Collector, Free),
+        Os "os" (Collector, Free),
+        Device "device" (Collector, Free),
+    }
+}
+
+fields! {
+    /// A yes-or-no field.
+    Flag: () {
+        Hidden "hidden" (),
+        Buffered "buffered" (),
+        Streamed "streamed" (),
+    }
+}
+
+impl Number {
+    /// The phases that add up to `ttft_ms`, in the order they happen.
+    pub const PHASES: [Self; 7] = [
+        Self::AppMs,
+        Self::DnsMs,
+        Self::ConnectMs,
+        Self::TlsMs,
+        Self::SetupMs,
+        Self::WaitMs,
+        Self::RenderMs,
+    ];
+
+    pub const fn unit(self) -> Unit {
+        self.properties()
+    }
+}
+
+impl Label {
+    pub const fn source(self) -> Source {
+        self.properties().0
+    }
+
+    pub const fn text(self) -> Text {
+        self.properties().1
+    }
+}

@@ -1,0 +1,77 @@
+//! Finds the tokens, usage and errors in the bytes of an LLM reply, whatever its format.
+//!
+//! The same decoder runs in the browser and in the command line tool. It has no I/O and no clock,
+//! and its memory is bounded whatever it is fed.
+//!
+//! ```
+//! use ttft_stream::{Decoder, Found, Kind};
+//!
+//! let mut decoder = Decoder::default();
+//! let mut answer = Vec::new();
+//! for chunk in [r#"data: {"choices":[{"delta":{"con"#, r#"tent":"Hi"}}]}"#] {
+//!     decoder.feed(chunk.as_bytes(), &mut |found| {
+//!         if let Found::Text(Kind::Answer, text) = found {
+//!             answer.extend_from_slice(text);
+//!         }
+//!     });
+//! }
+//! assert_eq!(answer, b"Hi");
+//! assert_eq!(decoder.format(), Some("openai-chat"));
+//! ```
+//!
+//! Bytes pass through `framing` (where does a JSON value start?), `json` (which values does it
+//! hold?) and `formats` (what do they mean?). A new format is one table in `formats/`.
+
+mod decoder;
+mod event;
+mod facts;
+mod formats;
+mod framing;
+mod json;
+mod reply;
+mod rule;
+mod summary;
+pub mod text;
+mod think;
+
+pub use decoder::Decoder;
+pub use facts::Facts;
+pub use formats::{TOLD_LABELS, TOLD_NUMBERS};
+pub use reply::Progress;
+pub use summary::{FirstToken, Summary};
+
+/// What generated text is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Answer,
+    Reasoning,
+    Tool,
+}
+
+impl Kind {
+    /// The value of `first_token_kind`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Answer => "answer",
+            Self::Reasoning => "reasoning",
+            Self::Tool => "tool",
+        }
+    }
+}
+
+/// What the decoder reports as it reads. Text is UTF-8 as the server sent it, unchecked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Found<'a> {
+    /// A complete event, whose text follows.
+    Event,
+    /// Generated text. It is a token unless it [is blank](text::is_blank).
+    Text(Kind, &'a [u8]),
+    /// Text in a stream of no known format, which the page may or may not show. Pieces from the same
+    /// place in their events have the same `source`.
+    Unknown { source: u32, text: &'a [u8] },
+    /// A `</think>` that nothing opened: what was reported as the answer so far was reasoning.
+    AnswerWasReasoning,
+}
+
+/// Receives what the decoder finds.
+pub type Sink<'a> = &'a mut dyn FnMut(Found);

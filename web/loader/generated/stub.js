@@ -1,0 +1,1 @@
+"use strict";(()=>{var t=()=>{},e=()=>({feed:t,token:t,feedback:t,rendered:t,label:t,end:t,fail:t,abort:t});(()=>{if(!window.ttft?.startTurn){let n=fetch,i=t=>e=>r.q?.push([t,e]),r={q:[],init:i("init"),label:i("label"),stop:i("stop"),current:t,startTurn:e};window.ttft=r,window.fetch=(...t)=>r.f?r.f(n,t):n(...t)}window})()})();

@@ -1,0 +1,36 @@
+// Notices when the page's own work held it up. Events then pile up just as behind a buffering proxy.
+
+import { now } from '../link.ts';
+
+const INTERVAL = 25;
+const STALL = 75;
+/** A subscription must not keep a timer running for as long as the page lives. */
+const LONGEST_WATCH = 60_000;
+
+const open = new Set<number>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+let lastBeat = 0;
+let lastStall = 0;
+let watchUntil = 0;
+
+function beat(): void {
+  if (timer && now() - lastBeat > STALL) lastStall = now();
+  lastBeat = now();
+  if (lastBeat > watchUntil) open.clear();
+  timer = open.size ? setTimeout(beat, INTERVAL) : undefined;
+}
+
+export function startHeartbeat(request: number): void {
+  open.add(request);
+  watchUntil = now() + LONGEST_WATCH;
+  if (!timer) beat();
+}
+
+export function stopHeartbeat(request: number): void {
+  open.delete(request);
+}
+
+export const isAnyRequestOpen = (): boolean => open.size > 0;
+
+/** Whether the page may have been busy until just now. */
+export const wasStalled = (): boolean => now() - lastBeat > STALL || now() - lastStall < INTERVAL;

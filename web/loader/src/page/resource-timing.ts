@@ -1,0 +1,27 @@
+// Passes on the browser's own records of requests. An observer gets them even when the page's buffer is full.
+
+import * as probe from '#probe';
+import { guarded, tell } from '../link.ts';
+
+let observer: PerformanceObserver | undefined;
+
+function report(entries: PerformanceEntryList): void {
+  for (const entry of entries as PerformanceResourceTiming[]) {
+    if (!/fetch|xml|other|event/.test(entry.initiatorType)) continue;
+    const metrics = entry.serverTiming?.map(
+      ({ name, duration, description }) =>
+        name + (duration ? `;dur=${duration}` : '') + (description && `;desc=${JSON.stringify(description)}`),
+    );
+    tell(() => probe.timing(entry, `${metrics ?? ''}`));
+  }
+}
+
+export function watchResourceTiming(): void {
+  observer = new PerformanceObserver(guarded((list) => report(list.getEntries())));
+  observer.observe({ type: 'resource' });
+}
+
+/** Reports what the observer would only get to later. */
+export function takeResourceTiming(): void {
+  report(observer?.takeRecords() ?? []);
+}

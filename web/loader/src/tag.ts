@@ -1,0 +1,15 @@
+// The entry point of the script tag.
+
+import { guarded } from './link.ts';
+import { install } from './start.ts';
+
+declare const WASM_FILE: string;
+
+guarded(() => {
+  const { src, dataset } = document.currentScript as HTMLScriptElement;
+  install(new URL(WASM_FILE, src), {
+    ...dataset,
+    endpoint: dataset.endpoint || new URL('v1/samples', src).href,
+    sampleRate: Number(dataset.sampleRate || 1),
+  });
+})();

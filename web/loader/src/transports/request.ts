@@ -1,0 +1,116 @@
+// Reports the life of a request, whichever transport carries it.
+
+import * as probe from '#probe';
+import { now, options, tell } from '../link.ts';
+import { watchFeedback } from '../page/feedback.ts';
+import { startHeartbeat, stopHeartbeat, wasStalled } from '../page/heartbeat.ts';
+import { expectText } from '../paint/watch.ts';
+import type { Options } from '../types.ts';
+
+export const DONE = 0;
+export const FAILED = 1;
+export const ABORTED = 2;
+export type Ending = typeof DONE | typeof FAILED | typeof ABORTED;
+
+export interface Begun {
+  id: number;
+  isMatched: boolean;
+  looksLikeChat: boolean;
+}
+
+/** The module's memory never shrinks, so a large chunk goes in by parts. */
+const PART_BYTES = 65_536;
+/** Images make a body long in the middle. What marks a chat request is at either end. */
+const BODY_END = 2000;
+const ASKS_FOR_STREAM = /"stream": ?true|"trigger":"\w+-message"/;
+const HAS_PROMPT = /"(messages?|prompt|contents)":/;
+const CHAT_PATH = /\/chat$|stream/i;
+
+const encoder = new TextEncoder();
+let patterns: RegExp[] = [];
+let lastId = 0;
+/** The open request that is most likely a turn, for as long as the module cannot say. */
+export let latestChat = 0;
+
+export function setPatterns(match: Options['match']): void {
+  const list = typeof match === 'string' ? (match.match(/[^\s,]+/g) ?? []) : [match ?? []].flat();
+  patterns = list.map((pattern) =>
+    typeof pattern === 'string'
+      ? RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}/?$`)
+      : pattern,
+  );
+}
+
+/** Parses `address` and says whether it is one of the site's patterns. */
+export function locate(address: string | URL): [url: URL, isMatched: boolean] {
+  const url = new URL(address, document.baseURI);
+  const { origin, pathname, search } = url;
+  const forms = [pathname, pathname + search, origin + pathname, origin + pathname + search];
+  return [url, patterns.some((pattern) => forms.some((form) => form.search(pattern) >= 0))];
+}
+
+/** A request started at `time`. The prompt stays here: only its size and its looks are reported. */
+export function begin(time: number, [url, isMatched]: [URL, boolean], method: string, body?: unknown): Begun {
+  const id = ++lastId;
+  const isGet = /^(get|head)$/i.test(method);
+  const text = typeof body === 'string' ? body : '';
+  const ends = text.slice(0, BODY_END) + text.slice(-BODY_END);
+  const looksLikeChat = ASKS_FOR_STREAM.test(ends) || (HAS_PROMPT.test(ends) && CHAT_PATH.test(url.pathname));
+  const size = text
+    ? encoder.encode(text).length
+    : ((body as Blob)?.size ?? (body as ArrayBuffer)?.byteLength);
+  const isCrossOrigin = url.origin !== location.origin;
+  if (isMatched || looksLikeChat) latestChat = id;
+  if (isMatched || !isGet) {
+    startHeartbeat(id);
+    watchFeedback();
+  }
+  tell(() => probe.request(id, time, url.href, isGet, isCrossOrigin, isMatched, looksLikeChat, size));
+  return { id, isMatched, looksLikeChat };
+}
+
+/** The app starts a turn. */
+export function beginManual(): number {
+  const [id, time] = [++lastId, now()];
+  latestChat = id;
+  if (options) startHeartbeat(id);
+  watchFeedback();
+  tell(() => probe.request(id, time, '', false, false, false, false, Number.NaN));
+  return id;
+}
+
+export function responded(id: number, status: number, header: (name: string) => string | null): void {
+  // Firefox keeps the headers to itself until the body begins.
+  const time = 'mozInnerScreenX' in window ? Number.NaN : now();
+  const isSized = !!header('content-length');
+  tell(() => probe.response(id, time, status, isSized));
+  reportHeaders(id, header);
+}
+
+export function reportHeaders(id: number, header: (name: string) => string | null): void {
+  const [serverTiming, traceparent] = [header('server-timing') ?? '', header('traceparent') ?? ''];
+  tell(() => probe.headers(id, serverTiming, traceparent));
+}
+
+export function received(id: number, chunk: string | ArrayBuffer | ArrayBufferView): void {
+  const [time, stalled] = [now(), wasStalled()];
+  const bytes =
+    typeof chunk === 'string'
+      ? encoder.encode(chunk)
+      : ArrayBuffer.isView(chunk)
+        ? new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength)
+        : new Uint8Array(chunk);
+  expectText();
+  for (let at = 0; at < bytes.length; at += PART_BYTES) {
+    // A copy, since it may wait for the module while the page reuses or detaches the original.
+    const part = bytes.slice(at, at + PART_BYTES);
+    tell(() => probe.bytes(id, time, part, stalled), part.length);
+  }
+}
+
+export function end(id: number, ending: Ending): void {
+  const time = now();
+  if (latestChat === id) latestChat = 0;
+  stopHeartbeat(id);
+  tell(() => probe.end(id, time, ending));
+}

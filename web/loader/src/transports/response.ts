@@ -1,0 +1,69 @@
+// Sees a response's bytes on their way to the page.
+//
+// Reading a `clone()` would be simpler, but a cancel or a slow reader would then never reach the network.
+
+import { guarded } from '../link.ts';
+import { ABORTED, DONE, end, received } from './request.ts';
+
+/** How far the probe reads ahead of the page, so that it times arrival and not the page's pace. */
+const READ_AHEAD_BYTES = 65_536;
+
+/** A response that differs from `original` in nothing but identity. Throws if the body has been used. */
+export function tapResponse(
+  id: number,
+  original: Response,
+  broke: (error: unknown) => void,
+): Response | undefined {
+  const { body, status, statusText, headers } = original;
+  if (!body || original.bodyUsed) return;
+  const isByteStream = guarded(() => {
+    body.getReader({ mode: 'byob' }).releaseLock();
+    return true;
+  })();
+  let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>;
+  let isCancelled = false;
+
+  const source: UnderlyingDefaultSource<Uint8Array> = {
+    async pull(controller) {
+      try {
+        for (;;) {
+          const { done, value } = await reader.read();
+          if (isCancelled) return;
+          if (done) break;
+          guarded(received)(id, value);
+          // A byte stream takes the buffer away, which may be another wrapper's, and refuses an empty one.
+          if (!isByteStream || value.length) return controller.enqueue(isByteStream ? value.slice() : value);
+        }
+      } catch (error) {
+        broke(error);
+        throw error;
+      }
+      end(id, DONE);
+      controller.close();
+      (controller as unknown as ReadableByteStreamController).byobRequest?.respond(0);
+    },
+    cancel(reason) {
+      isCancelled = true;
+      end(id, ABORTED);
+      return reader.cancel(reason);
+    },
+  };
+  const stream = isByteStream
+    ? new ReadableStream({ ...source, type: 'bytes' } as UnderlyingByteSource, {
+        highWaterMark: READ_AHEAD_BYTES,
+      })
+    : new ReadableStream(source, { highWaterMark: READ_AHEAD_BYTES, size: (chunk) => chunk?.length ?? 1 });
+  const response = new Response(stream, { status, statusText, headers });
+  // Last, so that the original is still whole if anything above has thrown.
+  reader = body.getReader();
+  return disguise(response, original);
+}
+
+/** The constructor cannot set these, and a `Proxy` would not pass for a `Response` with the browser. */
+function disguise(response: Response, original: Response): Response {
+  const define = (name: string, value: unknown): unknown =>
+    Object.defineProperty(response, name, { value, configurable: true, writable: true });
+  for (const name of ['url', 'type', 'redirected', 'headers'] as const) define(name, original[name]);
+  define('clone', () => disguise(Response.prototype.clone.call(response), original));
+  return response;
+}

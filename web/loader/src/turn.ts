@@ -1,0 +1,43 @@
+// The app's handle on a turn.
+
+import * as probe from '#probe';
+import { guarded, isLoaded, now, options, tell } from './link.ts';
+import { wasStalled } from './page/heartbeat.ts';
+import { afterPaint, expectText } from './paint/watch.ts';
+import { ABORTED, beginManual, DONE, end, FAILED, latestChat, received } from './transports/request.ts';
+import type { Labels, Turn } from './types.ts';
+
+/** Labels turn `id`, or with 0 all later turns. */
+export function label(id: number, labels?: Labels, areTags = false): void {
+  for (const [name, value] of Object.entries(labels ?? {})) {
+    const text = `${value ?? ''}`;
+    if (name === 'tags' && !areTags) label(id, value as Labels, true);
+    else if (value !== undefined) tell(() => probe.label(id, name, text, areTags));
+  }
+}
+
+const handle = (id: number): Turn => ({
+  feed: guarded((chunk) => received(id, chunk)),
+  token: guarded((text, kind) => {
+    const [time, stalled, token] = [now(), wasStalled(), `${text ?? ''}`];
+    expectText();
+    tell(() => probe.token(id, time, `${kind}`, token, stalled), token.length);
+  }),
+  feedback: () => afterPaint((time) => probe.feedback(id, time)),
+  rendered: () => afterPaint((time) => probe.appPainted(id, time)),
+  label: guarded((labels) => label(id, labels)),
+  end: () => end(id, DONE),
+  fail: () => end(id, FAILED),
+  abort: () => end(id, ABORTED),
+});
+
+export function startTurn(labels?: Labels): Turn {
+  const turn = handle(beginManual());
+  if (labels) turn.label(labels);
+  return turn;
+}
+
+export function currentTurn(): Turn | undefined {
+  const id = options && (isLoaded ? probe.current() : latestChat);
+  return id ? handle(id) : undefined;
+}

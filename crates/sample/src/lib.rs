@@ -3,5 +3,9 @@
 
 mod fields;
 pub mod limits;
+#[cfg(feature = "record")]
+mod record;
 
 pub use fields::{Flag, Label, Number, Source, Text, Unit};
+#[cfg(feature = "record")]
+pub use record::*;

@@ -14,3 +14,5 @@ pub const LABEL_BYTES: usize = 200;
 pub const TAGS: usize = 8;
 /// UTF-8 bytes in a tag's name.
 pub const TAG_NAME_BYTES: usize = 40;
+/// Levels of arrays and objects in the value of a field, known or not.
+pub const NESTING: usize = 8;

@@ -1,0 +1,99 @@
+//! What samples can be grouped and filtered by.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use super::value::is_tag_name;
+use super::{Invalid, Sample, plain_name};
+use crate::{Flag, Label, Number, Text};
+
+/// The bands of `prompt_size`, each with the fewest tokens in it.
+pub const PROMPT_SIZES: [(&str, u32); 6] = [
+    ("0-250", 0),
+    ("250-1k", 250),
+    ("1k-4k", 1_000),
+    ("4k-16k", 4_000),
+    ("16k-64k", 16_000),
+    ("64k+", 64_000),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    Label(Label),
+    Flag(Flag),
+    Tag(String),
+    PromptSize,
+    Turn,
+    Hour,
+}
+
+impl Dimension {
+    /// Stands in for a token count that the stream did not give.
+    pub const BYTES_PER_TOKEN: u32 = 4;
+
+    /// Every dimension but the tags, whose names are the app's.
+    pub fn fixed() -> impl Iterator<Item = Self> {
+        let derived = [Self::PromptSize, Self::Turn, Self::Hour];
+        Label::ALL.into_iter().map(Self::Label).chain(Flag::ALL.map(Self::Flag)).chain(derived)
+    }
+
+    /// An id can be filtered by, but grouping by it would give a group for each turn or page.
+    pub fn is_id(&self) -> bool {
+        matches!(self, Self::Label(label) if label.text() == Text::Id)
+    }
+
+    /// The sample's value, spelled as in a filter.
+    pub fn of<'a>(&self, sample: &'a Sample) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Label(label) => sample[*label].as_deref().map(Cow::from),
+            Self::Flag(flag) => sample[*flag].map(|set| if set { "true" } else { "false" }.into()),
+            Self::Tag(name) => sample.tags.get(name).map(Cow::from),
+            Self::PromptSize => {
+                let estimate = sample[Number::PromptBytes]
+                    .map(|bytes| bytes / f64::from(Self::BYTES_PER_TOKEN));
+                let tokens = sample[Number::InputTokens].or(estimate)?;
+                PROMPT_SIZES
+                    .iter()
+                    .rfind(|(_, fewest)| tokens >= f64::from(*fewest))
+                    .map(|(band, _)| (*band).into())
+            }
+            Self::Turn => sample[Number::Turn].map(|turn| turn.to_string().into()),
+            Self::Hour => sample.local_hour().map(|hour| hour.to_string().into()),
+        }
+    }
+}
+
+impl FromStr for Dimension {
+    type Err = Invalid;
+
+    fn from_str(typed: &str) -> Result<Self, Invalid> {
+        if let Some((prefix, tag)) = typed.trim().split_once('.')
+            && matches!(plain_name(prefix).as_str(), "tag" | "tags")
+            && is_tag_name(tag)
+        {
+            return Ok(Self::Tag(tag.to_owned()));
+        }
+        let name = plain_name(typed);
+        Self::fixed().find(|dimension| dimension.to_string() == name).ok_or_else(|| {
+            let known: Vec<_> = Self::fixed()
+                .filter(|known| !known.is_id())
+                .map(|known| known.to_string())
+                .collect();
+            Invalid(format!("unknown dimension {typed:?}; known: {}, tag.NAME", known.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Dimension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Label(label) => f.write_str(label.name()),
+            Self::Flag(flag) => f.write_str(flag.name()),
+            Self::Tag(name) => write!(f, "tag.{name}"),
+            Self::PromptSize => f.write_str("prompt_size"),
+            Self::Turn => f.write_str("turn"),
+            Self::Hour => f.write_str("hour"),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! One `where` condition: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, `release:`.
+
+use std::str::FromStr;
+
+use super::value::check_text;
+use super::{Dimension, Invalid, PROMPT_SIZES};
+use crate::{Source, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Filter {
+    pub dimension: Dimension,
+    /// Spelled as [`Dimension::of`] does. `None` stands for a sample without the field.
+    pub values: Vec<Option<String>>,
+    pub negated: bool,
+}
+
+impl Filter {
+    /// Names that the collector chose match in any ASCII letter case; the app's own are exact.
+    pub fn ignores_case(&self) -> bool {
+        matches!(self.dimension, Dimension::Label(label)
+            if label.source() == Source::Collector && label.text() == Text::Free)
+    }
+
+    pub fn accepts(&self, value: Option<&str>) -> bool {
+        let listed = self.values.iter().any(|wanted| match (wanted.as_deref(), value) {
+            (Some(wanted), Some(value)) if self.ignores_case() => {
+                wanted.eq_ignore_ascii_case(value)
+            }
+            (wanted, value) => wanted == value,
+        });
+        listed != self.negated
+    }
+}
+
+impl FromStr for Filter {
+    type Err = Invalid;
+
+    fn from_str(typed: &str) -> Result<Self, Invalid> {
+        let (name, list) = typed.split_once([':', '=']).ok_or_else(|| {
+            Invalid(format!(
+                "the filter {typed:?} needs a form like model:gpt-4o, country:de,fr or cache!=miss"
+            ))
+        })?;
+        let (name, negated) = name.strip_suffix('!').map_or((name, false), |name| (name, true));
+        let dimension: Dimension = name.parse()?;
+        let values = split_list(list, is_free_text(&dimension))
+            .into_iter()
+            .map(|value| {
+                spell(&dimension, &value)
+                    .map_err(|problem| Invalid(format!("{dimension} {problem}, not {value:?}")))
+            })
+            .collect::<Result<_, _>>()?;
+        Ok(Self { dimension, values, negated })
+    }
+}
+
+fn is_free_text(dimension: &Dimension) -> bool {
+    match dimension {
+        Dimension::Label(label) => label.text() == Text::Free,
+        other => matches!(other, Dimension::Tag(_)),
+    }
+}
+
+/// Commas part the values and a backslash escapes. In free text, ", " is prose: `Amazon.com, Inc.`
+fn split_list(list: &str, free_text: bool) -> Vec<String> {
+    let (mut values, mut value) = (Vec::new(), String::new());
+    let mut chars = list.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => value.push(chars.next_if(|next| matches!(next, ',' | '\\')).unwrap_or(c)),
+            ',' if !(free_text && chars.peek() == Some(&' ')) => {
+                values.push(std::mem::take(&mut value))
+            }
+            _ => value.push(c),
+        }
+    }
+    values.push(value);
+    values
+}
+
+fn spell(dimension: &Dimension, typed: &str) -> Result<Option<String>, String> {
+    let plain = typed.trim().to_lowercase();
+    let spelled = match dimension {
+        _ if plain.is_empty() => return Ok(None),
+        Dimension::Label(label) => return check_text(label.text(), typed.into()),
+        Dimension::Tag(_) => return check_text(Text::Free, typed.into()),
+        Dimension::Flag(_) => match plain.as_str() {
+            "true" | "yes" | "1" => "true".to_owned(),
+            "false" | "no" | "0" => "false".to_owned(),
+            _ => return Err("must be true or false".into()),
+        },
+        Dimension::PromptSize => {
+            // In a query string an unescaped plus has become a space, and was trimmed.
+            let bands = PROMPT_SIZES.map(|(band, _)| band);
+            let band =
+                bands.iter().find(|band| band.trim_end_matches('+') == plain.trim_end_matches('+'));
+            band.ok_or_else(|| format!("must be one of {}", bands.join(", ")))?.to_string()
+        }
+        Dimension::Turn => plain.parse::<u32>().map_err(|_| "must be a whole number")?.to_string(),
+        Dimension::Hour => {
+            plain.parse::<u8>().ok().filter(|hour| *hour < 24).ok_or("must be 0 to 23")?.to_string()
+        }
+    };
+    Ok(Some(spelled))
+}

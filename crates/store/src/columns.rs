@@ -1,0 +1,91 @@
+//! A sample as a row of `samples`: written in COPY's binary form, and read back.
+
+use std::sync::LazyLock;
+
+use bytes::BufMut;
+use sqlx::Row;
+use sqlx::postgres::PgRow;
+use sqlx::types::{Json, Uuid};
+use ttft_sample::{Field, Sample, SampleId, Unit};
+
+use crate::SiteId;
+
+/// Postgres counts from the year 2000.
+const POSTGRES_EPOCH_MICROSECONDS: i64 = 946_684_800_000_000;
+const COPY_SIGNATURE: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
+const JSONB_VERSION: u8 = 1;
+
+/// The columns that [`read`] expects, in order.
+pub static SAMPLE_COLUMNS: LazyLock<String> = LazyLock::new(|| {
+    ["id", "time"].into_iter().chain(Field::all().map(Field::name)).collect::<Vec<_>>().join(", ")
+});
+
+pub fn read(row: &PgRow) -> Result<Sample, sqlx::Error> {
+    let id = SampleId(row.try_get::<Uuid, _>(0)?.as_u128());
+    let mut sample = Sample::new(id, row.try_get::<jiff_sqlx::Timestamp, _>(1)?.to_jiff());
+    for (field, at) in Field::all().zip(2..) {
+        match field {
+            Field::Number(number) if number.unit() == Unit::Count => {
+                sample[number] = row.try_get::<Option<i32>, _>(at)?.map(f64::from);
+            }
+            Field::Number(number) => sample[number] = row.try_get(at)?,
+            Field::Label(label) => sample[label] = row.try_get(at)?,
+            Field::Flag(flag) => sample[flag] = row.try_get(at)?,
+            Field::Tags => {
+                sample.tags = row.try_get::<Option<Json<_>>, _>(at)?.unwrap_or_default().0
+            }
+        }
+    }
+    Ok(sample)
+}
+
+/// The statement that takes what [`copy_data`] makes.
+pub fn copy_statement() -> String {
+    format!("COPY samples (site_id, hour, {}) FROM STDIN (FORMAT binary)", *SAMPLE_COLUMNS)
+}
+
+pub fn copy_data<'a>(rows: impl Iterator<Item = (SiteId, &'a Sample)>) -> Vec<u8> {
+    let fields: Vec<_> = Field::all().collect();
+    let mut out = COPY_SIGNATURE.to_vec();
+    for (site, sample) in rows {
+        out.put_i16(4 + fields.len() as i16);
+        put(&mut out, Some(site.0.to_be_bytes()));
+        put(&mut out, sample.local_hour().map(|hour| i16::from(hour).to_be_bytes()));
+        put(&mut out, Some(sample.id.0.to_be_bytes()));
+        put(
+            &mut out,
+            Some((sample.time.as_microsecond() - POSTGRES_EPOCH_MICROSECONDS).to_be_bytes()),
+        );
+        for &field in &fields {
+            match field {
+                Field::Number(number) if number.unit() == Unit::Count => {
+                    put(&mut out, sample[number].map(|count| (count as i32).to_be_bytes()));
+                }
+                Field::Number(number) => put(&mut out, sample[number].map(f64::to_be_bytes)),
+                Field::Label(label) => put(&mut out, sample[label].as_ref()),
+                Field::Flag(flag) => put(&mut out, sample[flag].map(|set| [u8::from(set)])),
+                Field::Tags => {
+                    put(&mut out, (!sample.tags.is_empty()).then(|| tags_as_jsonb(sample)))
+                }
+            }
+        }
+    }
+    out.put_i16(-1);
+    out
+}
+
+fn tags_as_jsonb(sample: &Sample) -> Vec<u8> {
+    let mut jsonb = vec![JSONB_VERSION];
+    serde_json::to_writer(&mut jsonb, &sample.tags).expect("a map of strings is always JSON");
+    jsonb
+}
+
+fn put(out: &mut Vec<u8>, value: Option<impl AsRef<[u8]>>) {
+    match value.as_ref().map(AsRef::as_ref) {
+        Some(bytes) => {
+            out.put_i32(bytes.len() as i32);
+            out.put_slice(bytes);
+        }
+        None => out.put_i32(-1),
+    }
+}

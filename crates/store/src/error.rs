@@ -1,0 +1,44 @@
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Trying again later can work.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+    #[error("too many samples are waiting to be written")]
+    Busy,
+    #[error("the database's encoding is {0}; create it with ENCODING 'UTF8'")]
+    Encoding(String),
+    #[error("the schema could not be migrated: {0}")]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("{0}")]
+    Database(sqlx::Error),
+}
+
+impl Error {
+    pub fn timed_out() -> Self {
+        Self::Unavailable("it did not answer in time".into())
+    }
+
+    pub(crate) fn sql_state(&self) -> Option<String> {
+        match self {
+            Self::Database(error) => sql_state(error),
+            _ => None,
+        }
+    }
+}
+
+fn sql_state(error: &sqlx::Error) -> Option<String> {
+    Some(error.as_database_error()?.code()?.into_owned())
+}
+
+/// SQLSTATE prefixes: connection, read-only standby, idle too long, deadlock, resources, lock, shutdown, I/O.
+const PASSING_STATES: [&str; 8] = ["08", "25006", "25P03", "40", "53", "55P03", "57", "58"];
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{Io, PoolClosed, PoolTimedOut, Tls};
+        let passing = matches!(error, Io(_) | Tls(_) | PoolTimedOut | PoolClosed)
+            || sql_state(&error)
+                .is_some_and(|state| PASSING_STATES.iter().any(|prefix| state.starts_with(prefix)));
+        if passing { Self::Unavailable(error.to_string()) } else { Self::Database(error) }
+    }
+}

@@ -1,0 +1,87 @@
+//! Everything that ttft keeps, in Postgres.
+
+mod cluster;
+mod columns;
+mod drops;
+mod error;
+mod removal;
+mod rows;
+mod selection;
+mod sites;
+mod summary;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod tokens;
+mod write;
+
+use std::time::Duration;
+
+pub use cluster::{Cluster, ClusterError};
+pub use drops::{DropCount, DropTotal};
+pub use error::Error;
+pub use rows::{Cursor, Order};
+pub use selection::Selection;
+pub use sites::{LocationPrecision, Site, SiteId, SiteSettings};
+pub use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{Connection, PgConnection, PgPool};
+pub use summary::{Group, Question, Summary};
+pub use tokens::{Grant, Role, Token, TokenHash};
+pub use write::Written;
+
+/// How long a call waits for a database that is away before it gives up.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub struct Store {
+    pool: PgPool,
+    writer: write::Writer,
+}
+
+impl Store {
+    /// Whether a database can be signed in to. It changes nothing.
+    pub async fn reach(options: &PgConnectOptions) -> Result<(), Error> {
+        let reach = async { PgConnection::connect_with(options).await?.close().await };
+        Ok(tokio::time::timeout(2 * PATIENCE, reach).await.map_err(|_| Error::timed_out())??)
+    }
+
+    /// Connects, and brings the schema up to date.
+    pub async fn open(options: PgConnectOptions) -> Result<Self, Error> {
+        let options = options.application_name("ttft");
+        let mut connection = PgConnection::connect_with(&options).await?;
+        check_settings(&mut connection).await?;
+        // An older collector must still start while a newer one rolls out beside it.
+        sqlx::migrate!("../../migrations").set_ignore_missing(true).run(&mut connection).await?;
+        connection.close().await?;
+        let pool = PgPoolOptions::new()
+            .max_connections(8)
+            .acquire_timeout(PATIENCE)
+            .connect_lazy_with(options.clone());
+        Ok(Self { pool, writer: write::Writer::start(options) })
+    }
+
+    /// Whether the database answers and takes writes.
+    pub async fn is_ready(&self) -> bool {
+        self.writer.is_ready().await
+    }
+
+    pub async fn close(&self) {
+        // Connections to a database that hangs never close.
+        let _ = tokio::time::timeout(PATIENCE, self.pool.close()).await;
+    }
+}
+
+async fn check_settings(connection: &mut PgConnection) -> Result<(), Error> {
+    let (encoding, durable): (String, bool) = sqlx::query_as(
+        "SELECT current_setting('server_encoding'),
+                current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'",
+    )
+    .fetch_one(connection)
+    .await?;
+    if !durable {
+        tracing::warn!(
+            "Postgres has fsync or synchronous_commit off, so a crash can lose acknowledged samples"
+        );
+    }
+    if encoding == "UTF8" { Ok(()) } else { Err(Error::Encoding(encoding)) }
+}

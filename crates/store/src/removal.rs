@@ -1,0 +1,114 @@
+//! Every way that data leaves: a site's removal, deletion by filter, and retention.
+
+use jiff::civil::Date;
+use jiff::{Timestamp, ToSpan};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::selection::{Sql, start_of};
+use crate::{Error, Selection, SiteId, Store, drops};
+
+/// Ids are kept by the day, so two whole days after their own make the promised 48 hours.
+const DAYS_IDS_ARE_KEPT: i32 = 2;
+
+impl Store {
+    /// Takes the site's samples, tokens and drop counts with it.
+    pub async fn remove_site(&self, site: SiteId) -> Result<(), Error> {
+        // The samples go first and alone: writers of all sites would queue behind the lock on this one.
+        self.delete_samples(&Selection::all_of(site)).await?;
+        forget_ids(&mut *self.pool.acquire().await?, site).await?;
+
+        let mut transaction = self.pool.begin().await?;
+        sqlx::query("DELETE FROM sites WHERE id = $1")
+            .bind(site)
+            .execute(&mut *transaction)
+            .await?;
+        delete(&mut transaction, &Selection::all_of(site)).await?;
+        forget_ids(&mut transaction, site).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Returns how many were deleted. Their ids go too, so that they can be imported again.
+    pub async fn delete_samples(&self, selection: &Selection) -> Result<u64, Error> {
+        delete(&mut *self.pool.acquire().await?, selection).await
+    }
+
+    /// Applies every site's retention, unless another collector is doing so.
+    pub async fn expire(&self, now: Timestamp) -> Result<(), Error> {
+        // Detached, so that the lock ends with the connection however this call ends.
+        let mut connection = self.pool.acquire().await?.detach();
+        let lock = sqlx::query_scalar("SELECT pg_try_advisory_lock(hashtext('ttft retention'))");
+        if lock.fetch_one(&mut connection).await? {
+            let sites = self.sites().await?;
+            if let Some(oldest_kept) = sites.iter().map(|site| site.oldest_kept(now)).min() {
+                drop_partitions_before(&mut connection, oldest_kept).await?;
+            }
+            for site in &sites {
+                let mut sql = Sql::new("DELETE");
+                Selection { to: Some(site.oldest_kept(now)), ..Selection::all_of(site.id) }
+                    .push_source(&mut sql);
+                sql.build().execute(&mut connection).await?;
+            }
+            for (sql, days) in [
+                (
+                    "DELETE FROM recent_ids WHERE seen_on < ($1 AT TIME ZONE 'UTC')::date - $2",
+                    DAYS_IDS_ARE_KEPT,
+                ),
+                (
+                    "DELETE FROM drops WHERE day <= ($1 AT TIME ZONE 'UTC')::date - $2",
+                    drops::DAYS_KEPT,
+                ),
+            ] {
+                sqlx::query(sql)
+                    .bind(jiff_sqlx::Timestamp::from(now))
+                    .bind(days)
+                    .execute(&mut connection)
+                    .await?;
+            }
+        }
+        Ok(connection.close().await?)
+    }
+}
+
+async fn delete(connection: &mut PgConnection, selection: &Selection) -> Result<u64, Error> {
+    let mut sql = Sql::new("WITH gone AS (DELETE");
+    selection.push_source(&mut sql);
+    sql.push(
+        " RETURNING id, site_id),
+         forgotten AS (DELETE FROM recent_ids WHERE (id, site_id) IN (SELECT id, site_id FROM gone))
+         SELECT count(*) FROM gone",
+    );
+    Ok(sql.build_query_scalar::<i64>().fetch_one(connection).await? as u64)
+}
+
+async fn forget_ids(connection: &mut PgConnection, site: SiteId) -> Result<(), Error> {
+    sqlx::query("DELETE FROM recent_ids WHERE site_id = $1").bind(site).execute(connection).await?;
+    Ok(())
+}
+
+async fn drop_partitions_before(
+    connection: &mut PgConnection,
+    oldest_kept: Timestamp,
+) -> Result<(), Error> {
+    let names = sqlx::query_scalar(
+        "SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = 'samples'::regclass",
+    );
+    let names: Vec<String> = names.fetch_all(&mut *connection).await?;
+    let days = names.iter().filter_map(|name| Date::strptime("samples_%Y%m%d", name).ok());
+    for day in days.filter(|day| start_of(day.saturating_add(1.day())) <= oldest_kept) {
+        // Writes queue behind a waiting DROP, so it gives way at once; the rows are then deleted one by one.
+        let drop = format!(
+            "SET LOCAL lock_timeout = '200ms'; DROP TABLE {}",
+            day.strftime("samples_%Y%m%d")
+        );
+        match sqlx::raw_sql(AssertSqlSafe(drop))
+            .execute(&mut *connection)
+            .await
+            .map_err(Error::from)
+        {
+            Ok(_) => {}
+            Err(Error::Unavailable(_)) => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Takes all the waiting jobs, commits them together, and answers each.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::postgres::PgConnectOptions;
+use tokio::sync::{Mutex, mpsc};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::commit::{Row, Session};
+use super::{ANSWER_WITHIN, Job, Written};
+use crate::Error;
+
+const COMMIT_SAMPLES: usize = 5_000;
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+pub(super) async fn run(
+    options: PgConnectOptions,
+    queue: Arc<Mutex<mpsc::UnboundedReceiver<Job>>>,
+) {
+    let mut worker = Worker { options, session: None, failing: false };
+    while let Some(jobs) = take_waiting(&queue).await {
+        worker.finish(jobs).await;
+    }
+}
+
+async fn take_waiting(queue: &Mutex<mpsc::UnboundedReceiver<Job>>) -> Option<Vec<Job>> {
+    let mut queue = queue.lock().await;
+    let mut jobs = vec![queue.recv().await?];
+    let mut samples = jobs[0].samples.len();
+    while samples < COMMIT_SAMPLES
+        && let Ok(job) = queue.try_recv()
+    {
+        samples += job.samples.len();
+        jobs.push(job);
+    }
+    Some(jobs)
+}
+
+struct Worker {
+    options: PgConnectOptions,
+    /// Its own connection, so that reports cannot keep it waiting for one.
+    session: Option<Session>,
+    failing: bool,
+}
+
+impl Worker {
+    async fn finish(&mut self, mut jobs: Vec<Job>) {
+        loop {
+            let rows: Vec<Row> = jobs
+                .iter()
+                .flat_map(|job| job.samples.iter().map(|sample| (job.site, sample)))
+                .collect();
+            let error = match self.commit_sound_rows(&rows).await {
+                Ok(results) => return self.answer(jobs, results),
+                Err(Error::Unavailable(cause)) => cause,
+                Err(error) => error.to_string(),
+            };
+            if !std::mem::replace(&mut self.failing, true) {
+                tracing::error!("samples cannot be written: {error}");
+            }
+            for job in jobs.extract_if(.., |job| job.give_up_at <= Instant::now()) {
+                let _ = job.answer.send(Err(Error::Unavailable(error.clone())));
+            }
+            if jobs.is_empty() {
+                return;
+            }
+            sleep(RETRY_PAUSE).await;
+        }
+    }
+
+    fn answer(&mut self, jobs: Vec<Job>, results: Vec<Written>) {
+        if std::mem::take(&mut self.failing) {
+            tracing::info!("samples are being written again");
+        }
+        let mut results = results.into_iter();
+        for job in jobs {
+            let _ = job.answer.send(Ok(results.by_ref().take(job.samples.len()).collect()));
+        }
+    }
+
+    /// If Postgres refuses some row's data, halves the rows until that one stands alone.
+    async fn commit_sound_rows(&mut self, rows: &[Row<'_>]) -> Result<Vec<Written>, Error> {
+        let mut results = Vec::with_capacity(rows.len());
+        let mut parts = Vec::from([Range { start: 0, end: rows.len() }]);
+        while let Some(part) = parts.pop() {
+            match self.commit(&rows[part.clone()]).await {
+                Ok(written) => results.extend(written),
+                Err(error) if !blames_data(&error) => return Err(error),
+                Err(error) if part.len() <= 1 => {
+                    let state = error.sql_state().unwrap_or_default();
+                    results.push(Written::Refused(format!(
+                        "the database refused it (SQLSTATE {state})"
+                    )));
+                }
+                Err(_) => {
+                    let middle = part.start + part.len() / 2;
+                    parts.extend([middle..part.end, part.start..middle]);
+                }
+            }
+        }
+        Ok(results)
+    }
+
+    /// After any failure the session is dropped, since its state is unknown.
+    async fn commit(&mut self, rows: &[Row<'_>]) -> Result<Vec<Written>, Error> {
+        let attempt = async {
+            // An old session may predate a restart or a dropped partition, so its failure proves nothing.
+            if let Some(mut session) = self.session.take()
+                && let Ok(written) = session.commit(rows).await
+            {
+                self.session = Some(session);
+                return Ok(written);
+            }
+            let mut session = Session::open(&self.options).await?;
+            let written = session.commit(rows).await?;
+            self.session = Some(session);
+            Ok(written)
+        };
+        timeout(ANSWER_WITHIN, attempt).await.map_err(|_| Error::timed_out())?
+    }
+}
+
+/// SQLSTATE classes 22 and 23 are bad data and broken constraints.
+fn blames_data(error: &Error) -> bool {
+    error.sql_state().is_some_and(|state| state.starts_with("22") || state.starts_with("23"))
+}

@@ -1,0 +1,104 @@
+use serde_json::{Value, json};
+use ttft_sample::{Dimension, Field, Filter, Text, Unit};
+use ttft_store::{Cursor, Order, Selection};
+
+use crate::{TestStore, days_ago, sample};
+
+#[tokio::test]
+async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written() {
+    let test = TestStore::new().await;
+    let fields = Field::all().zip(1..).map(|(field, at): (_, u32)| {
+        let value = match field {
+            Field::Number(number) if number.unit() == Unit::Probability => json!(0.001),
+            Field::Number(number) if number.unit() == Unit::Count => json!(1_000_000_000 - at),
+            Field::Number(_) => json!(86_399_000.1 + f64::from(at)),
+            Field::Label(label) => match label.text() {
+                Text::OneOf(choices) => json!(choices[1]),
+                Text::Code => json!("SA"),
+                _ => json!(format!("'; -- \\ 字 {at}")),
+            },
+            Field::Flag(_) => json!(at % 2 == 0),
+            Field::Tags => json!({"plan": "\"pro\""}),
+        };
+        (field.name(), value)
+    });
+    let written = vec![
+        sample(u128::MAX, days_ago(1), Value::from_iter(fields)),
+        sample(1, days_ago(0), json!({})),
+    ];
+    test.store.write(test.site, written.clone()).await.unwrap();
+    assert_eq!(
+        test.store
+            .samples(&Selection::all_of(test.site), Order::OldestFirst, None, 9)
+            .await
+            .unwrap(),
+        written
+    );
+}
+
+#[tokio::test]
+async fn sql_picks_the_samples_that_a_filter_accepts() {
+    let test = TestStore::new().await;
+    let noon = "2026-07-01T12:00:00Z".parse().unwrap();
+    let samples = vec![
+        sample(
+            1,
+            noon,
+            json!({"model": "a", "browser": "Chrome", "hidden": true, "input_tokens": 250, "turn": 1}),
+        ),
+        sample(
+            2,
+            noon,
+            json!({"model": "A", "hidden": false, "prompt_bytes": 999, "timezone": "Europe/Berlin"}),
+        ),
+        sample(
+            3,
+            noon,
+            json!({"model": "' OR 1=1 --", "tags": {"plan": "pro"}, "input_tokens": 64000, "prompt_bytes": 1}),
+        ),
+        sample(4, noon, json!({"timezone": "Mars/Olympus"})),
+    ];
+    test.store.write(test.site, samples.clone()).await.unwrap();
+    for (typed, ids) in [
+        ("model:a", vec![1]),
+        ("model!=a", vec![2, 3, 4]),
+        ("model:A,", vec![2, 4]),
+        ("model:' OR 1=1 --", vec![3]),
+        ("browser:CHROME", vec![1]),
+        ("hidden:false", vec![2]),
+        ("tag.plan:pro", vec![3]),
+        ("prompt_size:0-250", vec![2]),
+        ("prompt_size:250-1k,64k+", vec![1, 3]),
+        ("turn:1", vec![1]),
+        ("hour:14", vec![2]),
+    ] {
+        let filter: Filter = typed.parse().unwrap();
+        let accepted = samples
+            .iter()
+            .filter(|sample| filter.accepts(Dimension::of(&filter.dimension, sample).as_deref()));
+        assert_eq!(Vec::from_iter(accepted.map(|sample| sample.id.0)), ids, "{typed} in Rust");
+        assert_eq!(test.ids(test.site, &[typed]).await, ids, "{typed} in SQL");
+    }
+}
+
+#[tokio::test]
+async fn pages_skip_and_repeat_nothing_when_times_are_equal() {
+    let test = TestStore::new().await;
+    let times = [days_ago(2), days_ago(1), days_ago(0)];
+    test.store
+        .write(test.site, (0..12).map(|id| sample(id, times[id as usize / 4], json!({}))).collect())
+        .await
+        .unwrap();
+    for (order, expected) in
+        [(Order::OldestFirst, Vec::from_iter(0..12)), (Order::NewestFirst, (0..12).rev().collect())]
+    {
+        let (mut ids, mut after) = (Vec::new(), None);
+        while let page @ [.., last] =
+            &test.store.samples(&Selection::all_of(test.site), order, after, 5).await.unwrap()[..]
+        {
+            ids.extend(page.iter().map(|sample| sample.id.0));
+            after = Some(Cursor::after(last).to_string().parse().unwrap());
+        }
+        assert_eq!(ids, expected);
+    }
+}

@@ -1,0 +1,107 @@
+use futures_util::future::join_all;
+use serde_json::json;
+use ttft_sample::Label;
+use ttft_store::Written::{Duplicate, Refused, Stored};
+use ttft_store::{Error, Store, testing};
+
+use crate::{TestStore, days_ago, sample};
+
+#[tokio::test]
+async fn the_first_write_of_an_id_wins_across_midnight_and_across_collectors() {
+    let test = TestStore::new().await;
+    let at = |time: &str, model: &str| sample(1, time.parse().unwrap(), json!({ "model": model }));
+    let twice = vec![at("2026-11-30T23:59:59.9Z", "first"), at("2026-11-30T23:59:59.9Z", "second")];
+    assert_eq!(test.store.write(test.site, twice).await.unwrap(), [Stored, Duplicate]);
+
+    let other_collector = Store::open(test.database.clone()).await.unwrap();
+    let retry = vec![at("2026-12-01T00:00:00.1Z", "third")];
+    assert_eq!(other_collector.write(test.site, retry.clone()).await.unwrap(), [Duplicate]);
+    assert_eq!(test.ids(test.site, &[]).await, [1]);
+    assert_eq!(
+        testing::count(
+            &test.database,
+            "SELECT count(*) FROM samples_20261130 WHERE model = 'first'"
+        )
+        .await,
+        1
+    );
+
+    assert_eq!(test.store.write(test.add_site("blog", 90).await, retry).await.unwrap(), [Stored]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn collectors_that_race_for_the_same_ids_and_partitions_store_each_once() {
+    let test = TestStore::new().await;
+    let stores = [test.store.clone(), Store::open(test.database.clone()).await.unwrap()];
+    let writes = (0..60).map(|turn: u128| {
+        let (store, site) = (stores[turn as usize % 2].clone(), test.site);
+        let samples = (0..100)
+            .map(|at| {
+                sample((at * (2 * turn + 1) + turn) % 256, days_ago(at as i64 % 4), json!({}))
+            })
+            .collect();
+        tokio::spawn(async move { store.write(site, samples).await.unwrap() })
+    });
+    let written = join_all(writes).await.into_iter().flat_map(Result::unwrap);
+    assert_eq!(written.filter(|written| *written == Stored).count(), 256);
+    assert_eq!(test.ids(test.site, &[]).await.len(), 256);
+}
+
+#[tokio::test]
+async fn writes_that_wait_together_share_a_commit() {
+    let test = TestStore::new().await;
+    join_all(
+        (0..200).map(|id| test.store.write(test.site, vec![sample(id, days_ago(0), json!({}))])),
+    )
+    .await;
+    assert_eq!(test.ids(test.site, &[]).await.len(), 200);
+    let commits =
+        testing::count(&test.database, "SELECT count(DISTINCT xmin::text) FROM samples").await;
+    assert!(commits <= 10, "{commits}");
+}
+
+#[tokio::test]
+async fn a_row_that_postgres_refuses_fails_alone() {
+    let test = TestStore::new().await;
+    let mut samples: Vec<_> = (0..6).map(|id| sample(id, days_ago(0), json!({}))).collect();
+    samples[4][Label::Model] = Some("a\0b".into());
+    let results =
+        join_all(samples.chunks(3).map(|part| test.store.write(test.site, part.to_vec()))).await;
+    let written: Vec<_> = results.into_iter().flat_map(Result::unwrap).collect();
+    assert_eq!(
+        written,
+        [
+            Stored,
+            Stored,
+            Stored,
+            Stored,
+            Refused("the database refused it (SQLSTATE 22021)".into()),
+            Stored
+        ]
+    );
+    assert_eq!(test.ids(test.site, &[]).await.len(), 5);
+}
+
+#[tokio::test]
+async fn a_full_queue_refuses_at_once() {
+    let test = TestStore::new().await;
+    let batch =
+        |first: u128| (first..first + 5_000).map(|id| sample(id, days_ago(0), json!({}))).collect();
+    // On this one thread, all five are queued before the writer can run.
+    let results = join_all((0..5).map(|at| test.store.write(test.site, batch(at * 5_000)))).await;
+    assert_eq!(results.iter().position(|result| matches!(result, Err(Error::Busy))), Some(4));
+}
+
+#[tokio::test]
+async fn a_database_that_takes_no_writes_is_not_ready() {
+    let test = TestStore::new().await;
+    assert!(test.store.is_ready().await);
+    let read_only = format!(
+        "ALTER DATABASE {} SET default_transaction_read_only = on",
+        test.database.get_database().unwrap()
+    );
+    testing::execute(&test.database, &read_only).await;
+    let cut = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'ttft'";
+    testing::execute(&test.database, cut).await;
+    assert!(!test.store.is_ready().await);
+}

@@ -1,0 +1,48 @@
+/** What each metric is called on the page, in groups. */
+export const METRICS: Record<string, Record<string, string>> = {
+  'Since send': {
+    ttft_ms: 'First token painted',
+    answer_ms: 'First answer painted',
+    feedback_ms: 'First sign of work',
+    first_byte_ms: 'Response starts',
+    first_token_ms: 'First token arrives',
+    first_answer_ms: 'First answer arrives',
+    e2e_ms: 'Whole reply',
+  },
+  Phases: {
+    app_ms: 'App',
+    dns_ms: 'DNS',
+    connect_ms: 'Connect',
+    tls_ms: 'TLS',
+    setup_ms: 'Set-up',
+    wait_ms: 'Wait',
+    render_ms: 'Render',
+  },
+  'Parts of the wait': {
+    transit_ms: 'Transit',
+    queue_ms: 'Queue',
+    retrieval_ms: 'Retrieval',
+    tokenize_ms: 'Tokenizing',
+    prefill_ms: 'Prefill',
+  },
+  Pace: {
+    tokens_per_s: 'Tokens a second',
+    tpot_ms: 'Time per token',
+    itl_ms: 'Gap between tokens',
+    stall_ms: 'Longest stall',
+  },
+  Counts: {
+    input_tokens: 'Input tokens',
+    cached_tokens: 'Cached tokens',
+    output_tokens: 'Output tokens',
+    reasoning_tokens: 'Reasoning tokens',
+    prompt_bytes: 'Prompt bytes',
+    turn: 'Turn number',
+    steps: 'Requests in the turn',
+    inflight: 'Server concurrency',
+  },
+};
+
+export function metricName(metric: string): string {
+  return Object.values(METRICS).find((group) => Object.hasOwn(group, metric))?.[metric] ?? metric;
+}

@@ -1,0 +1,134 @@
+//! Raw samples: listed, exported and deleted.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use ttft_sample::{Sample, plain_name};
+use ttft_store::{Cursor, Order, Selection, Site};
+use ttft_transfer::Format;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::selection::SelectionParams;
+use crate::access::{AdminOf, ReaderOf};
+use crate::params::Query;
+use crate::problem::Problem;
+use crate::routes::Routes;
+use crate::{App, State};
+
+const DEFAULT_PAGE: u32 = 100;
+const LARGEST_PAGE: u32 = 1_000;
+const EXPORT_PAGE: u32 = 2_000;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_samples, delete_samples))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ListParams {
+    /// `json` gives a page, newest first. `csv` and `jsonl` stream all the samples, oldest first.
+    format: Option<String>,
+    /// The size of a page: 100 by default, and at most 1,000.
+    limit: Option<u32>,
+    /// The `next` of the page before.
+    after: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Page {
+    simulated: bool,
+    #[schema(value_type = Vec<Object>)]
+    samples: Vec<Sample>,
+    /// `null` on the last page.
+    next: Option<String>,
+}
+
+/// List or export samples, of all time unless a period is given.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/samples", params(("site" = String, Path), SelectionParams, ListParams),
+    responses((status = 200, body = Page), (status = "default", body = Problem))
+)]
+async fn list_samples(
+    app: State,
+    ReaderOf(site): ReaderOf,
+    Query(selection, params): Query<SelectionParams, ListParams>,
+) -> Result<Response, Problem> {
+    let selection = selection.open(site.id)?;
+    match params.format.as_deref().map(plain_name).as_deref() {
+        None | Some("json") => {}
+        Some("csv") => return Ok(export(app.0, &site, selection, Format::Csv)),
+        Some("jsonl" | "ndjson") => return Ok(export(app.0, &site, selection, Format::JsonLines)),
+        Some(_) => return Err(Problem::bad_request("format must be json, csv or jsonl")),
+    }
+    let limit = params.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE);
+    let after = params.after.map(|cursor| cursor.parse()).transpose()?;
+    let mut samples = app.store.samples(&selection, Order::NewestFirst, after, limit + 1).await?;
+    let has_more = samples.drain(samples.len().min(limit as usize)..).count() > 0;
+    let next = samples.last().filter(|_| has_more).map(|last| Cursor::after(last).to_string());
+    Ok(Json(Page { simulated: site.simulated, samples, next }).into_response())
+}
+
+/// A failure midway breaks the connection off, so a cut file never looks whole.
+fn export(app: Arc<App>, site: &Site, selection: Selection, format: Format) -> Response {
+    let pages =
+        stream::try_unfold((app, selection, None), move |(app, selection, after)| async move {
+            let samples =
+                app.store.samples(&selection, Order::OldestFirst, after, EXPORT_PAGE).await?;
+            Ok::<_, ttft_store::Error>(
+                samples.last().map(|last| {
+                    (format.rows(&samples), (app, selection, Some(Cursor::after(last))))
+                }),
+            )
+        });
+    let (content_type, ending) = match format {
+        Format::Csv => ("text/csv; charset=utf-8", "csv"),
+        Format::JsonLines => ("application/jsonl", "jsonl"),
+    };
+    let file = format!(
+        "attachment; filename=\"{}{}.{ending}\"",
+        site.name,
+        if site.simulated { "-simulated" } else { "" }
+    );
+    let body = Body::from_stream(stream::iter([Ok(format.header())]).chain(pages));
+    ([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &file)], body).into_response()
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct DeleteParams {
+    /// Needed to delete with no filter and no period.
+    all: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Deleted {
+    deleted: u64,
+}
+
+/// Delete the samples that the same parameters would list.
+#[utoipa::path(
+    delete, path = "/v1/sites/{site}/samples", params(("site" = String, Path), SelectionParams, DeleteParams),
+    responses((status = 200, body = Deleted), (status = "default", body = Problem))
+)]
+async fn delete_samples(
+    app: State,
+    AdminOf(site): AdminOf,
+    Query(selection, params): Query<SelectionParams, DeleteParams>,
+) -> Result<Json<Deleted>, Problem> {
+    let selection = selection.open(site.id)?;
+    if selection.filters.is_empty()
+        && selection.from.or(selection.to).is_none()
+        && params.all != Some(true)
+    {
+        return Err(Problem::bad_request(
+            "give a filter or a period, or set all to delete every sample",
+        ));
+    }
+    Ok(Json(Deleted { deleted: app.store.delete_samples(&selection).await? }))
+}

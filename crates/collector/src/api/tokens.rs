@@ -1,0 +1,104 @@
+use axum::Json;
+use axum::extract::Path;
+use axum::extract::rejection::PathRejection;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use ttft_sample::limits::LABEL_BYTES;
+use ttft_store::{Grant, Role, Token};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use crate::access::{Caller, find_site, require};
+use crate::params::JsonBody;
+use crate::problem::Problem;
+use crate::routes::Routes;
+use crate::{App, State};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_tokens, add_token)).routes(routes!(revoke_token))
+}
+
+/// A misspelled `site` must not give a token for all sites, so unknown fields are refused.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewToken {
+    role: Role,
+    /// Limits the token to one site.
+    site: Option<String>,
+    /// A note of who or what it is for.
+    name: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Secret {
+    id: i32,
+    /// Shown this once.
+    token: String,
+}
+
+/// Make a token, no wider than the caller's own.
+#[utoipa::path(
+    post, path = "/v1/tokens", request_body = NewToken,
+    responses((status = 201, body = Secret), (status = "default", body = Problem))
+)]
+async fn add_token(
+    app: State,
+    caller: Caller,
+    body: Result<JsonBody<NewToken>, Problem>,
+) -> Result<(StatusCode, Json<Secret>), Problem> {
+    require(&caller, Role::Admin, caller.site.as_deref())?;
+    let JsonBody(new) = body?;
+    let site = match &new.site {
+        Some(name) => Some(find_site(&app, &caller, Role::Admin, name).await?.id),
+        None => require(&caller, Role::Admin, None).map(|()| None)?,
+    };
+    if new
+        .name
+        .as_ref()
+        .is_some_and(|name| name.len() > LABEL_BYTES || name.contains(char::is_control))
+    {
+        return Err(Problem::bad_request(format!(
+            "name must be one line of up to {LABEL_BYTES} bytes"
+        )));
+    }
+    let (id, token) = app.store.add_token(new.role, site, new.name.as_deref()).await?;
+    Ok((StatusCode::CREATED, Json(Secret { id, token })))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Tokens {
+    tokens: Vec<Token>,
+}
+
+/// The tokens that the caller could have made, without their secrets.
+#[utoipa::path(get, path = "/v1/tokens", responses((status = 200, body = Tokens), (status = "default", body = Problem)))]
+async fn list_tokens(app: State, caller: Caller) -> Result<Json<Tokens>, Problem> {
+    Ok(Json(Tokens { tokens: managed_by(&app, &caller).await? }))
+}
+
+/// Revoke a token, at once and on every collector.
+#[utoipa::path(
+    delete, path = "/v1/tokens/{id}", params(("id" = i32, Path)),
+    responses((status = 204), (status = "default", body = Problem))
+)]
+async fn revoke_token(
+    app: State,
+    caller: Caller,
+    id: Result<Path<i32>, PathRejection>,
+) -> Result<StatusCode, Problem> {
+    let tokens = managed_by(&app, &caller).await?;
+    let token = tokens.iter().find(|token| id.as_ref().is_ok_and(|id| id.0 == token.id));
+    app.store
+        .remove_token(token.ok_or_else(|| Problem::not_found("there is no token with that id"))?.id)
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn managed_by(app: &App, caller: &Grant) -> Result<Vec<Token>, Problem> {
+    require(caller, Role::Admin, caller.site.as_deref())?;
+    let tokens = app.store.tokens().await?;
+    Ok(tokens
+        .into_iter()
+        .filter(|token| caller.allows(Role::Admin, token.grant.site.as_deref()))
+        .collect())
+}

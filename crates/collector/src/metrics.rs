@@ -1,0 +1,69 @@
+//! The collector's own counters. Labels are sites and fixed words only, so senders cannot add series.
+
+use prometheus::core::Collector;
+use prometheus::proto::Metric;
+use prometheus::{IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
+
+pub struct Metrics {
+    registry: Registry,
+    pub accepted: IntCounterVec,
+    pub duplicates: IntCounterVec,
+    pub dropped: IntCounterVec,
+    pub waiting: IntGauge,
+    pub ready: IntGauge,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let registry = Registry::new();
+        let counter = |name, help, labels| {
+            register(&registry, IntCounterVec::new(Opts::new(name, help), labels))
+        };
+        let gauge = |name, help| register(&registry, IntGauge::new(name, help));
+        Self {
+            accepted: counter(
+                "ttft_samples_accepted_total",
+                "Samples stored from beacons.",
+                &["site"],
+            ),
+            duplicates: counter(
+                "ttft_samples_duplicate_total",
+                "Samples that were already stored.",
+                &["site"],
+            ),
+            dropped: counter(
+                "ttft_samples_dropped_total",
+                "Samples or whole requests refused.",
+                &["site", "reason"],
+            ),
+            waiting: gauge("ttft_samples_waiting", "Samples waiting for a commit."),
+            ready: gauge("ttft_database_ready", "1 if the database takes writes."),
+            registry,
+        }
+    }
+
+    /// Given a site, only that site's series.
+    pub fn render(&self, only_site: Option<&str>) -> String {
+        let mut families = self.registry.gather();
+        if let Some(site) = only_site {
+            let is_own = |series: &Metric| {
+                series
+                    .get_label()
+                    .iter()
+                    .any(|label| label.name() == "site" && label.value() == site)
+            };
+            families.iter_mut().for_each(|family| family.mut_metric().retain(is_own));
+            families.retain(|family| !family.get_metric().is_empty());
+        }
+        TextEncoder::new().encode_to_string(&families).expect("no family is empty")
+    }
+}
+
+fn register<C: Collector + Clone + 'static>(
+    registry: &Registry,
+    collector: prometheus::Result<C>,
+) -> C {
+    let collector = collector.expect("the name is valid");
+    registry.register(Box::new(collector.clone())).expect("the name is new");
+    collector
+}

@@ -1,0 +1,76 @@
+//! Which routes exist, and which of them are open to all.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, Method, StatusCode};
+use axum::routing::{get, options};
+use axum::{Json, Router, middleware};
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::{Any, CorsLayer};
+use tower_http::set_header::SetResponseHeaderLayer;
+use utoipa::OpenApi;
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::problem::Problem;
+use crate::{App, access, api, ingest, pages};
+
+pub type Routes = OpenApiRouter<Arc<App>>;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "ttft", description = "Real-user monitoring for LLM chat. Errors are RFC 9457 problem documents."),
+    security(("token" = [])),
+    components(schemas(Problem))
+)]
+struct Api;
+
+pub fn all(app: Arc<App>) -> Router {
+    let guarded = api::guarded()
+        .route_layer(middleware::from_fn_with_state(app.clone(), access::authenticate));
+    let routes = Routes::with_openapi(Api::openapi())
+        .merge(browser_routes())
+        .merge(api::open())
+        .merge(guarded);
+    let (router, mut document) = routes.split_for_parts();
+    let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build());
+    document.components.get_or_insert_default().add_security_scheme("token", bearer);
+    finish(router.merge(pages::dashboard()).route("/openapi.json", get(Json(document))), app)
+}
+
+pub fn for_browsers(app: Arc<App>) -> Router {
+    finish(browser_routes().into(), app)
+}
+
+/// Any page may call these. Ingest checks the origin itself, so that a refusal can be read and counted.
+fn browser_routes() -> Routes {
+    let cors = (CorsLayer::new().allow_origin(Any).allow_methods([Method::GET, Method::POST]))
+        .allow_headers([CONTENT_TYPE])
+        .expose_headers([RETRY_AFTER])
+        .vary([])
+        .max_age(Duration::from_hours(24));
+    // The layer answers preflights, but sees only the methods that have a route.
+    ingest::routes()
+        .route("/v1/samples", options(()))
+        .merge(pages::probe().into())
+        .route_layer(cors)
+}
+
+fn finish(router: Router<Arc<App>>, app: Arc<App>) -> Router {
+    (router.fallback(async || Problem::not_found("there is no such route")))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
+        })
+        .layer(CatchPanicLayer::new())
+        .layer(SetResponseHeaderLayer::if_not_present(
+            CACHE_CONTROL,
+            HeaderValue::from_static("no-store"),
+        ))
+        .layer(SetResponseHeaderLayer::overriding(
+            X_CONTENT_TYPE_OPTIONS,
+            HeaderValue::from_static("nosniff"),
+        ))
+        .with_state(app)
+}

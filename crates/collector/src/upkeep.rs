@@ -1,0 +1,55 @@
+//! Work that repeats in the background.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::App;
+
+const SECOND: Duration = Duration::from_secs(1);
+
+pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
+    let tasks = Tasks { tracker: TaskTracker::new(), app, stopping };
+    // An outage is the writer's to report; ingest goes on with the sites it knows.
+    tasks.every(SECOND, |app| async move { drop(app.intake.sites.reload(&app.store).await) });
+    tasks.every(SECOND, |app| async move { save_drops(&app).await });
+    tasks.every(2 * SECOND, |app| async move {
+        let _ = tokio::task::spawn_blocking(move || app.locator.reload_changed_files()).await;
+    });
+    tasks.every(Duration::from_hours(1), |app| async move {
+        if let Err(error) = app.store.expire(Timestamp::now()).await {
+            tracing::warn!("old samples could not be removed; trying again in an hour: {error}");
+        }
+    });
+    tasks.tracker.close();
+    tasks.tracker
+}
+
+pub async fn save_drops(app: &App) {
+    app.intake.drops.save(&app.store).await;
+}
+
+struct Tasks<'a> {
+    tracker: TaskTracker,
+    app: &'a Arc<App>,
+    stopping: &'a CancellationToken,
+}
+
+impl Tasks<'_> {
+    fn every<F: Future<Output = ()> + Send>(
+        &self,
+        pause: Duration,
+        work: impl Fn(Arc<App>) -> F + Send + 'static,
+    ) {
+        let app = self.app.clone();
+        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+            loop {
+                work(app.clone()).await;
+                tokio::time::sleep(pause).await;
+            }
+        }));
+    }
+}

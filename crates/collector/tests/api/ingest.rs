@@ -1,0 +1,193 @@
+use reqwest::Method;
+use serde_json::{Value, json};
+use ttft_collector::{Config, LocationConfig};
+
+use crate::app::{Expect, TestApp, pick, sample, until};
+
+const CHROME: &str = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0";
+
+#[tokio::test]
+async fn a_bad_sample_is_rejected_with_its_reason_and_the_others_are_kept() {
+    let app = TestApp::new().await;
+    let good = sample(json!({"ttft_ms": 412.3}));
+    let mut retry = good.clone();
+    retry["age_ms"] = json!(80_000_000);
+    let samples = [good, sample(json!({"model": "a\0"})), json!(7), retry, sample(json!({}))];
+    let rejected = json!([
+        {"index": 1, "reason": "model contains a control character"},
+        {"index": 2, "reason": "a sample must be a JSON object"},
+    ]);
+    assert_eq!(
+        app.beacon("shop", samples).expect(200).await,
+        json!({"accepted": 2, "duplicates": 1, "rejected": rejected})
+    );
+    assert_eq!(app.get("/v1/sites/shop/report").await["total"]["samples"], 2);
+}
+
+#[tokio::test]
+async fn only_a_sites_own_origins_may_send() {
+    let app = TestApp::new().await;
+    let site = app.add_site(json!({"name": "blog", "origins": ["Blog.Example/chat", "https://*.pr.example:443", "localhost:3000"]})).await;
+    assert_eq!(
+        site["origins"],
+        json!(["https://blog.example", "https://*.pr.example", "http://localhost:3000"])
+    );
+    for (origin, status) in [
+        ("https://blog.example", 200),
+        ("https://7.pr.example", 200),
+        ("http://blog.example", 403),
+        ("https://blog.example.other.example", 403),
+        ("https://xpr.example", 403),
+        ("https://shop.example", 403),
+        ("null", 403),
+    ] {
+        let response =
+            app.beacon("blog", [sample(json!({}))]).header("origin", origin).send().await.unwrap();
+        assert_eq!(response.status(), status, "{origin}");
+        assert_eq!(response.headers()["access-control-allow-origin"], "*");
+    }
+    let preflight =
+        app.request(Method::OPTIONS, "/v1/samples").header("origin", "https://blog.example");
+    assert!(
+        preflight
+            .header("access-control-request-method", "POST")
+            .send()
+            .await
+            .unwrap()
+            .status()
+            .is_success()
+    );
+}
+
+#[tokio::test]
+async fn a_site_added_at_another_collector_takes_samples_at_once() {
+    let app = TestApp::new().await;
+    let other = TestApp::on(app.database.clone(), Config::default()).await;
+    other.beacon("blog", [sample(json!({}))]).problem(404).await;
+    app.add_site(json!({"name": "blog"})).await;
+    assert_eq!(other.beacon("blog", [sample(json!({}))]).expect(200).await["accepted"], 1);
+}
+
+#[tokio::test]
+async fn browser_system_and_device_come_from_the_user_agent() {
+    let app = TestApp::new().await;
+    for (agent, expected) in [
+        (format!("(Windows NT 10.0; Win64; x64) {CHROME} Safari/537.36 Edg/140.0.0.0"), ["Edge", "Windows", "desktop"]),
+        (format!("(Linux; Android 10; CUBOT) {CHROME} Mobile Safari/537.36"), ["Chrome", "Android", "mobile"]),
+        (format!("(Linux; Android 10; K) {CHROME} Safari/537.36"), ["Chrome", "Android", "tablet"]),
+        (format!("(X11; Linux x86_64) {} Safari/537.36", CHROME.replace("Chrome", "HeadlessChrome")), ["Chrome", "Linux", "desktop"]),
+        ("(Macintosh; Intel Mac OS X 10.15; rv:140.0) Gecko/20100101 Firefox/140.0".into(), ["Firefox", "macOS", "desktop"]),
+        (
+            "(iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Mobile/15E148 Safari/604.1".into(),
+            ["Safari", "iOS", "mobile"],
+        ),
+    ] {
+        let stored = app.stored(json!({}), &[("user-agent", &format!("Mozilla/5.0 {agent}"))]).await;
+        assert_eq!(pick(&stored, &["browser", "os", "device"]), json!(expected), "{agent}");
+    }
+    assert_eq!(
+        app.stored(json!({}), &[("user-agent", "curl/8.5.0")]).await["browser"],
+        Value::Null
+    );
+}
+
+#[tokio::test]
+async fn every_drop_is_counted_by_reason_for_the_sites_owner() {
+    let app = TestApp::new().await;
+    let samples = |count| (0..count).map(|_| sample(json!({})));
+    let raw = |body: String| {
+        app.request(Method::POST, "/v1/samples").header("origin", "https://shop.example").body(body)
+    };
+    for crawler in [
+        "compatible; Googlebot/2.1; +http://www.google.com/bot.html",
+        "compatible; GPTBot/1.2; +https://openai.com/gptbot",
+    ] {
+        let beacon = app
+            .beacon("shop", samples(1))
+            .header("user-agent", format!("Mozilla/5.0 {CHROME} ({crawler})"));
+        assert_eq!(beacon.expect(200).await["accepted"], 0);
+    }
+    app.beacon("shop", [sample(json!({"ttft_ms": -1}))]).expect(200).await;
+    app.beacon("shop", samples(3)).header("origin", "https://other.example").problem(403).await;
+    assert!(app.beacon("shop", samples(101)).problem(413).await.contains("100 samples"));
+    assert!(raw(" ".repeat(65_537)).problem(413).await.contains("65536 bytes"));
+    assert!(
+        raw(r#"{"v": 2, "site": "shop", "samples": []}"#.into())
+            .problem(400)
+            .await
+            .contains("v is 2")
+    );
+    assert!(!raw(r#"{"v": "my secret"}"#.into()).problem(400).await.contains("secret"));
+    app.beacon("shoq", samples(4)).problem(404).await;
+
+    let counts = async |path| {
+        let drops = app.get(path).await["drops"].as_array().unwrap().clone();
+        Value::from_iter(
+            drops.iter().map(|drop| (drop["reason"].as_str().unwrap(), drop["count"].clone())),
+        )
+    };
+    until("the counts", async || counts("/v1/status").await == json!({"unknown_site": 4})).await;
+    let expected = json!({"too_large": 102, "wrong_origin": 3, "crawler": 2, "malformed": 2, "invalid_sample": 1});
+    assert_eq!(counts("/v1/sites/shop/drops").await, expected);
+    let metrics = app.get("/metrics").await;
+    assert!(
+        metrics
+            .as_str()
+            .unwrap()
+            .contains(r#"ttft_samples_dropped_total{reason="crawler",site="shop"} 2"#)
+    );
+}
+
+#[tokio::test]
+async fn the_largest_request_is_taken() {
+    let app = TestApp::new().await;
+    let body = json!({"v": 1, "site": "shop", "samples": Vec::from_iter((0..100).map(|_| sample(json!({}))))}).to_string();
+    let padded = " ".repeat(65_536 - body.len()) + &body;
+    assert_eq!(
+        app.request(Method::POST, "/v1/samples").body(padded).expect(200).await["accepted"],
+        100
+    );
+}
+
+#[tokio::test]
+async fn the_rate_limit_holds_back_one_address_and_not_its_neighbour() {
+    let location = LocationConfig {
+        trusted_proxies: vec!["127.0.0.0/8".parse().unwrap()],
+        ..Default::default()
+    };
+    let app = TestApp::with(Config { rate_limit: 1, location, ..Config::default() }).await;
+    let send = async |from: String| {
+        app.beacon("shop", []).header("x-forwarded-for", from).send().await.unwrap()
+    };
+    let mut responses = Vec::new();
+    for host in 0..100 {
+        responses.push(send(format!("2001:db8::{host}")).await);
+    }
+    assert!(responses[..10].iter().all(|response| response.status() == 200));
+    let limited = responses.iter().find(|response| response.status() == 429).unwrap();
+    assert!(limited.headers().contains_key("retry-after"));
+    assert_eq!(send("2001:db8:0:1::1".into()).await.status(), 200);
+}
+
+#[tokio::test]
+async fn a_flood_of_distinct_labels_and_sites_adds_no_series() {
+    let app = TestApp::new().await;
+    let flood = async |names: std::ops::Range<u32>| {
+        for name in names.map(|name| format!("n{name}")) {
+            app.beacon("shop", [sample(json!({"model": name, "tags": {&name: name}}))])
+                .header("user-agent", &name)
+                .expect(200)
+                .await;
+            app.beacon(&name, []).problem(404).await;
+        }
+        app.get("/metrics").await.as_str().unwrap().lines().count()
+    };
+    assert_eq!(flood(0..1).await, flood(1..30).await);
+}
+
+#[tokio::test]
+async fn a_simulated_site_takes_no_beacons() {
+    let app = TestApp::new().await;
+    app.add_site(json!({"name": "made-up", "simulated": true})).await;
+    assert!(app.beacon("made-up", [sample(json!({}))]).problem(403).await.contains("simulated"));
+}

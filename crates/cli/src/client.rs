@@ -1,0 +1,158 @@
+//! Talks to a collector's API.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde_json::Value;
+use url::Url;
+
+use crate::Usage;
+use crate::local::LocalCollector;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Collector")]
+pub struct Connection {
+    /// The collector [default: the one you are running on this machine]
+    #[arg(long, global = true, value_parser = read_url)]
+    url: Option<Url>,
+    /// A token for it; not needed for your own on this machine
+    #[arg(long, global = true)]
+    token: Option<String>,
+    /// Picks one of several local collectors by its data directory
+    #[arg(long, global = true, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+/// Takes a bare `host:port` as plain HTTP only if the host is this machine, since a token goes there.
+pub fn read_url(typed: &str) -> Result<Url, String> {
+    let typed = typed.trim();
+    let with_scheme = |scheme| Url::parse(&format!("{scheme}://{typed}"));
+    let url = match with_scheme("http") {
+        _ if typed.contains("://") => Url::parse(typed),
+        Ok(url) if is_loopback(&url) => Ok(url),
+        _ => with_scheme("https"),
+    };
+    url.ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| "give an http or https URL".into())
+}
+
+fn is_loopback(url: &Url) -> bool {
+    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
+pub fn http_client(url: &Url) -> Result<reqwest::Client> {
+    let builder = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
+    let builder = builder
+        .user_agent(concat!("ttft/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none());
+    // Plain HTTP must work on a machine that has no root certificates.
+    let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
+    Ok(if is_loopback(url) { builder.no_proxy() } else { builder }.build()?)
+}
+
+impl Connection {
+    pub fn open(self) -> Result<Client> {
+        let (url, token) = match (self.url, self.token) {
+            (Some(url), Some(token)) => (url, token),
+            (Some(url), None) => {
+                // A local token is only ever sent to the address that its own collector announced.
+                let wanted =
+                    url.as_str().trim_end_matches('/').replacen("//localhost", "//127.0.0.1", 1);
+                let own = LocalCollector::running().into_iter().find(|local| local.url == wanted);
+                let own = own.ok_or_else(|| {
+                    Usage(format!("{url} is not a collector that you run here, so pass --token"))
+                })?;
+                (own.url.parse()?, own.token)
+            }
+            (None, token) => {
+                let own = only_local(self.data_dir)?;
+                (own.url.parse()?, token.unwrap_or(own.token))
+            }
+        };
+        Ok(Client { http: http_client(&url)?, url, token: token.trim().to_owned() })
+    }
+}
+
+fn only_local(data_dir: Option<PathBuf>) -> Result<LocalCollector> {
+    let mut running = LocalCollector::running();
+    if let Some(wanted) = data_dir {
+        running.retain(|local| {
+            local.data_dir.is_some() && local.data_dir == wanted.canonicalize().ok()
+        });
+    }
+    if running.len() > 1 {
+        let urls: Vec<_> = running.iter().map(|local| local.url.as_str()).collect();
+        bail!(Usage(format!(
+            "several collectors are running; pick one with --url: {}",
+            urls.join(", ")
+        )));
+    }
+    running.pop().context("no collector of yours is running here; start one with `ttft serve`, or pass --url and --token")
+}
+
+pub struct Client {
+    http: reqwest::Client,
+    pub url: Url,
+    token: String,
+}
+
+impl Client {
+    /// `path` follows `/v1`, and each of its segments is escaped.
+    pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let mut url = self.url.clone();
+        url.path_segments_mut()
+            .expect("an HTTP URL has a path")
+            .pop_if_empty()
+            .push("v1")
+            .extend(path);
+        self.http.request(method, url).bearer_auth(&self.token)
+    }
+
+    pub fn get(&self, path: &[&str]) -> RequestBuilder {
+        self.request(Method::GET, path)
+    }
+
+    /// Anything but success becomes an error in the collector's own words.
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let unreachable = |error| {
+            anyhow!("cannot reach {}: {}", self.url, anyhow::Error::new(error).root_cause())
+        };
+        let response = request.send().await.map_err(unreachable)?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        match response.json::<Value>().await.unwrap_or_default()["detail"].as_str() {
+            Some(detail) if status == StatusCode::BAD_REQUEST => bail!(Usage(detail.into())),
+            Some(detail) => bail!("{detail}"),
+            None => bail!("{} answered {status}; is it a ttft collector?", self.url),
+        }
+    }
+
+    pub async fn json(&self, request: RequestBuilder) -> Result<Value> {
+        self.send(request)
+            .await?
+            .json()
+            .await
+            .with_context(|| format!("the answer from {} is not a collector's", self.url))
+    }
+
+    /// The named site, or else the only one.
+    pub async fn site(&self, named: Option<String>) -> Result<String> {
+        if let Some(name) = named {
+            return Ok(name);
+        }
+        let sites = self.json(self.get(&["sites"])).await?;
+        let names: Vec<_> = crate::output::items(&sites["sites"])
+            .filter_map(|site| site["name"].as_str())
+            .collect();
+        match names[..] {
+            [only] => Ok(only.to_owned()),
+            [] => bail!("there is no site yet; add one with `ttft site add NAME`"),
+            _ => bail!(Usage(format!("pass --site with one of: {}", names.join(", ")))),
+        }
+    }
+}

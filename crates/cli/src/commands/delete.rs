@@ -1,0 +1,43 @@
+use anyhow::Result;
+use reqwest::Method;
+
+use super::selection::Selection;
+use crate::Usage;
+use crate::client::Connection;
+use crate::output::{Output, Table};
+
+/// Delete the samples that `export` with the same flags would write
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ttft delete --site shop --where release:load-test
+  ttft delete --site shop --to 2026-11-01")]
+pub struct Delete {
+    #[command(flatten)]
+    selection: Selection,
+    /// Needed to delete with no filter and no period
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+impl Delete {
+    pub async fn run(self) -> Result<()> {
+        let site = self
+            .selection
+            .site
+            .as_deref()
+            .ok_or_else(|| Usage("name the site to delete from with --site".into()))?;
+        let client = self.connection.open()?;
+        let request =
+            self.selection.apply(client.request(Method::DELETE, &["sites", site, "samples"]));
+        let result = client.json(request.query(&[("all", self.all)])).await?;
+        self.output.print_as(
+            &result,
+            &Table::of([&result], &["deleted"]),
+            &format!("Deleted {} samples.", result["deleted"]),
+        )
+    }
+}

@@ -1,0 +1,100 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use reqwest::{Body, Method};
+use tokio::io::AsyncRead;
+use tokio_util::io::ReaderStream;
+
+use crate::Usage;
+use crate::client::Connection;
+use crate::output::{Output, Table, byte_progress, items, printable, text};
+
+const CHUNK_BYTES: usize = 64 * 1024;
+
+/// Read samples from CSV or JSON Lines into a site; safe to repeat
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ttft import --site shop shop.csv
+  ttft export --site shop | ttft import --site shop --url https://ttft.example.com --token …")]
+pub struct Import {
+    /// The file [default: standard input]
+    file: Option<PathBuf>,
+    /// The site [default: the only one]
+    #[arg(long)]
+    site: Option<String>,
+    #[command(flatten)]
+    spelling: Spelling,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+#[derive(clap::Args, serde::Serialize)]
+struct Spelling {
+    /// How to read 01/02/2026: dmy or mdy
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<String>,
+    /// The decimal mark, for a number such as 1,234: point or comma
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<String>,
+}
+
+impl Import {
+    pub async fn run(self) -> Result<()> {
+        let (file, length) = open(self.file).await?;
+        let client = self.connection.open()?;
+        let site = client.site(self.site).await?;
+        let request =
+            || client.request(Method::POST, &["sites", &site, "import"]).query(&self.spelling);
+        // An empty try first: a refusal in the middle of an upload would look like a broken connection.
+        client.send(request()).await?;
+
+        let progress = byte_progress(length);
+        let body = Body::wrap_stream(ReaderStream::with_capacity(
+            progress.wrap_async_read(file),
+            CHUNK_BYTES,
+        ));
+        let result = client.json(request().body(body)).await;
+        progress.finish_and_clear();
+        let result = result?;
+
+        let prose = format!(
+            "Imported {} samples; {} were there already.",
+            result["accepted"], result["duplicates"]
+        );
+        self.output.print_as(
+            &result,
+            &Table::of([&result], &["accepted", "duplicates", "rejected_count"]),
+            &prose,
+        )?;
+        for rejection in items(&result["rejected"]) {
+            eprintln!("line {}: {}", rejection["line"], printable(&text(&rejection["reason"])));
+        }
+        if result["rejected_count"] != 0 {
+            bail!(
+                "{} rows were refused; mend them and import the file again",
+                result["rejected_count"]
+            );
+        }
+        Ok(())
+    }
+}
+
+async fn open(path: Option<PathBuf>) -> Result<(Box<dyn AsyncRead + Send + Unpin>, Option<u64>)> {
+    let Some(path) = path.filter(|path| path != "-") else {
+        if std::io::stdin().is_terminal() {
+            bail!(Usage("name a file, or pipe one in".into()));
+        }
+        return Ok((Box::new(tokio::io::stdin()), None));
+    };
+    let file = tokio::fs::File::open(&path)
+        .await
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let metadata = file.metadata().await?;
+    if metadata.is_dir() {
+        bail!("{} is a folder", path.display());
+    }
+    Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
+}

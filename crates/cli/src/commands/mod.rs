@@ -1,0 +1,43 @@
+//! One file for each command.
+
+mod delete;
+mod demo;
+mod export;
+mod import;
+mod report;
+mod selection;
+mod serve;
+mod site;
+mod token;
+
+use std::process::ExitCode;
+
+pub use serve::Serve;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Serve(Serve),
+    Demo(demo::Demo),
+    Site(site::Site),
+    Token(token::Token),
+    Report(report::Report),
+    Export(export::Export),
+    Import(import::Import),
+    Delete(delete::Delete),
+}
+
+impl Command {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Serve(command) => command.run().await?,
+            Self::Demo(command) => command.run().await?,
+            Self::Site(command) => command.run().await?,
+            Self::Token(command) => command.run().await?,
+            Self::Report(command) => command.run().await?,
+            Self::Export(command) => command.run().await?,
+            Self::Import(command) => command.run().await?,
+            Self::Delete(command) => command.run().await?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

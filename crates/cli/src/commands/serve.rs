@@ -1,0 +1,147 @@
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use axum::Router;
+use axum::http::HeaderName;
+use ipnet::IpNet;
+use ttft_collector::{AuthProxy, Cdn, Config, LocationConfig, LocationHeader};
+use ttft_store::Role;
+
+use super::token::RoleFlag;
+use crate::client::read_url;
+use crate::service::Service;
+
+const SHORTEST_SECRET: usize = 16;
+
+/// Run the collector and its dashboard
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ttft serve
+  ttft serve --listen 0.0.0.0:8787 --trusted-proxy 10.0.0.0/8 --public-url https://ttft.example.com")]
+pub struct Serve {
+    /// Where to serve everything
+    #[arg(long, default_value = "127.0.0.1:8787", value_name = "ADDRESS", value_parser = read_address)]
+    pub listen: SocketAddr,
+    /// A second address that serves only the probe and ingest
+    #[arg(long, value_name = "ADDRESS", value_parser = read_address)]
+    pub ingest_listen: Option<SocketAddr>,
+    /// Where browsers reach the collector, for the tag that `site add` prints
+    #[arg(long, value_name = "URL", value_parser = read_public_url)]
+    public_url: Option<String>,
+    /// Beacons a second from one address, with bursts of ten times that; 0 for no limit
+    #[arg(long, default_value_t = 100, value_name = "N")]
+    rate_limit: u32,
+
+    /// Your own Postgres; without it, ttft runs a private one
+    #[arg(long, value_name = "URL", help_heading = "Storage")]
+    pub database_url: Option<String>,
+    /// Where the private Postgres keeps its data [default: ~/.local/share/ttft]
+    #[arg(long, value_name = "DIR", help_heading = "Storage")]
+    pub data_dir: Option<PathBuf>,
+    /// The folder with initdb and postgres, if they are not found
+    #[arg(long, value_name = "DIR", help_heading = "Storage")]
+    pub postgres_bin: Option<PathBuf>,
+
+    /// A proxy whose X-Forwarded-For counts; repeatable
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = read_range, help_heading = "Location")]
+    trusted_proxy: Vec<IpNet>,
+    /// The header in which trusted proxies put the client's address instead
+    #[arg(long, value_name = "NAME", requires = "trusted_proxy", help_heading = "Location")]
+    address_header: Option<HeaderName>,
+    /// Take the address and location headers of cloudflare, cloudfront, fastly or vercel
+    #[arg(long, value_name = "NAME", requires = "trusted_proxy", help_heading = "Location")]
+    cdn: Option<Cdn>,
+    /// A trusted proxy's header for country, subdivision, city or asn, as in country=X-Country; repeatable
+    #[arg(
+        long,
+        value_name = "PART=NAME",
+        value_delimiter = ',',
+        requires = "trusted_proxy",
+        help_heading = "Location"
+    )]
+    location_header: Vec<LocationHeader>,
+    /// An MMDB file of countries, cities or networks, reloaded when it changes; repeatable
+    #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Location")]
+    geoip: Vec<PathBuf>,
+
+    /// A token that may do everything; with it, the first start makes no token of its own
+    #[arg(long, value_name = "TOKEN", value_parser = read_token, help_heading = "Access")]
+    pub admin_token: Option<String>,
+    /// Let in whoever an authenticating proxy names in this header
+    #[arg(long, value_name = "NAME", requires = "auth_proxy_secret", help_heading = "Access")]
+    auth_proxy_header: Option<HeaderName>,
+    /// What that proxy sends in X-Ttft-Proxy-Secret
+    #[arg(long, value_name = "SECRET", requires = "auth_proxy_header", value_parser = read_secret, help_heading = "Access")]
+    auth_proxy_secret: Option<String>,
+    /// What the people it names may do
+    #[arg(long, value_enum, default_value_t = RoleFlag::Read, value_name = "ROLE", help_heading = "Access")]
+    auth_proxy_role: RoleFlag,
+}
+
+impl Serve {
+    pub async fn run(self) -> Result<()> {
+        Service::start(&self).await?.run(Router::new(), "").await
+    }
+
+    pub fn config(&self) -> Config {
+        if self.admin_token.as_ref().is_some_and(|token| token.len() < SHORTEST_SECRET) {
+            tracing::warn!(
+                "--admin-token is short enough to guess; use at least {SHORTEST_SECRET} random characters"
+            );
+        }
+        let proxy = self.auth_proxy_header.clone().zip(self.auth_proxy_secret.clone());
+        Config {
+            admin_tokens: Vec::from_iter(self.admin_token.clone()),
+            auth_proxy: proxy.map(|(user_header, secret)| AuthProxy {
+                user_header,
+                secret,
+                role: Role::from(self.auth_proxy_role),
+            }),
+            location: LocationConfig {
+                trusted_proxies: self.trusted_proxy.clone(),
+                address_header: self.address_header.clone(),
+                cdn: self.cdn,
+                location_headers: self.location_header.clone(),
+                geoip_files: self.geoip.clone(),
+            },
+            public_url: self.public_url.clone(),
+            rate_limit: self.rate_limit,
+        }
+    }
+}
+
+fn read_address(typed: &str) -> Result<SocketAddr, &'static str> {
+    let port_alone = typed.parse().ok().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+    let resolved = || typed.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
+    port_alone.or_else(resolved).ok_or("give an address and a port, such as 0.0.0.0:8787")
+}
+
+fn read_range(typed: &str) -> Result<IpNet, &'static str> {
+    let typed = typed.trim();
+    typed
+        .parse()
+        .or_else(|_| typed.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| "give an address, or a range such as 10.0.0.0/8")
+}
+
+fn read_public_url(typed: &str) -> Result<String, String> {
+    let url = read_url(typed)?;
+    Ok(format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/')))
+}
+
+/// Secrets that are read from a file often end in a line break.
+fn read_token(typed: &str) -> Result<String, &'static str> {
+    let token = typed.trim();
+    let fits_a_header = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+    if fits_a_header { Ok(token.into()) } else { Err("give printable ASCII without spaces") }
+}
+
+fn read_secret(typed: &str) -> Result<String, String> {
+    let secret = read_token(typed)?;
+    if secret.len() < SHORTEST_SECRET {
+        Err(format!("give at least {SHORTEST_SECRET} characters"))
+    } else {
+        Ok(secret)
+    }
+}

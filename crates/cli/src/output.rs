@@ -1,0 +1,111 @@
+//! Results as a table, JSON or CSV.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use comfy_table::{CellAlignment, presets};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+use ttft_transfer::spreadsheet_safe;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+}
+
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Table {
+    /// A row for each object, and a column for each of `keys`.
+    pub fn of<'a>(objects: impl IntoIterator<Item = &'a Value>, keys: &[&str]) -> Self {
+        let rows = objects
+            .into_iter()
+            .map(|object| keys.iter().map(|key| object[key].clone()).collect())
+            .collect();
+        Self { header: keys.iter().map(ToString::to_string).collect(), rows }
+    }
+
+    pub fn for_terminal(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).set_header(&self.header);
+        table.add_rows(self.rows.iter().map(|row| {
+            row.iter().map(|cell| if cell.is_null() { "-".into() } else { printable(&text(cell)) })
+        }));
+        for (at, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            if self.rows.iter().all(|row| row[at].is_number() || row[at].is_null()) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.trim_fmt()
+    }
+
+    fn for_spreadsheet(&self) -> Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        csv.write_record(&self.header)?;
+        for row in &self.rows {
+            csv.write_record(row.iter().map(|cell| {
+                if cell.is_number() { text(cell) } else { spreadsheet_safe(&text(cell)) }
+            }))?;
+        }
+        Ok(csv.into_inner()?)
+    }
+}
+
+impl Output {
+    pub fn print(&self, json: &Value, table: &Table) -> Result<()> {
+        self.print_as(json, table, &table.for_terminal())
+    }
+
+    /// With `prose` in place of the table on a terminal.
+    pub fn print_as(&self, json: &Value, table: &Table, prose: &str) -> Result<()> {
+        match self.format {
+            Format::Table => writeln!(io::stdout(), "{prose}")?,
+            Format::Json => writeln!(io::stdout(), "{json:#}")?,
+            Format::Csv => io::stdout().write_all(&table.for_spreadsheet()?)?,
+        }
+        Ok(())
+    }
+}
+
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+pub fn text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(list) => list.iter().map(text).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}
+
+/// Text from samples must not move the cursor or turn the line around.
+pub fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        "\u{fffd}",
+    )
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+pub fn byte_progress(total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes} of {total_bytes}, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes}, {bytes_per_sec} {msg}"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+}

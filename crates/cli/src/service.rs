@@ -1,0 +1,179 @@
+//! A running collector: its database, its listeners, and the order in which they stop.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use axum::Router;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use ttft_collector::{Collector, listen};
+use ttft_store::{Cluster, PgConnectOptions, Store, Token};
+
+use crate::Usage;
+use crate::commands::Serve;
+use crate::local::LocalCollector;
+
+/// Long enough for a database that was started at the same moment.
+const WAIT_FOR_DATABASE: Duration = Duration::from_secs(10);
+const BACKLOG: u32 = 4_096;
+
+pub struct Service {
+    pub store: Store,
+    pub local: LocalCollector,
+    cluster: Option<Cluster>,
+    collector: Collector,
+    listener: TcpListener,
+    ingest_listener: Option<TcpListener>,
+    has_admin_token: bool,
+}
+
+impl Service {
+    pub async fn start(options: &Serve) -> Result<Self> {
+        raise_open_file_limit();
+        // Bound first, so that a port in use is reported before Postgres is started for nothing.
+        let listener = bind(options.listen)?;
+        let ingest_listener = options.ingest_listen.map(bind).transpose()?;
+
+        let data_dir = options.data_dir.clone().or_else(|| Some(dirs::data_dir()?.join("ttft")));
+        let (cluster, store) = open_database(options, data_dir.as_ref()).await?;
+        let data_dir = data_dir.and_then(|folder| folder.canonicalize().ok());
+        let local =
+            LocalCollector { url: url_of(&listener)?, token: Token::new_secret(), data_dir };
+        let mut config = options.config();
+        config.admin_tokens.push(local.token.clone());
+        if let Some(listener) = &ingest_listener {
+            config.public_url.get_or_insert(url_of(listener)?);
+        }
+        let collector = Collector::start(store.clone(), config)?;
+        Ok(Self {
+            store,
+            local,
+            cluster,
+            collector,
+            listener,
+            ingest_listener,
+            has_admin_token: options.admin_token.is_some(),
+        })
+    }
+
+    /// Serves `extra` routes too, until SIGTERM or Ctrl-C. `greeting` is printed once it is up.
+    pub async fn run(self, extra: Router, greeting: &str) -> Result<()> {
+        let (mut terminate, mut interrupt) =
+            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let announcement = self.local.announce().inspect_err(|error| {
+            tracing::warn!("commands on this machine will need --url and --token: {error}");
+        });
+        self.greet(greeting).await?;
+
+        let stopping = CancellationToken::new();
+        let wait_for_signal = async {
+            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            tracing::info!("stopping");
+            drop(announcement);
+            stopping.cancel();
+        };
+        let serve_ingest = async {
+            if let Some(listener) = self.ingest_listener {
+                listen(listener, self.collector.ingest_router(), stopping.clone()).await;
+            }
+        };
+        tokio::join!(
+            wait_for_signal,
+            serve_ingest,
+            listen(self.listener, self.collector.router().merge(extra), stopping.clone())
+        );
+
+        self.collector.stop().await;
+        if let Some(cluster) = self.cluster {
+            cluster.stop().await;
+        }
+        Ok(())
+    }
+
+    async fn greet(&self, greeting: &str) -> Result<()> {
+        let url = &self.local.url;
+        let sign_in = match self.has_admin_token {
+            true => "with the admin token".to_owned(),
+            false => match self.store.add_first_token().await? {
+                Some(token) => {
+                    format!("{url}/login#token={token}\n           (shown only this once)")
+                }
+                None => "`ttft token add --role admin` prints a new link".to_owned(),
+            },
+        };
+        let ingest = self.ingest_listener.as_ref().map(url_of).transpose()?;
+        let ingest = ingest.map(|url| format!("Ingest     {url}\n")).unwrap_or_default();
+        print!("Listening  {url}\n{ingest}Sign in    {sign_in}\n{greeting}");
+        Ok(())
+    }
+}
+
+async fn open_database(
+    options: &Serve,
+    data_dir: Option<&PathBuf>,
+) -> Result<(Option<Cluster>, Store)> {
+    let (cluster, database) = match &options.database_url {
+        Some(url) => (None, read_database_url(url)?),
+        None => {
+            let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
+            tracing::info!("starting a private Postgres in {}", data_dir.display());
+            let cluster = Cluster::start(data_dir, options.postgres_bin.as_deref()).await?;
+            let database = cluster.connect_options();
+            (Some(cluster), database)
+        }
+    };
+    let began = Instant::now();
+    loop {
+        match Store::reach(&database).await {
+            Err(ttft_store::Error::Unavailable(_)) if began.elapsed() < WAIT_FOR_DATABASE => {}
+            reached => {
+                break reached.with_context(|| {
+                    format!(
+                        "cannot use Postgres at {}:{}",
+                        database.get_host(),
+                        database.get_port()
+                    )
+                })?;
+            }
+        }
+        tokio::time::sleep(Duration::from_millis(250)).await;
+    }
+    Ok((cluster, Store::open(database).await?))
+}
+
+/// The URL may hold a password, so no message quotes it.
+fn read_database_url(url: &str) -> Result<PgConnectOptions, Usage> {
+    let options =
+        Some(url.trim()).filter(|url| url.starts_with("postgres")).and_then(|url| url.parse().ok());
+    options.ok_or_else(|| {
+        Usage("--database-url must be like postgres://USER:PASSWORD@HOST/DATABASE".into())
+    })
+}
+
+fn bind(address: SocketAddr) -> Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    socket.set_reuseaddr(true)?;
+    socket
+        .bind(address)
+        .and_then(|()| socket.listen(BACKLOG))
+        .with_context(|| format!("cannot listen on {address}"))
+}
+
+fn url_of(listener: &TcpListener) -> Result<String> {
+    let mut address = listener.local_addr()?;
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    Ok(format!("http://{address}"))
+}
+
+/// The usual soft limit of 1,024 is below the number of connections that a listener takes.
+fn raise_open_file_limit() {
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, soft.max(hard.min(10_240)), hard);
+    }
+}

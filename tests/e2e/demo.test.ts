@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { test } from 'node:test';
+import { openPage } from '../support/chromium';
+import { Machine, until } from '../support/collector';
+import { listen } from '../support/loopback';
+
+async function say(page, text) {
+  await page.getByLabel('Message').fill(text);
+  await page.keyboard.press('Enter');
+}
+
+test('a message to the pretend model is timed on the page and shows in the open dashboard', async (t) => {
+  const demo = await new Machine(t).start('demo');
+  const { page, problems } = await openPage(t, { timezoneId: 'Europe/Berlin' });
+  await page.goto(demo.signInLink);
+  await page.getByText('No samples in this period').waitFor();
+
+  const chat = await page.context().newPage();
+  await chat.goto(`${demo.url}/demo`);
+  assert.match(await chat.locator('.notice').innerText(), /pretend model/);
+  await say(chat, 'Hello');
+  const shown = await chat.locator('.headline').innerText();
+  assert.match(shown, /^[\d,]+ ms$/);
+
+  await page.bringToFront();
+  assert.equal(await page.getByRole('row', { name: 'Germany' }).getByRole('cell').first().innerText(), shown);
+  assert.deepEqual(problems, []);
+});
+
+test('with an upstream, the demo relays its stream and its failures', async (t) => {
+  const requests = [];
+  const upstream = createServer(async (request, response) => {
+    requests.push({ url: request.url, ...(await json(request)) });
+    if (requests.length > 1) return response.writeHead(429).end('slow down');
+    const chunk = { model: 'real-model', choices: [{ index: 0, delta: { content: '<b>Bonjour</b>' } }] };
+    response
+      .writeHead(200, { 'Content-Type': 'text/event-stream' })
+      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  });
+  const url = `http://127.0.0.1:${await listen(t, upstream)}`;
+  const demo = await new Machine(t).start('demo', '--upstream', url, '--model', 'real-model');
+  const { page } = await openPage(t);
+  await page.goto(`${demo.url}/demo`);
+
+  await say(page, 'Salut');
+  await page.getByText('<b>Bonjour</b>').waitFor();
+  assert.equal(await page.locator('.notice').count(), 0);
+  assert.deepEqual(
+    [requests[0].url, requests[0].model, requests[0].messages],
+    ['/v1/chat/completions', 'real-model', [{ role: 'user', content: 'Salut' }]],
+  );
+  const stored = await until('the sample', async () => (await demo.api('sites/demo/samples')).samples[0]);
+  assert.equal(stored.model, 'real-model');
+
+  await say(page, 'Encore');
+  await page.getByText('The upstream answered 429 Too Many Requests: slow down').waitFor();
+});

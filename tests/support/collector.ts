@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
+export const ADMIN_TOKEN = 'the-admin-token-of-the-tests';
+
+/** Waits until `look` gives something truthy, and returns that. */
+export async function until(what, look, patienceMs = 60_000) {
+  for (const end = Date.now() + patienceMs; Date.now() < end; await sleep(25)) {
+    const found = await look();
+    if (found) return found;
+  }
+  assert.fail(`gave up waiting for ${what}`);
+}
+
+export function sample(fields = {}) {
+  return { id: randomBytes(16).toString('hex'), age_ms: 1000, outcome: 'ok', ...fields };
+}
+
+/** A user's home folder, with all that was started in it. `t.after` clears it away. */
+export class Machine {
+  home = mkdtempSync(join(tmpdir(), 'ttft-e2e-'));
+  dataDir = join(this.home, 'ttft data');
+  binary = join(TARGET, 'debug/ttft');
+  user = {};
+  #started = [];
+
+  constructor(t) {
+    t.after(async () => {
+      for (const collector of this.#started.reverse()) await collector.stop('SIGTERM');
+      rmSync(this.home, { recursive: true, force: true, maxRetries: 20 });
+    });
+  }
+
+  #spawn(args, env = {}) {
+    const child = spawn(this.binary, args, {
+      ...this.user,
+      env: { PATH: process.env.PATH, HOME: this.home, ...env },
+    });
+    const run = { child, stdout: '', stderr: '', exited: once(child, 'close').then(([code]) => code) };
+    for (const stream of ['stdout', 'stderr']) {
+      child[stream].setEncoding('utf8').on('data', (text) => {
+        run[stream] += text;
+      });
+    }
+    return run;
+  }
+
+  /** Runs a command to its end. */
+  async run(args, { input = '', env = {} } = {}) {
+    const run = this.#spawn(args, env);
+    run.child.stdin.on('error', () => {}).end(input);
+    const code = await run.exited;
+    return { code, stdout: run.stdout, stderr: run.stderr };
+  }
+
+  /** Runs a command that must succeed, and returns what it printed. */
+  async ttft(...args) {
+    const { code, stdout, stderr } = await this.run(args);
+    assert.equal(code, 0, stderr);
+    return stdout;
+  }
+
+  /** Starts `serve` or `demo`, and returns once it listens. */
+  async start(command, ...args) {
+    const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
+    const collector = new Collector(
+      this.#spawn([command, ...listen, ...args], { TTFT_DATA_DIR: this.dataDir }),
+    );
+    this.#started.push(collector);
+    await until('the collector', () => {
+      assert.equal(collector.run.child.exitCode, null, collector.run.stderr);
+      return collector.run.stdout.includes('Sign in');
+    });
+    return collector;
+  }
+
+  get postgresSocket() {
+    return join(this.dataDir, 'postgres/.s.PGSQL.5432');
+  }
+
+  /** Of the private Postgres that one of this machine's collectors started. */
+  get postgresPid() {
+    return Number.parseInt(readFileSync(join(this.dataDir, 'postgres/data/postmaster.pid'), 'utf8'), 10);
+  }
+}
+
+class Collector {
+  constructor(run) {
+    this.run = run;
+  }
+
+  get url() {
+    return this.run.stdout.match(/Listening +(\S+)/)[1];
+  }
+
+  get signInLink() {
+    return this.run.stdout.match(/\S+login#token=\S+/)?.[0];
+  }
+
+  async api(path, { method = 'GET', body = undefined } = {}) {
+    const headers = { Authorization: `Bearer ${this.signInLink?.split('#token=')[1] ?? ADMIN_TOKEN}` };
+    const response = await fetch(`${this.url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+    assert.ok(response.ok, `${path}: ${response.status}`);
+    return response.headers.get('content-type') === 'application/json' ? response.json() : response.text();
+  }
+
+  addSite(name, settings = {}) {
+    return this.api('sites', { method: 'POST', body: { name, ...settings } });
+  }
+
+  beacon(site, samples, headers = {}) {
+    return fetch(`${this.url}/v1/samples`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify({ v: 1, site, samples }),
+    });
+  }
+
+  stop(signal) {
+    this.run.child.kill(signal);
+    return this.run.exited;
+  }
+}

@@ -10,13 +10,13 @@ const PLACE: [&str; 5] = ["country", "subdivision", "city", "network", "geo_sour
 const GERMAN: &str = "129.187.255.1";
 const JAPANESE: &str = "2001:200::1";
 
-async fn behind_proxy(location: LocationConfig) -> TestApp {
+pub async fn behind_proxy(location: LocationConfig) -> TestApp {
     let location =
         LocationConfig { trusted_proxies: vec!["127.0.0.0/8".parse().unwrap()], ..location };
     TestApp::with(Config { location, ..Config::default() }).await
 }
 
-async fn place(app: &TestApp, headers: &[(&str, &str)]) -> Value {
+pub async fn place(app: &TestApp, headers: &[(&str, &str)]) -> Value {
     pick(&app.stored(json!({"timezone": "America/Sao_Paulo"}), headers).await, &PLACE)
 }
 

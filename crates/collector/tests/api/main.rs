@@ -2,6 +2,8 @@ mod access;
 mod app;
 mod connections;
 mod data;
+mod geoip;
 mod ingest;
 mod location;
+mod mutations;
 mod report;

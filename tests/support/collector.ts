@@ -31,6 +31,7 @@ export class Machine {
   dataDir = join(this.home, 'ttft data');
   binary = join(TARGET, 'debug/ttft');
   user = {};
+  env = {};
   #started = [];
 
   constructor(t) {
@@ -43,7 +44,7 @@ export class Machine {
   #spawn(args, env = {}) {
     const child = spawn(this.binary, args, {
       ...this.user,
-      env: { PATH: process.env.PATH, HOME: this.home, ...env },
+      env: { PATH: process.env.PATH, HOME: this.home, ...this.env, ...env },
     });
     const run = { child, stdout: '', stderr: '', exited: once(child, 'close').then(([code]) => code) };
     for (const stream of ['stdout', 'stderr']) {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { chownSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { Machine, sample, until } from '../support/collector';
+import { sql } from '../support/postgres';
 import { isRunning } from '../support/processes';
 
 const NOBODY = 65534;
@@ -25,8 +25,7 @@ test('it stops with the collector, keeps its data, and the sign-in link is print
   const first = await startWithOneSample(machine);
   const postgres = machine.postgresPid;
   const settings = "SELECT current_setting('fsync'), current_setting('listen_addresses')";
-  const psql = ['-h', dirname(machine.postgresSocket), '-U', 'ttft', '-At', '-c', settings, 'postgres'];
-  assert.equal(execFileSync('psql', psql, { encoding: 'utf8' }), 'on|\n');
+  assert.equal(sql(machine, settings), 'on|');
   assert.equal(await first.stop('SIGINT'), 0);
   assert.equal(isRunning(postgres), false);
 

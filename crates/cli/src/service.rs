@@ -142,7 +142,7 @@ async fn open_database(
         }
         tokio::time::sleep(Duration::from_millis(250)).await;
     }
-    Ok((cluster, Store::open(database).await?))
+    Ok((cluster, Store::open(database).await?.with_report_memory(options.report_memory)))
 }
 
 /// The URL may hold a password, so no message quotes it.

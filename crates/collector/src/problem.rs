@@ -74,6 +74,7 @@ impl From<ttft_store::Error> for Problem {
                 Self::unavailable("the database is unavailable; try again shortly")
             }
             ttft_store::Error::Busy => Self::unavailable(error),
+            ttft_store::Error::TooLarge(_) => Self::bad_request(error),
             _ => {
                 tracing::error!("a request failed: {error}");
                 Self::new(

@@ -10,6 +10,8 @@ use tokio_util::task::TaskTracker;
 use crate::App;
 
 const SECOND: Duration = Duration::from_secs(1);
+/// The longest that a quiet site's samples stay out of a block. Reports see them meanwhile.
+const SEALED_WITHIN: Duration = Duration::from_mins(1);
 
 pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     let tasks = Tasks { tracker: TaskTracker::new(), app, stopping };
@@ -18,6 +20,15 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     tasks.every(SECOND, |app| async move { save_drops(&app).await });
     tasks.every(2 * SECOND, |app| async move {
         let _ = tokio::task::spawn_blocking(move || app.locator.reload_changed_files()).await;
+    });
+    tasks.every(SECOND, |app| async move {
+        match app.store.seal(SEALED_WITHIN).await {
+            Ok(()) | Err(ttft_store::Error::Unavailable(_)) => {}
+            Err(error) => {
+                tracing::warn!("samples could not be sealed, which slows reports: {error}");
+                tokio::time::sleep(SEALED_WITHIN).await;
+            }
+        }
     });
     tasks.every(Duration::from_hours(1), |app| async move {
         if let Err(error) = app.store.expire(Timestamp::now()).await {

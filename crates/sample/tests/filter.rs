@@ -2,6 +2,7 @@ use ttft_sample::Filter;
 
 fn read(typed: &str) -> String {
     let filter: Filter = typed.parse().unwrap();
+    assert_eq!(filter.to_string().parse(), Ok(filter.clone()));
     let values: Vec<_> =
         filter.values.iter().map(|value| value.as_deref().unwrap_or("(none)")).collect();
     format!(
@@ -23,6 +24,7 @@ fn a_filter_is_read_as_people_type_it() {
         ("release:", "release in (none)"),
         ("first token kind:Tool", "first_token_kind in tool"),
         ("hidden:yes", "hidden in true"),
+        ("inflight:016", "inflight in 16"),
         ("hour:09", "hour in 9"),
         ("prompt_size:64K ", "prompt_size in 64k+"),
     ] {

@@ -22,6 +22,16 @@ impl Percentile {
         (rank as u64).max(1)
     }
 
+    /// From 0 to 1.
+    pub fn share(self) -> f64 {
+        self.0 as f64 / (100 * STEPS_PER_PERCENT) as f64
+    }
+
+    /// As far from the top as this one is from the bottom.
+    pub const fn mirrored(self) -> Self {
+        Self(100 * STEPS_PER_PERCENT - self.0)
+    }
+
     pub fn of_sorted(self, sorted: &[f64]) -> Option<f64> {
         sorted.get(self.rank(sorted.len() as u64) as usize - 1).copied()
     }

@@ -41,15 +41,16 @@ pub fn read(row: &PgRow) -> Result<Sample, sqlx::Error> {
 
 /// The statement that takes what [`copy_data`] makes.
 pub fn copy_statement() -> String {
-    format!("COPY samples (site_id, hour, {}) FROM STDIN (FORMAT binary)", *SAMPLE_COLUMNS)
+    format!("COPY samples (site_id, batch, hour, {}) FROM STDIN (FORMAT binary)", *SAMPLE_COLUMNS)
 }
 
-pub fn copy_data<'a>(rows: impl Iterator<Item = (SiteId, &'a Sample)>) -> Vec<u8> {
+pub fn copy_data<'a>(batch: i64, rows: impl Iterator<Item = (SiteId, &'a Sample)>) -> Vec<u8> {
     let fields: Vec<_> = Field::all().collect();
     let mut out = COPY_SIGNATURE.to_vec();
     for (site, sample) in rows {
-        out.put_i16(4 + fields.len() as i16);
+        out.put_i16(5 + fields.len() as i16);
         put(&mut out, Some(site.0.to_be_bytes()));
+        put(&mut out, Some(batch.to_be_bytes()));
         put(&mut out, sample.local_hour().map(|hour| i16::from(hour).to_be_bytes()));
         put(&mut out, Some(sample.id.0.to_be_bytes()));
         put(

@@ -5,6 +5,10 @@ pub enum Error {
     Unavailable(String),
     #[error("too many samples are waiting to be written")]
     Busy,
+    #[error("the report does not fit in memory: {0}; narrow it, or raise --report-memory")]
+    TooLarge(&'static str),
+    #[error("a block of samples is damaged; run SELECT ttft_rebuild_blocks() in the database")]
+    DamagedBlock,
     #[error("the database's encoding is {0}; create it with ENCODING 'UTF8'")]
     Encoding(String),
     #[error("the schema could not be migrated: {0}")]

@@ -1,11 +1,14 @@
 //! Everything that ttft keeps, in Postgres.
 
+mod blocks;
 mod cluster;
 mod columns;
 mod drops;
 mod error;
+mod objectives;
 mod removal;
 mod rows;
+mod scan;
 mod selection;
 mod sites;
 mod summary;
@@ -14,18 +17,24 @@ pub mod testing;
 mod tokens;
 mod write;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use cluster::{Cluster, ClusterError};
 pub use drops::{DropCount, DropTotal};
 pub use error::Error;
+pub use objectives::Objective;
 pub use rows::{Cursor, Order};
+pub use scan::{DEFAULT_REPORT_MEMORY, off_the_runtime};
 pub use selection::Selection;
 pub use sites::{LocationPrecision, Site, SiteId, SiteSettings};
 pub use sqlx::postgres::PgConnectOptions;
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{Connection, PgConnection, PgPool};
-pub use summary::{Group, Question, Summary};
+pub use summary::{
+    BAND_LIMITS_MS, EXACT_UP_TO, Group, Groups, Key, MOST_TALLIES, Question, Split, Sum, Summary,
+    Summed, Tally,
+};
 pub use tokens::{Grant, Role, Token, TokenHash};
 pub use write::Written;
 
@@ -36,6 +45,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub struct Store {
     pool: PgPool,
     writer: write::Writer,
+    scanner: Arc<scan::Scanner>,
 }
 
 impl Store {
@@ -57,7 +67,8 @@ impl Store {
             .max_connections(8)
             .acquire_timeout(PATIENCE)
             .connect_lazy_with(options.clone());
-        Ok(Self { pool, writer: write::Writer::start(options) })
+        let scanner = Arc::new(scan::Scanner::new(options.clone(), DEFAULT_REPORT_MEMORY));
+        Ok(Self { pool, writer: write::Writer::start(options), scanner })
     }
 
     /// Whether the database answers and takes writes.
@@ -67,7 +78,8 @@ impl Store {
 
     pub async fn close(&self) {
         // Connections to a database that hangs never close.
-        let _ = tokio::time::timeout(PATIENCE, self.pool.close()).await;
+        let close = async { tokio::join!(self.pool.close(), self.scanner.pool.close()) };
+        let _ = tokio::time::timeout(PATIENCE, close).await;
     }
 }
 

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
+use crate::blocks::marks;
 use crate::selection::{Sql, start_of};
 use crate::{Error, Selection, SiteId, Store, drops};
 
@@ -16,6 +17,7 @@ impl Store {
         // The samples go first and alone: writers of all sites would queue behind the lock on this one.
         self.delete_samples(&Selection::all_of(site)).await?;
         forget_ids(&mut *self.pool.acquire().await?, site).await?;
+        marks::drop_void_blocks(&mut *self.pool.acquire().await?, site).await?;
 
         let mut transaction = self.pool.begin().await?;
         sqlx::query("DELETE FROM sites WHERE id = $1")
@@ -24,6 +26,7 @@ impl Store {
             .await?;
         delete(&mut transaction, &Selection::all_of(site)).await?;
         forget_ids(&mut transaction, site).await?;
+        marks::forget_site(&mut transaction, site).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -43,9 +46,10 @@ impl Store {
                 drop_partitions_before(&mut connection, oldest_kept).await?;
             }
             for site in &sites {
-                let mut sql = Sql::new("DELETE");
+                let mut sql = Sql::new("WITH gone AS (DELETE");
                 Selection { to: Some(site.oldest_kept(now)), ..Selection::all_of(site.id) }
                     .push_source(&mut sql);
+                sql.push(" RETURNING site_id, time) ").push(marks::VOID_DAYS_OF_GONE);
                 sql.build().execute(&mut connection).await?;
             }
             for (sql, days) in [
@@ -72,8 +76,8 @@ impl Store {
 async fn delete(connection: &mut PgConnection, selection: &Selection) -> Result<u64, Error> {
     let mut sql = Sql::new("WITH gone AS (DELETE");
     selection.push_source(&mut sql);
-    sql.push(
-        " RETURNING id, site_id),
+    sql.push(" RETURNING id, site_id, time), voided AS (").push(marks::VOID_DAYS_OF_GONE).push(
+        "),
          forgotten AS (DELETE FROM recent_ids WHERE (id, site_id) IN (SELECT id, site_id FROM gone))
          SELECT count(*) FROM gone",
     );
@@ -97,8 +101,9 @@ async fn drop_partitions_before(
     for day in days.filter(|day| start_of(day.saturating_add(1.day())) <= oldest_kept) {
         // Writes queue behind a waiting DROP, so it gives way at once; the rows are then deleted one by one.
         let drop = format!(
-            "SET LOCAL lock_timeout = '200ms'; DROP TABLE {}",
-            day.strftime("samples_%Y%m%d")
+            "SET LOCAL lock_timeout = '200ms'; DROP TABLE {}; {}",
+            day.strftime("samples_%Y%m%d"),
+            marks::void_day(day)
         );
         match sqlx::raw_sql(AssertSqlSafe(drop))
             .execute(&mut *connection)

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Error, Store};
+use crate::{Error, Objective, Store};
 
 /// Never reused, so a new site with an old name starts empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type)]
@@ -19,6 +19,9 @@ pub struct Site {
     #[serde(flatten)]
     #[sqlx(flatten)]
     pub settings: SiteSettings,
+    #[serde(skip)]
+    #[sqlx(json)]
+    pub objectives: Vec<Objective>,
     #[schema(value_type = String, format = DateTime)]
     #[sqlx(try_from = "jiff_sqlx::Timestamp")]
     pub created_at: Timestamp,

@@ -35,7 +35,12 @@ impl Demo {
             .transpose()?;
         let service = Service::start(&self.serve).await?;
         service.store.add_site(demo::SITE, &SiteSettings::default(), false).await?;
-        let greeting = format!("Chat       {}/demo\n", service.local.url);
+        tokio::spawn(demo::fill_simulated_site(service.store.clone()));
+        let greeting = format!(
+            "Chat       {}/demo\nSimulated  the site {} has two weeks of made-up traffic to explore\n",
+            service.local.url,
+            demo::SIMULATED_SITE
+        );
         service.run(demo::router(upstream), &greeting).await
     }
 }

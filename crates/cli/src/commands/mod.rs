@@ -1,12 +1,15 @@
 //! One file for each command.
 
+mod compare;
 mod delete;
 mod demo;
 mod export;
 mod import;
+mod objective;
 mod report;
 mod selection;
 mod serve;
+mod simulate;
 mod site;
 mod token;
 
@@ -21,6 +24,9 @@ pub enum Command {
     Site(site::Site),
     Token(token::Token),
     Report(report::Report),
+    Compare(compare::Compare),
+    Objective(objective::Objective),
+    Simulate(simulate::Simulate),
     Export(export::Export),
     Import(import::Import),
     Delete(delete::Delete),
@@ -34,6 +40,9 @@ impl Command {
             Self::Site(command) => command.run().await?,
             Self::Token(command) => command.run().await?,
             Self::Report(command) => command.run().await?,
+            Self::Compare(command) => return command.run().await,
+            Self::Objective(command) => command.run().await?,
+            Self::Simulate(command) => command.run().await?,
             Self::Export(command) => command.run().await?,
             Self::Import(command) => command.run().await?,
             Self::Delete(command) => command.run().await?,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use axum::Router;
 use axum::http::HeaderName;
+use bytesize::ByteSize;
 use ipnet::IpNet;
 use ttft_collector::{AuthProxy, Cdn, Config, LocationConfig, LocationHeader};
 use ttft_store::Role;
@@ -42,6 +43,9 @@ pub struct Serve {
     /// The folder with initdb and postgres, if they are not found
     #[arg(long, value_name = "DIR", help_heading = "Storage")]
     pub postgres_bin: Option<PathBuf>,
+    /// The most memory for reports; with less than the data needs they are slower, but the same
+    #[arg(long, default_value = "512MB", value_name = "SIZE", value_parser = read_memory, help_heading = "Storage")]
+    pub report_memory: usize,
 
     /// A proxy whose X-Forwarded-For counts; repeatable
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = read_range, help_heading = "Location")]
@@ -115,6 +119,12 @@ fn read_address(typed: &str) -> Result<SocketAddr, &'static str> {
     let port_alone = typed.parse().ok().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
     let resolved = || typed.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6);
     port_alone.or_else(resolved).ok_or("give an address and a port, such as 0.0.0.0:8787")
+}
+
+/// A number alone is refused as too small, which is better than guessing its unit.
+fn read_memory(typed: &str) -> Result<usize, &'static str> {
+    let size = typed.trim().parse::<ByteSize>().ok().filter(|size| *size >= ByteSize::mb(16));
+    size.and_then(|size| size.0.try_into().ok()).ok_or("give 16MB or more, such as 512MB or 2GB")
 }
 
 fn read_range(typed: &str) -> Result<IpNet, &'static str> {

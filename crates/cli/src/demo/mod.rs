@@ -1,6 +1,7 @@
 //! The demo's chat page, and the chat endpoint behind it.
 
 mod pretend;
+mod simulated;
 mod upstream;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+pub use simulated::{SIMULATED_SITE, fill_simulated_site};
 use ttft_assets::DEMO;
 pub use upstream::Upstream;
 

@@ -1,7 +1,9 @@
 //! The HTTP API other than ingest, one resource to a file.
 
+mod compare;
 mod health;
 mod import;
+mod objectives;
 mod report;
 mod samples;
 mod selection;
@@ -24,6 +26,8 @@ pub fn guarded() -> Routes {
     let resources = [
         sites::routes(),
         report::routes(),
+        compare::routes(),
+        objectives::routes(),
         samples::routes(),
         import::routes(),
         tokens::routes(),

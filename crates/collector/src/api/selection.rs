@@ -10,19 +10,19 @@ use utoipa::IntoParams;
 
 const FILTERS: usize = 20;
 
-#[derive(Deserialize, IntoParams)]
+#[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SelectionParams {
     /// Repeatable: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, or `release:` for samples without one.
     #[serde(default, rename = "where")]
     #[param(required = false)]
-    filters: Vec<String>,
+    pub filters: Vec<String>,
     /// How far back from `to`, such as `24h` or `7d`.
-    since: Option<String>,
+    pub since: Option<String>,
     /// The start, included. A time without a zone is in UTC.
-    from: Option<String>,
+    pub from: Option<String>,
     /// The end, not included.
-    to: Option<String>,
+    pub to: Option<String>,
 }
 
 impl SelectionParams {

@@ -24,7 +24,8 @@ pub enum Dimension {
     Flag(Flag),
     Tag(String),
     PromptSize,
-    Turn,
+    /// One of [`Self::COUNTS`].
+    Count(Number),
     Hour,
 }
 
@@ -32,10 +33,15 @@ impl Dimension {
     /// Stands in for a token count that the stream did not give.
     pub const BYTES_PER_TOKEN: u32 = 4;
 
+    /// The counts that are small enough to group by.
+    pub const COUNTS: [Number; 2] = [Number::Turn, Number::Inflight];
+
     /// Every dimension but the tags, whose names are the app's.
     pub fn fixed() -> impl Iterator<Item = Self> {
-        let derived = [Self::PromptSize, Self::Turn, Self::Hour];
-        Label::ALL.into_iter().map(Self::Label).chain(Flag::ALL.map(Self::Flag)).chain(derived)
+        (Label::ALL.into_iter().map(Self::Label))
+            .chain(Flag::ALL.map(Self::Flag))
+            .chain(Self::COUNTS.map(Self::Count))
+            .chain([Self::PromptSize, Self::Hour])
     }
 
     /// An id can be filtered by, but grouping by it would give a group for each turn or page.
@@ -58,7 +64,7 @@ impl Dimension {
                     .rfind(|(_, fewest)| tokens >= f64::from(*fewest))
                     .map(|(band, _)| (*band).into())
             }
-            Self::Turn => sample[Number::Turn].map(|turn| turn.to_string().into()),
+            Self::Count(number) => sample[*number].map(|count| count.to_string().into()),
             Self::Hour => sample.local_hour().map(|hour| hour.to_string().into()),
         }
     }
@@ -92,7 +98,7 @@ impl fmt::Display for Dimension {
             Self::Flag(flag) => f.write_str(flag.name()),
             Self::Tag(name) => write!(f, "tag.{name}"),
             Self::PromptSize => f.write_str("prompt_size"),
-            Self::Turn => f.write_str("turn"),
+            Self::Count(number) => f.write_str(number.name()),
             Self::Hour => f.write_str("hour"),
         }
     }

@@ -1,5 +1,6 @@
 //! One `where` condition: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, `release:`.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::value::check_text;
@@ -54,6 +55,17 @@ impl FromStr for Filter {
     }
 }
 
+impl fmt::Display for Filter {
+    /// In a form that reads back as the same filter.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let escaped = |value: &Option<String>| {
+            value.as_deref().unwrap_or_default().replace('\\', r"\\").replace(',', r"\,")
+        };
+        let values = Vec::from_iter(self.values.iter().map(escaped)).join(",");
+        write!(f, "{}{}{values}", self.dimension, if self.negated { "!=" } else { ":" })
+    }
+}
+
 fn is_free_text(dimension: &Dimension) -> bool {
     match dimension {
         Dimension::Label(label) => label.text() == Text::Free,
@@ -96,7 +108,9 @@ fn spell(dimension: &Dimension, typed: &str) -> Result<Option<String>, String> {
                 bands.iter().find(|band| band.trim_end_matches('+') == plain.trim_end_matches('+'));
             band.ok_or_else(|| format!("must be one of {}", bands.join(", ")))?.to_string()
         }
-        Dimension::Turn => plain.parse::<u32>().map_err(|_| "must be a whole number")?.to_string(),
+        Dimension::Count(_) => {
+            plain.parse::<u32>().map_err(|_| "must be a whole number")?.to_string()
+        }
         Dimension::Hour => {
             plain.parse::<u8>().ok().filter(|hour| *hour < 24).ok_or("must be 0 to 23")?.to_string()
         }

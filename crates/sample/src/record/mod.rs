@@ -4,6 +4,7 @@ mod dimension;
 mod filter;
 mod id;
 mod json;
+mod metric;
 mod value;
 
 use std::collections::BTreeMap;

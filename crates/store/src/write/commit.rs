@@ -10,6 +10,7 @@ use sqlx::{Connection, PgConnection};
 use ttft_sample::Sample;
 
 use super::Written;
+use crate::blocks::marks;
 use crate::{Error, SiteId, columns};
 
 pub type Row<'a> = (SiteId, &'a Sample);
@@ -46,7 +47,10 @@ impl Session {
         if written.contains(&Written::Stored) {
             let new_rows =
                 rows.iter().zip(&written).filter(|(_, written)| **written == Written::Stored);
-            let data = columns::copy_data(new_rows.map(|(row, _)| *row));
+            let (batch, new_rows) = (rand::random(), new_rows.map(|(row, _)| *row));
+            let times = new_rows.clone().map(|(site, sample)| (site, sample.time));
+            marks::mark_written(&mut transaction, batch, Vec::from_iter(times)).await?;
+            let data = columns::copy_data(batch, new_rows);
             let mut copy = transaction.copy_in_raw(&columns::copy_statement()).await?;
             copy.send(data).await?;
             copy.finish().await?;

@@ -1,0 +1,83 @@
+//! A report as CSV: a row for each group, or for each of its points or bins if it has those.
+
+use ttft_transfer::spreadsheet_safe;
+
+use super::answer::{Group, Report};
+use super::figures::{BANDS, Figures};
+
+/// A column's name and a row's value in it.
+type Cell = (String, String);
+
+pub fn write(report: &Report) -> Vec<u8> {
+    let groups = (report.groups.iter().map(|group| ("group", group)))
+        .chain(report.other.iter().map(|other| ("other", other)))
+        .chain([("total", &report.total)]);
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let mut has_header = false;
+    for (kind, group) in groups {
+        let key = Vec::from_iter(report.by.iter().map(|dimension| {
+            let value = group.key.get(dimension).and_then(Option::as_deref);
+            cell(dimension, value.map(spreadsheet_safe))
+        }));
+        let about = [
+            cell("row", Some(kind)),
+            cell("metric", Some(report.metric)),
+            cell("simulated", Some(report.simulated)),
+        ];
+        for row in rows_of(group) {
+            let row = || key.iter().chain(&row).chain(&about);
+            if !std::mem::replace(&mut has_header, true) {
+                csv.write_record(row().map(|(name, _)| name)).expect("memory is writable");
+            }
+            csv.write_record(row().map(|(_, value)| value)).expect("rows are equally long");
+        }
+    }
+    csv.into_inner().expect("memory is writable")
+}
+
+fn cell(name: impl ToString, value: Option<impl ToString>) -> Cell {
+    (name.to_string(), value.map(|value| value.to_string()).unwrap_or_default())
+}
+
+fn rows_of(group: &Group) -> Vec<Vec<Cell>> {
+    if let Some(series) = &group.series {
+        let rows = series.iter().map(|point| {
+            let when = vec![cell("time", Some(point.time)), cell("partial", Some(point.partial))];
+            [when, cells_of(&point.figures)].concat()
+        });
+        rows.collect()
+    } else if let Some(bins) = &group.histogram {
+        let rows = bins.iter().map(|bin| {
+            vec![
+                cell("low", Some(bin.low)),
+                cell("high", Some(bin.high)),
+                cell("count", Some(bin.count)),
+            ]
+        });
+        rows.collect()
+    } else {
+        vec![cells_of(&group.figures)]
+    }
+}
+
+fn cells_of(figures: &Figures) -> Vec<Cell> {
+    let percentiles = figures.percentiles.iter().flat_map(|(name, estimate)| {
+        [("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)]
+            .map(|(suffix, value)| cell(format!("{name}{suffix}"), value))
+    });
+    let counts = [
+        ("samples", figures.samples),
+        ("measured", figures.measured),
+        ("errors", figures.errors),
+        ("abandoned", figures.abandoned),
+        ("stopped", figures.stopped),
+        ("hidden_turns", figures.hidden),
+        ("unjudged", figures.unjudged),
+        ("estimated_turns", figures.estimated_turns),
+    ];
+    (percentiles.chain(counts.map(|(name, count)| cell(name, Some(count)))))
+        .chain([cell("goodput", figures.goodput)])
+        .chain(BANDS.map(|band| cell(band, figures.bands.as_ref().map(|shares| shares[band]))))
+        .chain(figures.phases.iter().map(|(name, phase)| cell(format!("mean_{name}"), phase.mean)))
+        .collect()
+}

@@ -1,0 +1,156 @@
+//! Turns rows, and smaller blocks, into a block.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use jiff::ToSpan;
+use jiff::civil::Date;
+use sqlx::postgres::{PgRow, PgValueRef};
+use sqlx::{Row, ValueRef};
+use ttft_sample::{Dimension, Label};
+
+use super::packed::Packed;
+use super::source::Coding;
+use super::{Block, Column, Extent, Source};
+use crate::selection::start_of;
+
+/// A run of equal values packs into no bits, and is filtered or added up in one step. These are the
+/// commonest filters, and the causes of the widest differences in the other columns.
+const SORTED_BY: [Label; 4] = [Label::Country, Label::Connection, Label::Model, Label::Cache];
+const DAY_MICROSECONDS: i64 = 86_400_000_000;
+
+pub struct Builder {
+    day: Date,
+    /// The time comes first.
+    columns: Vec<Growing>,
+}
+
+struct Growing {
+    source: Source,
+    coding: Coding,
+    codes: Vec<u32>,
+    /// The code of each text or real, by its bytes as Postgres sends them.
+    known: HashMap<Box<[u8]>, u32>,
+}
+
+impl Builder {
+    /// `sources` must start with the time.
+    pub fn new(day: Date, sources: &[Source]) -> Self {
+        let growing = |source: &Source| Growing {
+            source: source.clone(),
+            coding: source.coding(),
+            codes: Vec::new(),
+            known: HashMap::default(),
+        };
+        Self { day, columns: sources.iter().map(growing).collect() }
+    }
+
+    pub fn samples(&self) -> usize {
+        self.columns[0].codes.len()
+    }
+
+    /// The row holds each source's expression, in binary.
+    pub fn push_row(&mut self, row: &PgRow) -> Result<(), sqlx::Error> {
+        for (at, column) in self.columns.iter_mut().enumerate() {
+            let code = column.code_of(&row.try_get_raw(at)?).map_err(sqlx::Error::Decode)?;
+            column.codes.push(code);
+        }
+        Ok(())
+    }
+
+    pub fn push_block(&mut self, block: &Block) {
+        for growing in &mut self.columns {
+            let column = block.column(&growing.source);
+            let codes = column.unpacked(block.extent.samples);
+            let mut new_codes = vec![0];
+            new_codes.extend(column.texts.iter().map(|text| growing.place(text.as_bytes())));
+            new_codes.extend(column.reals.iter().map(|real| growing.place(&real.to_be_bytes())));
+            match growing.coding {
+                Coding::Scaled(_) => growing.codes.extend(codes),
+                _ => growing.codes.extend(codes.iter().map(|&code| new_codes[code as usize])),
+            }
+        }
+    }
+
+    pub fn finish(self) -> Block {
+        let times = &self.columns[0].codes;
+        let moment = |code: Option<&u32>| {
+            start_of(self.day) + i64::from(code.map_or(0, |code| code - 1)).milliseconds()
+        };
+        let extent = Extent {
+            day: self.day,
+            earliest: moment(times.iter().min()),
+            latest: moment(times.iter().max()),
+            samples: times.len(),
+        };
+        let order = self.order();
+        let columns = (self.columns.into_iter())
+            .map(|column| (column.source.clone(), Arc::new(column.finish(&order))));
+        Block { extent, columns: columns.collect() }
+    }
+
+    fn order(&self) -> Vec<usize> {
+        let labels = SORTED_BY.map(|label| Source::Dimension(Dimension::Label(label)));
+        let mut keys = vec![0_u128; self.samples()];
+        for source in labels.iter().chain([&Source::Time]) {
+            if let Some(column) = self.columns.iter().find(|column| column.source == *source) {
+                let bits = if *source == Source::Time { 32 } else { 24 };
+                for (key, &code) in keys.iter_mut().zip(&column.codes) {
+                    *key = *key << bits | u128::from(code);
+                }
+            }
+        }
+        let mut order = Vec::from_iter(0..keys.len());
+        order.sort_unstable_by_key(|&row| keys[row]);
+        order
+    }
+}
+
+impl Growing {
+    fn code_of(&mut self, value: &PgValueRef) -> Result<u32, sqlx::error::BoxDynError> {
+        if value.is_null() {
+            return Ok(0);
+        }
+        let bytes = value.as_bytes()?;
+        let Coding::Scaled(scale) = self.coding else { return Ok(self.place(bytes)) };
+        let scaled = match bytes.try_into() {
+            Ok(integer) => i32::from_be_bytes(integer) as u32,
+            Err(_) if self.source == Source::Time => {
+                (i64::from_be_bytes(bytes.try_into()?).rem_euclid(DAY_MICROSECONDS) / 1_000) as u32
+            }
+            Err(_) => (f64::from_be_bytes(bytes.try_into()?) * scale + 0.5) as u32,
+        };
+        Ok(scaled.saturating_add(1))
+    }
+
+    fn place(&mut self, bytes: &[u8]) -> u32 {
+        self.known.get(bytes).copied().unwrap_or_else(|| {
+            let code = self.known.len() as u32 + 1;
+            self.known.insert(bytes.into(), code);
+            code
+        })
+    }
+
+    fn finish(self, order: &[usize]) -> Column {
+        let mut codes = Vec::from_iter(order.iter().map(|&row| self.codes[row]));
+        // Reals from 0 up sort as their big-endian bytes do.
+        let mut known = Vec::from_iter(self.known);
+        known.sort_unstable();
+        if !known.is_empty() {
+            let mut sorted_codes = vec![0; known.len() + 1];
+            known.iter().zip(1..).for_each(|((_, old), new)| sorted_codes[*old as usize] = new);
+            codes.iter_mut().for_each(|code| *code = sorted_codes[*code as usize]);
+        }
+        let listed = known.iter().map(|(bytes, _)| bytes);
+        let (texts, reals) = match self.coding {
+            Coding::Texts => {
+                (listed.map(|bytes| String::from_utf8_lossy(bytes).into()).collect(), Vec::new())
+            }
+            _ => {
+                let reals = listed.filter_map(|bytes| bytes.first_chunk().copied());
+                (Vec::new(), reals.map(f64::from_be_bytes).collect())
+            }
+        };
+        Column { codes: Packed::new(&codes), coding: self.coding, texts, reals }
+    }
+}

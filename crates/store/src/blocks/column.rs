@@ -1,0 +1,89 @@
+//! One field of all the samples in a block.
+
+use std::collections::HashMap;
+
+use super::packed::Packed;
+use super::source::Coding;
+
+pub struct Column {
+    pub codes: Packed,
+    pub(super) coding: Coding,
+    /// What the codes from 1 up stand for, if they are places in a list.
+    pub(super) texts: Vec<String>,
+    pub(super) reals: Vec<f64>,
+}
+
+impl Column {
+    pub(super) fn absent(coding: Coding, samples: usize) -> Self {
+        Self { codes: Packed::zeros(samples), coding, texts: Vec::new(), reals: Vec::new() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        // The allocator hands out no less than this.
+        let text_bytes = |text: &String| size_of::<String>() + (text.len() + 16).max(32);
+        size_of::<Self>()
+            + self.codes.memory()
+            + size_of_val(self.reals.as_slice())
+            + self.texts.iter().map(text_bytes).sum::<usize>()
+    }
+
+    /// How many codes a column of texts has, the absent one included.
+    pub fn text_codes(&self) -> u32 {
+        self.texts.len() as u32 + 1
+    }
+
+    pub fn text(&self, code: u32) -> Option<&str> {
+        Some(&self.texts[code.checked_sub(1)? as usize])
+    }
+
+    /// Of any code but 0.
+    #[inline]
+    pub fn number(&self, code: u32) -> f64 {
+        match self.coding {
+            Coding::Scaled(scale) => f64::from(code - 1) / scale,
+            _ => self.reals[code as usize - 1],
+        }
+    }
+
+    /// What codes less one must be divided by, if that is all it takes to make them numbers.
+    pub fn scale(&self) -> Option<f64> {
+        if let Coding::Scaled(scale) = self.coding { Some(scale) } else { None }
+    }
+
+    /// The last code, or else 0, whose number passes a test that only smaller numbers pass.
+    pub fn last_code(&self, is_small: impl Fn(f64) -> bool) -> u32 {
+        let (mut passes, mut fails) =
+            (0, if self.scale().is_some() { u32::MAX } else { self.reals.len() as u32 + 1 });
+        while fails - passes > 1 {
+            let middle = passes.midpoint(fails);
+            *(if is_small(self.number(middle)) { &mut passes } else { &mut fails }) = middle;
+        }
+        passes
+    }
+
+    pub(super) fn unpacked(&self, samples: usize) -> Vec<u32> {
+        let mut chunks = vec![[0; super::CHUNK]; samples.div_ceil(super::CHUNK)];
+        chunks.iter_mut().enumerate().for_each(|(at, chunk)| self.codes.unpack(at, chunk));
+        let mut codes = chunks.into_flattened();
+        codes.truncate(samples);
+        codes
+    }
+
+    /// One tag, out of the column of all.
+    pub(super) fn tag(&self, name: &str, samples: usize) -> Self {
+        let (mut texts, mut known) = (Vec::new(), HashMap::new());
+        let mut code_of = |json: &String| {
+            let value = serde_json::from_str::<HashMap<String, String>>(json).ok()?.remove(name)?;
+            Some(*known.entry(value).or_insert_with_key(|value| {
+                texts.push(value.clone());
+                texts.len() as u32
+            }))
+        };
+        let new_codes = Vec::from_iter(
+            [0].into_iter().chain(self.texts.iter().map(|tags| code_of(tags).unwrap_or(0))),
+        );
+        let codes =
+            Vec::from_iter(self.unpacked(samples).iter().map(|&old| new_codes[old as usize]));
+        Self { codes: Packed::new(&codes), coding: Coding::Texts, texts, reals: Vec::new() }
+    }
+}

@@ -1,0 +1,84 @@
+//! Samples copied into packed columns, which reports scan instead of the rows.
+//!
+//! The rows are the record. At every moment each is either in one block or named by a mark in the
+//! table `unsealed`, and every change from one state to the other is one transaction. A report reads
+//! blocks and marked rows in one snapshot, and so meets each sample once.
+
+mod builder;
+mod column;
+pub mod marks;
+mod packed;
+mod seal;
+mod snapshot;
+mod source;
+mod stored;
+mod tail;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use column::Column;
+use jiff::Timestamp;
+use jiff::civil::Date;
+pub use packed::{CHUNK, Chunk};
+pub use snapshot::Snapshot;
+pub use source::{Fate, Source};
+use sqlx::{PgPool, Postgres, Transaction};
+pub use stored::Cache;
+
+use crate::Error;
+
+/// Large enough that a block's overhead is lost in its rows, and small enough to rewrite often.
+const BLOCK_SAMPLES: usize = 65_536;
+
+/// Some samples of one site and one UTC day, with those of their columns that are needed.
+#[derive(Clone)]
+pub struct Block {
+    pub extent: Extent,
+    columns: HashMap<Source, Arc<Column>>,
+}
+
+#[derive(Clone, Copy, sqlx::FromRow)]
+pub struct Extent {
+    #[sqlx(try_from = "jiff_sqlx::Date")]
+    pub day: Date,
+    #[sqlx(try_from = "jiff_sqlx::Timestamp")]
+    pub earliest: Timestamp,
+    #[sqlx(try_from = "jiff_sqlx::Timestamp")]
+    pub latest: Timestamp,
+    #[sqlx(try_from = "i32")]
+    pub samples: usize,
+}
+
+impl Block {
+    pub fn column(&self, source: &Source) -> &Column {
+        &self.columns[source]
+    }
+
+    fn bytes(&self) -> usize {
+        self.columns.values().map(|column| column.bytes()).sum()
+    }
+}
+
+impl Extent {
+    /// The code in [`Source::Time`] of the first millisecond that is not before `moment`.
+    pub fn time_code(&self, moment: Timestamp) -> u32 {
+        let since_midnight = moment.duration_since(crate::selection::start_of(self.day));
+        let milliseconds = (since_midnight.as_nanos() + 999_999).div_euclid(1_000_000);
+        (milliseconds + 1).clamp(0, u32::MAX.into()) as u32
+    }
+
+    /// Whether some samples may be before `moment` and some not.
+    pub fn is_cut_by(&self, moment: Timestamp) -> bool {
+        self.earliest < moment && moment <= self.latest
+    }
+}
+
+/// A transaction in which the database stands still. Its plans are made for the very days asked for.
+async fn begin_snapshot(pool: &PgPool) -> Result<Transaction<'static, Postgres>, Error> {
+    let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ;
+                 SET LOCAL plan_cache_mode = force_custom_plan;
+                 SET LOCAL jit = off;
+                 SET LOCAL idle_in_transaction_session_timeout = '60s'";
+    Ok(pool.begin_with(begin).await?)
+}

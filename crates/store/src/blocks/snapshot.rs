@@ -1,0 +1,108 @@
+//! All the samples that a selection may pick, as they were at one moment, to be gone over as often as needed.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use jiff::civil::date;
+use jiff::tz::Offset;
+use sqlx::{PgPool, Postgres, Transaction};
+use tokio::sync::mpsc::Sender;
+
+use super::stored::{self, Stored};
+use super::tail::Tail;
+use super::{Block, Cache, Source, begin_snapshot};
+use crate::{Error, Selection};
+
+/// Rows are slow to read, so up to this much of them is kept for the next pass.
+const KEPT_TAIL_BYTES: usize = 4 << 20;
+
+pub struct Snapshot<'a> {
+    transaction: Transaction<'static, Postgres>,
+    cache: &'a Cache,
+    selection: &'a Selection,
+    /// The time comes first.
+    sources: Vec<Source>,
+    /// A stored block's time is loaded only if one of these falls inside it.
+    cuts: Vec<Timestamp>,
+    stored: Vec<Stored>,
+    unread: Vec<Tail>,
+    kept: Vec<Block>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub async fn take(
+        pool: &PgPool,
+        cache: &'a Cache,
+        selection: &'a Selection,
+        sources: Vec<Source>,
+        cuts: &[Timestamp],
+    ) -> Result<Self, Error> {
+        let Selection { site, from, to, .. } = *selection;
+        let day_of = |moment| Offset::UTC.to_datetime(moment).date();
+        let days = (from.map_or(date(1, 1, 1), day_of), day_of(to.unwrap_or(Timestamp::MAX)));
+        let mut transaction = begin_snapshot(pool).await?;
+        let mut stored = stored::list(&mut transaction, site, days).await?;
+        let mut unread = Tail::list(&mut transaction, site, days).await?;
+
+        // Blocks hold no ids.
+        if selection.filters.iter().any(|filter| filter.dimension.is_id()) {
+            let days = stored.iter().map(|block| block.extent.day);
+            let days = BTreeSet::from_iter(days.chain(unread.iter().map(|tail| tail.day)));
+            unread = days.into_iter().map(|day| Tail { day, marked: None }).collect();
+        }
+        stored.retain(|Stored { extent, .. }| {
+            from.is_none_or(|from| extent.latest >= from)
+                && to.is_none_or(|to| extent.earliest < to)
+                && !unread.iter().any(|tail| tail.day == extent.day && tail.marked.is_none())
+        });
+        let sources = [vec![Source::Time], sources].concat();
+        let cuts = cuts.iter().copied().chain(from).chain(to).collect();
+        Ok(Self { transaction, cache, selection, sources, cuts, stored, unread, kept: Vec::new() })
+    }
+
+    /// Sends every block, until no one is receiving.
+    pub async fn send_all(&mut self, blocks: Sender<Block>) -> Result<(), Error> {
+        for &stored in &self.stored {
+            let needs_time = self.cuts.iter().any(|&cut| stored.extent.is_cut_by(cut));
+            let sources = self.sources[usize::from(!needs_time)..].iter();
+            let block = self.cache.load(&mut self.transaction, stored, sources).await?;
+            if blocks.send(block).await.is_err() {
+                return Ok(());
+            }
+        }
+        for block in &self.kept {
+            let _ = blocks.send(block.clone()).await;
+        }
+        let mut at = 0;
+        while at < self.unread.len() && !blocks.is_closed() {
+            match self.send_tail(at, &blocks).await? {
+                Some(read) => {
+                    self.kept.extend(read);
+                    self.unread.remove(at);
+                }
+                None => at += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the blocks too, if there is room to keep them all.
+    async fn send_tail(
+        &mut self,
+        at: usize,
+        blocks: &Sender<Block>,
+    ) -> Result<Option<Vec<Block>>, Error> {
+        let mut bytes: usize = self.kept.iter().map(Block::bytes).sum();
+        let mut read = Some(Vec::new());
+        let mut reading =
+            self.unread[at].open(&mut self.transaction, self.selection, &self.sources).await?;
+        while let Some(builder) = reading.next(&mut self.transaction).await? {
+            let block = crate::scan::off_the_runtime(|| builder.finish()).await;
+            bytes += block.bytes();
+            read = read.filter(|_| bytes <= KEPT_TAIL_BYTES);
+            read.iter_mut().for_each(|read| read.push(block.clone()));
+            let _ = blocks.send(block).await;
+        }
+        Ok(read)
+    }
+}

@@ -1,0 +1,132 @@
+//! The columns of a block, and how each is drawn from a row of `samples`.
+
+use ttft_sample::{Dimension, Number, Unit};
+use ttft_stats::FOLDS;
+
+use crate::selection::{Sql, push_dimension};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// Milliseconds since the block's midnight.
+    Time,
+    Fate,
+    /// From 0, the same for all turns of a page.
+    Fold,
+    Number(Number),
+    Dimension(Dimension),
+    /// All of a sample's tags as one JSON text, since senders may make up any number of names.
+    Tags,
+}
+
+/// How values become codes. In each, 0 is an absent value, and numbers sort as their codes do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coding {
+    /// One more than the value times this.
+    Scaled(f64),
+    /// A place in a list of the column's numbers.
+    Reals,
+    /// A place in a list of the column's texts.
+    Texts,
+}
+
+/// How a turn ended, and whether its tab was hidden.
+#[derive(Clone, Copy)]
+pub struct Fate(pub u32);
+
+impl Fate {
+    /// Codes are below this.
+    pub const CODES: u32 = 11;
+    const SQL: &str = "(hidden IS TRUE)::int + 2 * CASE
+        WHEN outcome = 'ok' THEN 0
+        WHEN outcome = 'error' THEN 3
+        WHEN outcome = 'abandoned' THEN 4
+        WHEN first_token_kind = 'answer' OR coalesce(answer_ms, first_answer_ms) IS NOT NULL THEN 1
+        ELSE 2 END";
+
+    fn ending(self) -> u32 {
+        (self.0 - 1) / 2
+    }
+
+    pub fn is_hidden(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+
+    #[inline]
+    pub fn is_ok(self) -> bool {
+        self.0 <= 2
+    }
+
+    /// An error, or abandoned.
+    #[inline]
+    pub fn is_failure(self) -> bool {
+        self.0 >= 7
+    }
+
+    pub fn is_stopped(self) -> bool {
+        matches!(self.ending(), 1 | 2)
+    }
+
+    pub fn is_unanswered(self) -> bool {
+        matches!(self.ending(), 2 | 4)
+    }
+
+    pub fn is_error(self) -> bool {
+        self.ending() == 3
+    }
+
+    pub fn is_abandoned(self) -> bool {
+        self.ending() == 4
+    }
+}
+
+impl Source {
+    /// What a sealed block holds. Ids are left to the rows: they would double its size.
+    pub fn sealed() -> Vec<Self> {
+        let dimensions = Dimension::fixed().filter(|dimension| !dimension.is_id());
+        ([Self::Time, Self::Fate, Self::Fold, Self::Tags].into_iter())
+            .chain(Number::ALL.map(Self::Number))
+            .chain(dimensions.map(Self::Dimension))
+            .collect()
+    }
+
+    /// The name of the stored column that it is read from.
+    pub fn stored_name(&self) -> String {
+        match self {
+            Self::Time => "time".into(),
+            Self::Fate => "fate".into(),
+            Self::Fold => "fold".into(),
+            Self::Number(number) => number.to_string(),
+            Self::Tags | Self::Dimension(Dimension::Tag(_)) => "tags".into(),
+            Self::Dimension(dimension) => format!("by {dimension}"),
+        }
+    }
+
+    pub fn coding(&self) -> Coding {
+        match self {
+            Self::Time | Self::Fate | Self::Fold => Coding::Scaled(1.0),
+            Self::Number(number) => match number.unit() {
+                Unit::Milliseconds => Coding::Scaled(10.0),
+                Unit::Count => Coding::Scaled(1.0),
+                Unit::PerSecond | Unit::Probability => Coding::Reals,
+            },
+            Self::Dimension(_) | Self::Tags => Coding::Texts,
+        }
+    }
+
+    /// Adds an expression of type `timestamptz`, `integer`, `double precision` or `text`.
+    pub fn push_expression(&self, sql: &mut Sql) {
+        match self {
+            Self::Time => sql.push("time"),
+            Self::Fate => sql.push(Fate::SQL),
+            Self::Fold => {
+                sql.push(format_args!("coalesce(hashtext(page), uuid_hash(id)) & {}", FOLDS - 1))
+            }
+            Self::Number(number) => sql.push(number),
+            Self::Tags => sql.push("tags::text"),
+            Self::Dimension(dimension) => {
+                push_dimension(sql, dimension);
+                sql
+            }
+        };
+    }
+}

@@ -1,0 +1,202 @@
+//! Answers a [`Question`] by going over blocks, in bounded memory.
+//!
+//! One pass is enough for most. With too many groups to tally them all, a first pass only counts
+//! them. For exact percentiles of many samples, a last pass looks into the buckets that hold them.
+
+mod census;
+mod judge;
+mod pinning;
+mod placer;
+mod rows;
+mod tallier;
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex};
+
+use sqlx::PgPool;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use tokio::sync::{Semaphore, mpsc};
+use ttft_sample::Number;
+
+use self::census::Census;
+use self::placer::Keys;
+use self::tallier::Tallier;
+use crate::blocks::{Block, Cache, Snapshot, Source};
+use crate::summary::{Groups, MOST_TALLIES, Question, Split, Summary};
+use crate::{Error, PATIENCE, Store};
+
+pub const DEFAULT_REPORT_MEMORY: usize = 512_000_000;
+/// Questions that are worked on at once. Others wait their turn.
+const AT_ONCE: usize = 3;
+const MOST_THREADS: usize = 8;
+/// What one tally takes, with a distribution that spans eight doublings.
+const TALLY_BYTES: usize = 6_000;
+/// Blocks that are loaded ahead of the threads.
+const BLOCKS_AHEAD: usize = 8;
+
+pub(crate) struct Scanner {
+    /// Its own, so that neither beacons nor the rest of the API wait for a report.
+    pub pool: PgPool,
+    cache: Cache,
+    /// Bytes for tallies, which questions take while they are worked on.
+    room: Semaphore,
+    room_bytes: usize,
+    threads: usize,
+}
+
+impl Scanner {
+    pub fn new(options: PgConnectOptions, memory: usize) -> Self {
+        let room_bytes = (memory / 8 * 3).min(u32::MAX as usize);
+        Self {
+            pool: (PgPoolOptions::new().max_connections(AT_ONCE as u32 + 1))
+                .acquire_timeout(PATIENCE)
+                .connect_lazy_with(options),
+            cache: Cache::new(memory - room_bytes),
+            room: Semaphore::new(room_bytes),
+            room_bytes,
+            threads: std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS),
+        }
+    }
+}
+
+/// One thread's share of a pass.
+trait Visitor: Send + 'static {
+    fn visit(&mut self, block: &Block) -> Result<(), Full>;
+}
+
+/// A visitor has met more than it has room for.
+struct Full;
+
+impl Store {
+    /// Caps the memory for columns and tallies, which is [`DEFAULT_REPORT_MEMORY`] otherwise.
+    pub fn with_report_memory(self, bytes: usize) -> Self {
+        let options = PgConnectOptions::clone(&self.pool.connect_options());
+        Self { scanner: Arc::new(Scanner::new(options, bytes)), ..self }
+    }
+
+    /// The bytes of columns that are in memory.
+    pub fn cached_bytes(&self) -> usize {
+        self.scanner.cache.bytes()
+    }
+
+    pub async fn summarize(&self, question: &Question) -> Result<Summary, Error> {
+        let scanner = &self.scanner;
+        let tallies = tallies_asked_for(question)?;
+        // Each thread has its own tallies, and they are merged into one more set.
+        let set_bytes = tallies * TALLY_BYTES;
+        let threads = (scanner.room_bytes / set_bytes).saturating_sub(1).clamp(1, scanner.threads);
+        let bytes =
+            (set_bytes * (threads + 1)).clamp(scanner.room_bytes / AT_ONCE, scanner.room_bytes);
+        let _room = scanner.room.acquire_many(bytes as u32).await;
+
+        let cuts = if let Split::Time(cuts) = &question.split { &cuts[..] } else { &[] };
+        let (selection, sources) = (&question.selection, sources_of(question));
+        let snapshot = Snapshot::take(&scanner.pool, &scanner.cache, selection, sources, cuts);
+        let mut scan = Scan {
+            question: Arc::new(question.clone()),
+            snapshot: snapshot.await?,
+            threads,
+            bytes,
+        };
+        let mut summary = scan.tally().await?;
+        if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
+            pinning::make_exact(&mut scan, &mut summary).await?;
+        }
+        Ok(summary)
+    }
+}
+
+fn tallies_asked_for(question: &Question) -> Result<usize, Error> {
+    let groups = match &question.groups {
+        _ if question.by.is_empty() => 1,
+        Groups::Largest { limit, .. } => *limit,
+        Groups::Listed(keys) => keys.len(),
+    };
+    match groups.saturating_mul(question.split.parts()) {
+        tallies @ ..=MOST_TALLIES => Ok(tallies + 2 * question.split.parts()),
+        _ => Err(Error::TooLarge("it has too many groups and intervals")),
+    }
+}
+
+/// The columns that a question needs, but for the time.
+fn sources_of(question: &Question) -> Vec<Source> {
+    let objectives = &question.objectives;
+    let filters = objectives.iter().flat_map(|objective| &objective.filters);
+    let dimensions = (filters.chain(&question.selection.filters).map(|filter| &filter.dimension))
+        .chain(&question.by)
+        .filter(|dimension| !dimension.is_id());
+    let numbers = (objectives.iter().map(|objective| objective.metric))
+        .chain(question.sums.iter().map(|summed| summed.number()))
+        .chain([question.metric, Number::SampleRate]);
+    let sources = (dimensions.cloned().map(Source::Dimension))
+        .chain(numbers.map(Source::Number))
+        .chain([Source::Fate])
+        .chain(matches!(question.split, Split::Pages).then_some(Source::Fold));
+    Vec::from_iter(std::collections::HashSet::<_>::from_iter(sources))
+}
+
+struct Scan<'a> {
+    question: Arc<Question>,
+    snapshot: Snapshot<'a>,
+    threads: usize,
+    /// What all its visitors together may take.
+    bytes: usize,
+}
+
+impl Scan<'_> {
+    async fn tally(&mut self) -> Result<Summary, Error> {
+        let question = self.question.clone();
+        let (keys, group_count) = match question.groups {
+            Groups::Listed(ref keys) => (keys.clone(), keys.len()),
+            Groups::Largest { offset, limit } => {
+                let room = self.bytes / (self.threads + 1) / TALLY_BYTES / question.split.parts();
+                let talliers = self.pass(|| Tallier::new(&question, Keys::up_to(room.max(1))));
+                if let Some(talliers) = talliers.await? {
+                    let page = move || tallier::merge(talliers).page(offset, limit);
+                    return Ok(off_the_runtime(page).await);
+                }
+                let room = self.bytes / self.threads;
+                let counts = self.pass(|| Census::new(&question, room)).await?;
+                let counts = counts.ok_or(Error::TooLarge("it has too many groups"))?;
+                off_the_runtime(move || census::largest(counts, offset, limit)).await
+            }
+        };
+        let talliers = self.pass(|| Tallier::new(&question, Keys::only(&keys))).await?;
+        let talliers = talliers.expect("there is room for the groups listed");
+        Ok(Summary { group_count, ..off_the_runtime(|| tallier::merge(talliers).all()).await })
+    }
+
+    /// Has each block visited once, by one of several threads. `None` if any of them got full.
+    async fn pass<V: Visitor>(&mut self, new: impl Fn() -> V) -> Result<Option<Vec<V>>, Error> {
+        let (sender, receiver) = mpsc::channel(BLOCKS_AHEAD);
+        let receiver = Arc::new(Mutex::new(receiver));
+        let threads = Vec::from_iter((0..self.threads).map(|_| {
+            let (mut visitor, receiver) = (new(), receiver.clone());
+            off_the_runtime(move || {
+                let queue = || receiver.lock().expect("no thread panics while it waits");
+                while let Some(block) = { queue().blocking_recv() } {
+                    visitor.visit(&block).inspect_err(|Full| queue().close()).ok()?;
+                }
+                Some(visitor)
+            })
+        }));
+        drop(receiver);
+        self.snapshot.send_all(sender).await?;
+        Ok(futures_util::future::join_all(threads).await.into_iter().collect())
+    }
+}
+
+/// Starts at once, on a thread that serves no requests.
+pub fn off_the_runtime<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> impl Future<Output = T> {
+    let thread = tokio::task::spawn_blocking(work);
+    async move {
+        match thread.await.map_err(tokio::task::JoinError::try_into_panic) {
+            Ok(result) => result,
+            Err(Ok(panic)) => std::panic::resume_unwind(panic),
+            // The runtime is shutting down, and is about to drop this future.
+            Err(Err(_)) => std::future::pending().await,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The main pass: adds each selected row to the tally of its place.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use ttft_sample::Number;
+
+use super::judge::{CLASSES, Judge, Metric, count_classes};
+use super::placer::{Keys, Placer, Run};
+use super::rows::{Rows, for_each_chunk};
+use super::{Full, Visitor};
+use crate::blocks::{Block, CHUNK, Column, Source};
+use crate::summary::{EXACT_UP_TO, Group, Key, Question, Split, Sum, Summary, Summed, Tally};
+
+/// So few values take less room than buckets would, and stay exact in any report.
+const FEW_VALUES: usize = 256;
+
+pub struct Tallier {
+    question: Arc<Question>,
+    keys: Keys,
+    samples: u64,
+    /// These two have an entry for each place.
+    tallies: Vec<Tally>,
+    classes: Vec<[u32; CLASSES]>,
+}
+
+fn values_to_keep(samples: u64) -> usize {
+    if samples <= EXACT_UP_TO { usize::MAX } else { FEW_VALUES }
+}
+
+fn empty_tally(question: &Question) -> Tally {
+    Tally { sums: vec![Sum::default(); question.sums.len()], ..Tally::default() }
+}
+
+impl Tallier {
+    pub fn new(question: &Arc<Question>, keys: Keys) -> Self {
+        let (tallies, classes) = (Vec::new(), Vec::new());
+        let mut tallier = Self { question: question.clone(), keys, samples: 0, tallies, classes };
+        tallier.make_places();
+        tallier
+    }
+
+    fn make_places(&mut self) {
+        let places = (self.keys.known.len() + 1) * self.question.split.parts();
+        if places > self.tallies.len() {
+            self.tallies.resize(places, empty_tally(&self.question));
+            self.classes.resize(places, [0; CLASSES]);
+        }
+    }
+
+    fn add_turns(&mut self, runs: &[Run], classes: &[u32], column: &Column, codes: &[u32]) {
+        let keep = values_to_keep(self.samples);
+        for Run { place, rows } in runs {
+            let counts = &mut self.classes[*place];
+            classes[rows.clone()].iter().for_each(|&class| counts[class as usize] += 1);
+            let measured = codes[rows.clone()].iter().filter(|&&code| code > 0);
+            self.tallies[*place].values.extend(measured.map(|&code| column.number(code)), keep);
+        }
+    }
+
+    /// Adds to the sum at index `at` of each tally.
+    fn add_numbers(&mut self, at: usize, runs: &[Run], column: &Column, codes: &[u32]) {
+        let mut add = |run: &Run, total: f64, measured: u64| {
+            let sum = &mut self.tallies[run.place].sums[at];
+            *sum = Sum { total: sum.total + total, measured: sum.measured + measured };
+        };
+        match (column.scale(), runs) {
+            (Some(scale), [run]) => {
+                let total: u64 = codes.iter().copied().map(u64::from).sum();
+                let measured: u32 = codes.iter().map(|&code| u32::from(code > 0)).sum();
+                add(run, (total - u64::from(measured)) as f64 / scale, measured.into());
+            }
+            // Running totals spare each short run a loop of its own. Their high bits hold the count.
+            (Some(scale), _) => {
+                const ONE_TURN: u64 = 1 << 48;
+                let (mut so_far, mut total) = ([0; CHUNK + 1], 0);
+                for (so_far, &code) in so_far[1..].iter_mut().zip(codes) {
+                    total += u64::from(code) + u64::from(code > 0) * (ONE_TURN - 1);
+                    *so_far = total;
+                }
+                for run in runs {
+                    let both = so_far[run.rows.end] - so_far[run.rows.start];
+                    add(run, (both % ONE_TURN) as f64 / scale, both / ONE_TURN);
+                }
+            }
+            (None, _) => runs.iter().for_each(|run| {
+                let measured = codes[run.rows.clone()].iter().filter(|&&code| code > 0);
+                measured.for_each(|&code| add(run, column.number(code), 1));
+            }),
+        }
+    }
+
+    fn add_sample_rates(&mut self, runs: &[Run], rows: &Rows, rates: &Column) {
+        let mut add = |run: &Run, code: u32, turns: usize| {
+            let rate = if code == 0 { 1.0 } else { rates.number(code) };
+            self.tallies[run.place].estimated_turns += turns as f64 / rate;
+            self.tallies[run.place].note_sample_rates(rate, rate);
+        };
+        if let Some(code) = rows.constant(rates) {
+            return runs.iter().for_each(|run| add(run, code, run.rows.len()));
+        }
+        let mut buffer = [0; CHUNK];
+        let codes = rows.read(rates, &mut buffer);
+        for run in runs {
+            let alike = codes[run.rows.clone()].chunk_by(|a, b| a == b);
+            alike.for_each(|alike| add(run, alike[0], alike.len()));
+        }
+    }
+}
+
+impl Visitor for Tallier {
+    fn visit(&mut self, block: &Block) -> Result<(), Full> {
+        let question = self.question.clone();
+        let number = |number| block.column(&Source::Number(number));
+        let mut placer = Placer::new(block, &question, &question.split);
+        let metric = Metric::new(block, &question);
+        let mut judge = Judge::new(block, &question, &metric);
+        let summed = Vec::from_iter(question.sums.iter().map(|sum| (*sum, number(sum.number()))));
+        let rates = number(Number::SampleRate);
+
+        let [mut metric_buffer, mut buffer] = [[0; CHUNK]; 2];
+        for_each_chunk(block, &question.selection, |rows| {
+            let runs = placer.runs(rows, &mut self.keys)?;
+            self.make_places();
+            self.samples += rows.count() as u64;
+            let values = metric.read(rows, &mut metric_buffer);
+            judge.classify(rows, values, &mut buffer);
+            self.add_turns(runs, &buffer, metric.column, values);
+            self.add_sample_rates(runs, rows, rates);
+            for (at, &(sum, column)) in summed.iter().enumerate() {
+                if rows.constant(column) == Some(0) {
+                    continue;
+                }
+                let codes = rows.read(column, &mut buffer);
+                if let Summed::Measured(_) = sum {
+                    for (code, &value) in codes.iter_mut().zip(values) {
+                        *code = if value == 0 { 0 } else { *code };
+                    }
+                }
+                self.add_numbers(at, runs, column, codes);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Every thread's tallies together.
+pub struct Merged {
+    question: Arc<Question>,
+    keep: usize,
+    /// The parts of each group. `None` is the key of all the others, and comes first.
+    groups: IndexMap<Option<Key>, Vec<Tally>>,
+}
+
+pub fn merge(talliers: Vec<Tallier>) -> Merged {
+    let question = talliers[0].question.clone();
+    let keep = values_to_keep(talliers.iter().map(|tallier| tallier.samples).sum());
+    let (mut groups, parts) = (IndexMap::new(), question.split.parts());
+    for tallier in talliers {
+        let mut places = tallier.tallies.into_iter().zip(tallier.classes);
+        for key in [None].into_iter().chain(tallier.keys.known.into_iter().map(Some)) {
+            let group = groups.entry(key).or_insert_with(|| vec![empty_tally(&question); parts]);
+            for (merged, (mut tally, classes)) in group.iter_mut().zip(places.by_ref()) {
+                count_classes(&classes, &mut tally);
+                merged.merge(&tally, keep);
+            }
+        }
+    }
+    Merged { question, keep, groups }
+}
+
+impl Merged {
+    /// In the order in which they were listed.
+    pub fn all(self) -> Summary {
+        self.summary(0..usize::MAX)
+    }
+
+    pub fn page(mut self, offset: usize, limit: usize) -> Summary {
+        self.groups.sort_by_cached_key(|key, parts| {
+            let samples: u64 = parts.iter().map(|part| part.samples).sum();
+            (key.is_some(), std::cmp::Reverse(samples), key.clone())
+        });
+        self.summary(offset..offset.saturating_add(limit))
+    }
+
+    fn summary(self, shown: std::ops::Range<usize>) -> Summary {
+        let Self { question, keep, groups } = self;
+        let add = |sums: &mut [Tally], parts: &[Tally]| {
+            sums.iter_mut().zip(parts).for_each(|(sum, part)| sum.merge(part, keep));
+        };
+        let group = |key, parts: Vec<Tally>| {
+            let mut whole = empty_tally(&question);
+            parts.iter().for_each(|part| whole.merge(part, keep));
+            let parts = if matches!(question.split, Split::None) { Vec::new() } else { parts };
+            Group { key, whole, parts }
+        };
+        let mut groups = groups.into_iter();
+        let (_, mut other) = groups.next().expect("the others come first");
+        let (mut total, mut listed, group_count) = (other.clone(), Vec::new(), groups.len());
+        for (at, (key, parts)) in groups.enumerate() {
+            add(&mut total, &parts);
+            match key.filter(|_| shown.contains(&at)) {
+                Some(key) => listed.push(group(key, parts)),
+                None => add(&mut other, &parts),
+            }
+        }
+        let total = group(Key::new(), total);
+        if question.by.is_empty() {
+            return Summary { total, groups: Vec::new(), other: None, group_count: 0 };
+        }
+        let other = Some(group(Key::new(), other)).filter(|other| other.whole.samples > 0);
+        Summary { total, groups: listed, other, group_count }
+    }
+}

@@ -43,7 +43,7 @@ impl Folds {
     pub fn likeness(&self) -> f64 {
         let (share, filled) = (self.share(), self.filled() as f64);
         let independent = share * (1.0 - share) * self.squared_weights;
-        if filled < 2.0 || independent < 1e-9 {
+        if filled < 2.0 || share * (1.0 - share) < 1e-11 {
             return 1.0;
         }
         // Each fold is held against the share of the others, or one large page would hide itself.

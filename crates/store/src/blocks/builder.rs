@@ -17,6 +17,10 @@ use crate::selection::start_of;
 /// A run of equal values packs into no bits, and is filtered or added up in one step. These are the
 /// commonest filters, and the causes of the widest differences in the other columns.
 const SORTED_BY: [Label; 4] = [Label::Country, Label::Connection, Label::Model, Label::Cache];
+/// Large enough that a block's overhead is lost in its rows, and small enough to rewrite often.
+const BLOCK_SAMPLES: usize = 65_536;
+/// A block ends early at this much text, since senders can make every label long and different.
+const BLOCK_TEXT_BYTES: usize = 4 << 20;
 const DAY_MICROSECONDS: i64 = 86_400_000_000;
 
 pub struct Builder {
@@ -31,6 +35,7 @@ struct Growing {
     codes: Vec<u32>,
     /// The code of each text or real, by its bytes as Postgres sends them.
     known: HashMap<Box<[u8]>, u32>,
+    known_bytes: usize,
 }
 
 impl Builder {
@@ -41,12 +46,18 @@ impl Builder {
             coding: source.coding(),
             codes: Vec::new(),
             known: HashMap::default(),
+            known_bytes: 0,
         };
         Self { day, columns: sources.iter().map(growing).collect() }
     }
 
     pub fn samples(&self) -> usize {
         self.columns[0].codes.len()
+    }
+
+    pub fn has_room_for(&self, samples: usize) -> bool {
+        let text_bytes: usize = self.columns.iter().map(|column| column.known_bytes).sum();
+        self.samples() + samples <= BLOCK_SAMPLES && text_bytes < BLOCK_TEXT_BYTES
     }
 
     /// The row holds each source's expression, in binary.
@@ -127,6 +138,7 @@ impl Growing {
         self.known.get(bytes).copied().unwrap_or_else(|| {
             let code = self.known.len() as u32 + 1;
             self.known.insert(bytes.into(), code);
+            self.known_bytes += bytes.len();
             code
         })
     }

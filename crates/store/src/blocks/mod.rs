@@ -28,9 +28,6 @@ pub use stored::Cache;
 
 use crate::Error;
 
-/// Large enough that a block's overhead is lost in its rows, and small enough to rewrite often.
-const BLOCK_SAMPLES: usize = 65_536;
-
 /// Some samples of one site and one UTC day, with those of their columns that are needed.
 #[derive(Clone)]
 pub struct Block {

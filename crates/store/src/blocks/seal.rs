@@ -8,7 +8,7 @@ use sqlx::PgConnection;
 use super::builder::Builder;
 use super::stored::{self, Stored};
 use super::tail::Tail;
-use super::{BLOCK_SAMPLES, Source, begin_snapshot};
+use super::{Source, begin_snapshot};
 use crate::{Error, Selection, SiteId, Store};
 
 /// Reports read this many rows in a few milliseconds; more are sealed without waiting.
@@ -82,6 +82,6 @@ async fn take_marks(
 }
 
 fn is_worth_taking_in(old: &Stored, new: &Builder) -> bool {
-    let (old, new) = (old.extent.samples, new.samples());
-    old + new <= BLOCK_SAMPLES && old <= GROWTH * new.max(SMALLEST_BLOCK)
+    let old = old.extent.samples;
+    new.has_room_for(old) && old <= GROWTH * new.samples().max(SMALLEST_BLOCK)
 }

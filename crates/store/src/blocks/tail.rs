@@ -5,10 +5,13 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use sqlx::{AssertSqlSafe, PgConnection};
 
+use super::Source;
 use super::builder::Builder;
-use super::{BLOCK_SAMPLES, Source};
 use crate::selection::{Sql, start_of};
 use crate::{Error, Selection, SiteId};
+
+/// Postgres gathers what is fetched before it sends any, and goes to disk for more than about this.
+const FETCH_SAMPLES: usize = 4_096;
 
 pub struct Tail {
     pub day: Date,
@@ -97,21 +100,21 @@ pub struct Reading<'a> {
 impl Reading<'_> {
     /// Up to a block's worth of rows. Call it until it gives `None`.
     pub async fn next(&mut self, connection: &mut PgConnection) -> Result<Option<Builder>, Error> {
-        if self.is_over {
-            return Ok(None);
-        }
         let mut builder = Builder::new(self.day, self.sources);
-        let fetch = sqlx::query(AssertSqlSafe(format!("FETCH {BLOCK_SAMPLES} FROM tail")));
-        let mut rows = fetch.persistent(false).fetch(&mut *connection);
-        while let Some(row) = rows.try_next().await? {
-            builder.push_row(&row)?;
-            // Rows that are already waiting would otherwise keep beacons off this thread.
-            tokio::task::coop::consume_budget().await;
-        }
-        drop(rows);
-        self.is_over = builder.samples() < BLOCK_SAMPLES;
-        if self.is_over {
-            sqlx::raw_sql("CLOSE tail").execute(connection).await?;
+        while !self.is_over && builder.has_room_for(FETCH_SAMPLES) {
+            let expected = builder.samples() + FETCH_SAMPLES;
+            let fetch = sqlx::query(AssertSqlSafe(format!("FETCH {FETCH_SAMPLES} FROM tail")));
+            let mut rows = fetch.persistent(false).fetch(&mut *connection);
+            while let Some(row) = rows.try_next().await? {
+                builder.push_row(&row)?;
+                // Rows that are already waiting would otherwise keep beacons off this thread.
+                tokio::task::coop::consume_budget().await;
+            }
+            drop(rows);
+            self.is_over = builder.samples() < expected;
+            if self.is_over {
+                sqlx::raw_sql("CLOSE tail").execute(&mut *connection).await?;
+            }
         }
         Ok((builder.samples() > 0).then_some(builder))
     }

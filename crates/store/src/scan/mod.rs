@@ -57,6 +57,29 @@ impl Scanner {
             threads: std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS),
         }
     }
+
+    async fn answer(
+        &self,
+        question: &Question,
+        threads: usize,
+        bytes: usize,
+    ) -> Result<Summary, Error> {
+        let _room = self.room.acquire_many(bytes as u32).await;
+        let cuts = if let Split::Time(cuts) = &question.split { &cuts[..] } else { &[] };
+        let (selection, sources) = (&question.selection, sources_of(question));
+        let snapshot = Snapshot::take(&self.pool, &self.cache, selection, sources, cuts);
+        let mut scan = Scan {
+            question: Arc::new(question.clone()),
+            snapshot: snapshot.await?,
+            threads,
+            bytes,
+        };
+        let mut summary = scan.tally().await?;
+        if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
+            pinning::make_exact(&mut scan, &mut summary).await?;
+        }
+        Ok(summary)
+    }
 }
 
 /// One thread's share of a pass.
@@ -87,22 +110,11 @@ impl Store {
         let threads = (scanner.room_bytes / set_bytes).saturating_sub(1).clamp(1, scanner.threads);
         let bytes =
             (set_bytes * (threads + 1)).clamp(scanner.room_bytes / AT_ONCE, scanner.room_bytes);
-        let _room = scanner.room.acquire_many(bytes as u32).await;
-
-        let cuts = if let Split::Time(cuts) = &question.split { &cuts[..] } else { &[] };
-        let (selection, sources) = (&question.selection, sources_of(question));
-        let snapshot = Snapshot::take(&scanner.pool, &scanner.cache, selection, sources, cuts);
-        let mut scan = Scan {
-            question: Arc::new(question.clone()),
-            snapshot: snapshot.await?,
-            threads,
-            bytes,
-        };
-        let mut summary = scan.tally().await?;
-        if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
-            pinning::make_exact(&mut scan, &mut summary).await?;
+        match scanner.answer(question, threads, bytes).await {
+            // One thread needs each key only once, and has all the room to itself.
+            Err(Error::TooLarge(_)) => scanner.answer(question, 1, scanner.room_bytes).await,
+            answer => answer,
         }
-        Ok(summary)
     }
 }
 

@@ -59,7 +59,7 @@ pub struct Point {
 }
 
 /// The values from `low` up to, but not including, `high`.
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct Bin {
     pub low: f64,
     pub high: f64,

@@ -2,34 +2,38 @@
 
 use ttft_transfer::spreadsheet_safe;
 
-use super::answer::{Group, Report};
+use super::answer::{Bin, Group, Report};
 use super::figures::{BANDS, Figures};
 
 /// A column's name and a row's value in it.
 type Cell = (String, String);
 
 pub fn write(report: &Report) -> Vec<u8> {
-    let groups = (report.groups.iter().map(|group| ("group", group)))
-        .chain(report.other.iter().map(|other| ("other", other)))
-        .chain([("total", &report.total)]);
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    let mut has_header = false;
-    for (kind, group) in groups {
-        let key = Vec::from_iter(report.by.iter().map(|dimension| {
+    let cells = |kind: &str, group: &Group, own: Vec<Cell>| {
+        let key = report.by.iter().map(|dimension| {
             let value = group.key.get(dimension).and_then(Option::as_deref);
             cell(dimension, value.map(spreadsheet_safe))
-        }));
+        });
         let about = [
             cell("row", Some(kind)),
             cell("metric", Some(report.metric)),
             cell("simulated", Some(report.simulated)),
         ];
-        for row in rows_of(group) {
-            let row = || key.iter().chain(&row).chain(&about);
-            if !std::mem::replace(&mut has_header, true) {
-                csv.write_record(row().map(|(name, _)| name)).expect("memory is writable");
-            }
-            csv.write_record(row().map(|(_, value)| value)).expect("rows are equally long");
+        Vec::from_iter(key.chain(own).chain(about))
+    };
+    // Only a histogram can have no rows.
+    let any_row = rows_of(&report.total).pop().unwrap_or_else(|| cells_of_bin(&Bin::default()));
+    let header = cells("", &report.total, any_row).into_iter().map(|(name, _)| name);
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(header).expect("memory is writable");
+
+    let groups = (report.groups.iter().map(|group| ("group", group)))
+        .chain(report.other.iter().map(|other| ("other", other)))
+        .chain([("total", &report.total)]);
+    for (kind, group) in groups {
+        for own in rows_of(group) {
+            let values = cells(kind, group, own).into_iter().map(|(_, value)| value);
+            csv.write_record(values).expect("rows are equally long");
         }
     }
     csv.into_inner().expect("memory is writable")
@@ -47,17 +51,14 @@ fn rows_of(group: &Group) -> Vec<Vec<Cell>> {
         });
         rows.collect()
     } else if let Some(bins) = &group.histogram {
-        let rows = bins.iter().map(|bin| {
-            vec![
-                cell("low", Some(bin.low)),
-                cell("high", Some(bin.high)),
-                cell("count", Some(bin.count)),
-            ]
-        });
-        rows.collect()
+        bins.iter().map(cells_of_bin).collect()
     } else {
         vec![cells_of(&group.figures)]
     }
+}
+
+fn cells_of_bin(bin: &Bin) -> Vec<Cell> {
+    vec![cell("low", Some(bin.low)), cell("high", Some(bin.high)), cell("count", Some(bin.count))]
 }
 
 fn cells_of(figures: &Figures) -> Vec<Cell> {

@@ -1,9 +1,11 @@
 mod access;
 mod app;
+mod compare;
 mod connections;
 mod data;
 mod geoip;
 mod ingest;
 mod location;
 mod mutations;
+mod objectives;
 mod report;

@@ -1,5 +1,8 @@
+mod blocks;
+mod plain_summary;
 mod removal;
 mod rows;
+mod summaries;
 mod writes;
 
 use jiff::{Timestamp, ToSpan};

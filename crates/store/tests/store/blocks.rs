@@ -1,0 +1,171 @@
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::Duration;
+
+use jiff::{Timestamp, ToSpan};
+use serde_json::json;
+use ttft_sample::{Field, Number};
+use ttft_store::{Error, Question, Selection, Store, testing};
+
+use crate::{TestStore, days_ago, sample, selection};
+
+const IN_BLOCKS: &str = "SELECT coalesce(sum(samples), 0) FROM blocks";
+
+impl TestStore {
+    /// Each sample's `ttft_ms` is its id.
+    async fn write_numbered(
+        &self,
+        ids: impl Iterator<Item = u64>,
+        time: impl Fn(u64) -> Timestamp,
+    ) {
+        let numbered =
+            |id: u64| sample(id.into(), time(id), json!({"ttft_ms": id, "turn": id % 10}));
+        self.store.write(self.site, ids.map(numbered).collect()).await.unwrap();
+    }
+
+    async fn seal(&self) {
+        self.store.seal(Duration::ZERO).await.unwrap();
+    }
+
+    /// The ids that a report counts, each as often as it does.
+    async fn reported(&self) -> Vec<u64> {
+        let question = Question::new(Selection::all_of(self.site), Number::TtftMs);
+        let steps = self.store.summarize(&question).await.unwrap().total.whole.values.steps();
+        steps.iter().flat_map(|step| vec![step.low as u64; step.count as usize]).collect()
+    }
+
+    async fn count(&self, sql: &str) -> i64 {
+        testing::count(&self.database, sql).await
+    }
+}
+
+#[tokio::test]
+async fn each_sample_counts_once_while_two_collectors_write_seal_and_delete() {
+    const ROUNDS: u64 = 40;
+    let first = TestStore::new().await;
+    let store = Store::open(first.database.clone()).await.unwrap();
+    let second = TestStore { store, database: first.database.clone(), site: first.site };
+    let (now, acknowledged) = (days_ago(0), AtomicU64::new(0));
+    let is_kept = |id: &u64| !id.is_multiple_of(10);
+
+    let write = async {
+        for round in 0..ROUNDS {
+            // Both get every sample, as after a retry, and some come a day late.
+            let ids = || 20 * round..20 * (round + 1);
+            let time = |id: u64| now - (id as i64 % 7 * 5).hours();
+            tokio::join!(first.write_numbered(ids(), time), second.write_numbered(ids(), time));
+            if round % 8 == 7 {
+                second.store.delete_samples(&selection(first.site, &["turn:0"])).await.unwrap();
+            }
+            acknowledged.store(round + 1, SeqCst);
+        }
+    };
+    let seal = async |test: &TestStore| {
+        while acknowledged.load(SeqCst) < ROUNDS {
+            let sealed = test.store.seal(Duration::ZERO).await;
+            assert!(matches!(sealed, Ok(()) | Err(Error::Unavailable(_))), "{sealed:?}");
+        }
+    };
+    let report = async |test: &TestStore| {
+        while let rounds @ ..ROUNDS = acknowledged.load(SeqCst) {
+            let ids = test.reported().await;
+            assert!(ids.is_sorted_by(|a, b| a < b), "a sample was counted twice");
+            assert!(
+                (0..20 * rounds).filter(is_kept).all(|id| ids.contains(&id)),
+                "a sample was missed"
+            );
+            assert!(
+                ids.iter().all(|id| is_kept(id) || *id >= 160 * (rounds / 8)),
+                "a deleted sample is back"
+            );
+        }
+    };
+    tokio::join!(write, seal(&first), seal(&second), report(&first), report(&second));
+
+    first.seal().await;
+    assert_eq!(second.reported().await, Vec::from_iter((0..20 * ROUNDS).filter(is_kept)));
+    assert_eq!(first.count(IN_BLOCKS).await, 18 * ROUNDS as i64);
+    assert_eq!(first.count("SELECT count(*) FROM unsealed").await, 0);
+}
+
+#[tokio::test]
+async fn deletion_retention_and_removing_a_site_reach_the_blocks() {
+    let test = TestStore::new().await;
+    let ages = [0, 0, 50, 89, 100];
+    test.write_numbered(0..5, |id| days_ago(ages[id as usize])).await;
+    test.seal().await;
+    let expect = async |ids: &[u64]| {
+        assert_eq!(test.reported().await, ids);
+        test.seal().await;
+        assert_eq!(
+            (test.reported().await, test.count(IN_BLOCKS).await),
+            (ids.to_vec(), ids.len() as i64)
+        );
+    };
+    expect(&[0, 1, 2, 3, 4]).await;
+    test.store.delete_samples(&selection(test.site, &["turn:1"])).await.unwrap();
+    expect(&[0, 2, 3, 4]).await;
+    test.store.expire(Timestamp::now()).await.unwrap();
+    expect(&[0, 2, 3]).await;
+    // Another site keeps the days' partitions from being dropped.
+    test.add_site("archive", 3_650).await;
+    test.store.expire(Timestamp::now() + 48.hours()).await.unwrap();
+    expect(&[0, 2]).await;
+    test.write_numbered(1..2, |_| days_ago(0)).await;
+    expect(&[0, 1, 2]).await;
+
+    test.store.remove_site(test.site).await.unwrap();
+    let remains = "SELECT (SELECT count(*) FROM block_columns) + (SELECT count(*) FROM unsealed)";
+    assert_eq!(test.count(remains).await, 0);
+}
+
+#[tokio::test]
+async fn a_trickle_waits_to_be_sealed_and_then_makes_few_blocks() {
+    let (test, now) = (TestStore::new().await, days_ago(0));
+    for id in 0..10 {
+        test.write_numbered(id..id + 1, |_| now).await;
+        test.store.seal(Duration::from_hours(1)).await.unwrap();
+        assert_eq!(test.count(IN_BLOCKS).await, id as i64);
+        test.seal().await;
+    }
+    assert_eq!(test.count("SELECT count(*) FROM blocks").await, 1);
+}
+
+#[tokio::test]
+async fn damaged_blocks_are_named_and_can_be_rebuilt_from_the_rows() {
+    let test = TestStore::new().await;
+    test.write_numbered(0..3, |_| days_ago(0)).await;
+    test.seal().await;
+    testing::execute(&test.database, "UPDATE block_columns SET codes = ''").await;
+    let question = Question::new(Selection::all_of(test.site), Number::TtftMs);
+    assert!(matches!(test.store.summarize(&question).await, Err(Error::DamagedBlock)));
+
+    let by_hand = "UPDATE samples SET ttft_ms = ttft_ms + 10; SELECT ttft_rebuild_blocks()";
+    testing::execute(&test.database, by_hand).await;
+    test.seal().await;
+    assert_eq!(test.reported().await, [10, 11, 12]);
+}
+
+#[tokio::test]
+async fn the_sql_view_has_every_field_under_its_own_name() {
+    let test = TestStore::new().await;
+    test.write_numbered(7..8, |_| days_ago(0)).await;
+    let fields = Vec::from_iter(Field::all().map(Field::name)).join(", ");
+    let select = format!(
+        "SELECT ttft_ms::bigint FROM (SELECT site, simulated, time, id, hour, {fields} FROM ttft_samples) AS turns
+         WHERE site = 'shop' AND NOT simulated"
+    );
+    assert_eq!(test.count(&select).await, 7);
+}
+
+#[tokio::test]
+async fn labels_that_are_all_long_and_different_make_smaller_blocks() {
+    let (test, now) = (TestStore::new().await, days_ago(0));
+    let samples = (0..4_200).map(|id| {
+        let tags = (0..8).map(|name| (name.to_string(), json!(format!("{id:0200}"))));
+        sample(id, now, json!({"ttft_ms": id, "tags": serde_json::Map::from_iter(tags)}))
+    });
+    test.store.write(test.site, samples.collect()).await.unwrap();
+    test.seal().await;
+    assert_eq!(test.count("SELECT count(*) FROM blocks").await, 2);
+    assert_eq!(test.reported().await, Vec::from_iter(0..4_200));
+}

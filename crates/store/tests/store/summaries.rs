@@ -1,0 +1,161 @@
+use std::time::Duration;
+
+use jiff::{Timestamp, ToSpan};
+use rand::rngs::StdRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, SeedableRng};
+use serde_json::json;
+use ttft_sample::{Dimension, Filter, Label, Number, Sample};
+use ttft_simulate::Scenario;
+use ttft_stats::Percentile;
+use ttft_store::{Error, Groups, Objective, Question, Selection, SiteId, Split, Summed};
+
+use crate::plain_summary::check;
+use crate::{TestStore, sample};
+
+const END: Timestamp = Timestamp::constant(1_773_650_000, 0);
+
+fn dimensions(list: &str) -> Vec<Dimension> {
+    list.split_terminator(',').map(|name| name.parse().unwrap()).collect()
+}
+
+/// Realistic samples, and some at the limits of what a field may hold.
+fn varied_samples(rng: &mut StdRng) -> Vec<Sample> {
+    let mut scenario = Scenario { end: END, ..Scenario::new(3_000, 3) };
+    scenario.change_after(0.6, |conditions| conditions.sample_rate = 0.3);
+    scenario.change_after(0.9, |conditions| conditions.timing_allowed = false);
+    let mut samples = Vec::from_iter(scenario.samples());
+    let midnight: Timestamp = "2026-03-15T00:00:00Z".parse().unwrap();
+    for (id, ttft_ms) in (0..).zip([0.0, 0.1, 100.0, 100.1, 1_000.0, 1_000.1, 86_400_000.0]) {
+        let fields = json!({
+            "ttft_ms": ttft_ms, "wait_ms": ttft_ms, "tokens_per_s": ttft_ms / 7e5, "input_tokens": 1_000_000_000,
+            "model": "NULL", "city": "BERLIN", "outcome": "stopped", "tags": {"größe": format!("\"{id}\\")},
+        });
+        samples.push(sample(id, midnight + (id as i64 - 3).milliseconds(), fields));
+    }
+    samples.shuffle(rng);
+    samples
+}
+
+fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question {
+    let all = Vec::from_iter(Dimension::fixed().chain(dimensions("tag.plan,tag.größe,tag.unused")));
+    let groupable = Vec::from_iter(all.iter().filter(|dimension| !dimension.is_id()).cloned());
+    let filters = |rng: &mut StdRng, among: &[Dimension], most| {
+        let filter = |rng: &mut StdRng| {
+            let (dimension, count) = (among.choose(rng).unwrap().clone(), rng.random_range(1..4));
+            let values =
+                samples.choose_multiple(rng, count).map(|one| dimension.of(one).map(String::from));
+            Filter { values: values.collect(), negated: rng.random_bool(0.3), dimension }
+        };
+        Vec::from_iter((0..rng.random_range(0..=most)).map(|_| filter(rng)))
+    };
+    // The times and values of real samples, so that some lie exactly on each limit.
+    let moment = |rng: &mut StdRng| samples.choose(rng).unwrap().time;
+    let number = |rng: &mut StdRng| {
+        *[Number::TtftMs, *Number::ALL.choose(rng).unwrap()].choose(rng).unwrap()
+    };
+    let objective = |rng: &mut StdRng| {
+        let metric = number(rng);
+        let [at_most, at_least] = [0.8, 0.3]
+            .map(|chance| samples.choose(rng).unwrap()[metric].filter(|_| rng.random_bool(chance)));
+        Objective { metric, at_most, at_least, filters: filters(rng, &groupable, 1) }
+    };
+    let (mut cuts, dimension_count) =
+        (Vec::from_iter((0..6).map(|_| moment(rng))), rng.random_range(0..=3));
+    cuts.sort();
+    let (from, to) =
+        (rng.random_bool(0.4).then_some(cuts[0]), rng.random_bool(0.4).then_some(cuts[5]));
+    Question {
+        by: groupable.choose_multiple(rng, dimension_count).cloned().collect(),
+        groups: Groups::Largest { offset: rng.random_range(0..2), limit: rng.random_range(1..30) },
+        split: if rng.random() { Split::None } else { Split::Time(cuts[1..5].to_vec()) },
+        objectives: (0..rng.random_range(0..3)).map(|_| objective(rng)).collect(),
+        sums: vec![Summed::Measured(number(rng)), Summed::All(number(rng))],
+        ..Question::new(Selection { site, from, to, filters: filters(rng, &all, 3) }, number(rng))
+    }
+}
+
+#[tokio::test]
+async fn any_question_is_answered_as_by_sorting_from_rows_from_blocks_and_with_almost_no_memory() {
+    let (test, mut rng) = (TestStore::new().await, StdRng::seed_from_u64(11));
+    let samples = varied_samples(&mut rng);
+    let neighbour = test.add_site("blog", 90).await;
+    test.store.write(neighbour, samples[..100].to_vec()).await.unwrap();
+    let cramped = test.store.clone().with_report_memory(3_000_000);
+
+    let mut written = 0;
+    for end in [1_500, 2_800, samples.len()] {
+        test.store.write(test.site, samples[written..end].to_vec()).await.unwrap();
+        written = end;
+        for _sealed in [false, true] {
+            for store in [&test.store, &cramped].repeat(20) {
+                let question = any_question(&mut rng, test.site, &samples);
+                check(&store.summarize(&question).await.unwrap(), &question, &samples[..end]);
+            }
+            test.store.seal(Duration::ZERO).await.unwrap();
+        }
+    }
+}
+
+#[tokio::test]
+async fn many_samples_are_within_one_percent_or_exact_on_request_even_if_they_exceed_the_memory() {
+    let (test, mut rng) = (TestStore::new().await, StdRng::seed_from_u64(3));
+    let samples = Vec::from_iter((0..101_000).map(|id| {
+        let mut sample = sample(id, END - rng.random_range(0..7_200_000).milliseconds(), json!({}));
+        sample[Number::TtftMs] = Some(rng.random_range(0.0..12.0_f64).exp().floor() / 10.0);
+        sample[Number::TokensPerS] = Some(rng.random_range(0.0..200.0));
+        sample[Label::Model] = Some(rng.random_range(1..200_u32).ilog2().to_string());
+        sample[Label::Route] = Some(rng.random_range(0..1_000).to_string());
+        sample
+    }));
+    for batch in samples.chunks(10_000) {
+        test.store.write(test.site, batch.to_vec()).await.unwrap();
+    }
+    test.store.seal(Duration::ZERO).await.unwrap();
+
+    let store = test.store.clone().with_report_memory(1_600_000);
+    let question = |metric, by, exact_at: &[Percentile]| Question {
+        by: dimensions(by),
+        groups: Groups::Largest { offset: 1, limit: 3 },
+        split: Split::Time(vec![END - 1.hour()]),
+        exact_at: exact_at.to_vec(),
+        ..Question::new(Selection::all_of(test.site), metric)
+    };
+    for (store, question) in [
+        (&store, question(Number::TtftMs, "model", &[])),
+        (&store, question(Number::TokensPerS, "route", &[])),
+        (&store, question(Number::TtftMs, "model", &Percentile::DEFAULTS)),
+        (&test.store, question(Number::TokensPerS, "", &Percentile::DEFAULTS)),
+    ] {
+        let summary = store.summarize(&question).await.unwrap();
+        assert!(summary.total.whole.values.is_rounded());
+        check(&summary, &question, &samples);
+    }
+    assert!((1..=1_000_000).contains(&store.cached_bytes()));
+    assert!(test.store.cached_bytes() > 1_000_000);
+
+    let too_many = store.summarize(&question(Number::TtftMs, "route,model", &[])).await;
+    assert!(matches!(too_many, Err(Error::TooLarge(_))));
+}
+
+#[tokio::test]
+async fn the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread() {
+    let test = TestStore::new().await;
+    let samples = (0..1_000).map(|id| match id % 2 {
+        0 => sample(id, END, json!({"model": "alone"})),
+        _ => sample(id, END, json!({"model": "together", "page": "a"})),
+    });
+    test.store.write(test.site, samples.collect()).await.unwrap();
+    let question = Question {
+        by: dimensions("model"),
+        groups: Groups::Listed(
+            ["together", "unknown", "alone"].map(|model| vec![Some(model.into())]).into(),
+        ),
+        split: Split::Pages,
+        ..Question::new(Selection::all_of(test.site), Number::TtftMs)
+    };
+    let groups = test.store.summarize(&question).await.unwrap().groups;
+    let filled =
+        groups.iter().map(|group| group.parts.iter().filter(|part| part.samples > 0).count());
+    assert_eq!(Vec::from_iter(filled), [1, 0, 32]);
+}

@@ -4,10 +4,14 @@ mod bucket;
 mod compare;
 mod distribution;
 mod interval;
+mod knee;
 mod percentile;
+mod survival;
 
 pub use bucket::{Bucket, Step};
 pub use compare::{Change, Comparison, Difference, FOLDS, Part, Rates, Share, Verdict, compare};
 pub use distribution::Distribution;
 pub use interval::{Confidence, Estimate};
+pub use knee::knee;
 pub use percentile::{InvalidPercentile, Percentile};
+pub use survival::{GivenUp, given_up};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use sqlx::types::Uuid;
-use ttft_sample::{Invalid, Sample, SampleId};
+use ttft_sample::{Invalid, Number, Sample, SampleId};
 
 use crate::selection::Sql;
 use crate::{Error, Selection, Store, columns};
@@ -46,6 +46,19 @@ impl FromStr for Cursor {
 }
 
 impl Store {
+    /// The samples with the greatest values of a number. It reads every row selected.
+    pub async fn greatest(
+        &self,
+        selection: &Selection,
+        number: Number,
+        limit: usize,
+    ) -> Result<Vec<Sample>, Error> {
+        let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
+        selection.push_source(&mut sql);
+        sql.push(format_args!(" AND {number} IS NOT NULL ORDER BY {number} DESC LIMIT {limit}"));
+        Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(&self.pool).await?)
+    }
+
     pub async fn samples(
         &self,
         selection: &Selection,

@@ -35,6 +35,10 @@ pub struct SiteSettings {
     pub location_precision: LocationPrecision,
     /// Fields that are discarded before a sample is stored.
     pub dropped_fields: Vec<String>,
+    /// The metric that the dashboard opens on.
+    pub headline_metric: String,
+    /// Where a turn's trace is, with `{trace_id}` in place of its id.
+    pub trace_url: Option<String>,
 }
 
 impl Default for SiteSettings {
@@ -44,6 +48,8 @@ impl Default for SiteSettings {
             retention_days: 90,
             location_precision: LocationPrecision::City,
             dropped_fields: Vec::new(),
+            headline_metric: ttft_sample::Number::TtftMs.name().into(),
+            trace_url: None,
         }
     }
 }
@@ -78,12 +84,14 @@ impl Store {
         simulated: bool,
     ) -> Result<Option<Site>, Error> {
         let insert = sqlx::query_as(
-            "INSERT INTO sites (name, origins, retention_days, location_precision, dropped_fields, simulated)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (name) DO NOTHING RETURNING *",
+            "INSERT INTO sites (name, origins, retention_days, location_precision, dropped_fields, simulated,
+                                headline_metric, trace_url)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (name) DO NOTHING RETURNING *",
         );
         let insert = insert.bind(name).bind(&settings.origins).bind(settings.retention_days);
         let insert =
             insert.bind(settings.location_precision).bind(&settings.dropped_fields).bind(simulated);
+        let insert = insert.bind(&settings.headline_metric).bind(&settings.trace_url);
         Ok(insert.fetch_optional(&self.pool).await?)
     }
 
@@ -98,13 +106,16 @@ impl Store {
         settings: &SiteSettings,
     ) -> Result<Option<Site>, Error> {
         let update = sqlx::query_as(
-            "UPDATE sites SET origins = $2, retention_days = $3, location_precision = $4, dropped_fields = $5
+            "UPDATE sites SET origins = $2, retention_days = $3, location_precision = $4, dropped_fields = $5,
+                              headline_metric = $6, trace_url = $7
              WHERE id = $1 RETURNING *",
         );
         let update = update.bind(id).bind(&settings.origins).bind(settings.retention_days);
         Ok(update
             .bind(settings.location_precision)
             .bind(&settings.dropped_fields)
+            .bind(&settings.headline_metric)
+            .bind(&settings.trace_url)
             .fetch_optional(&self.pool)
             .await?)
     }

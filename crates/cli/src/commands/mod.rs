@@ -5,6 +5,7 @@ mod delete;
 mod demo;
 mod export;
 mod import;
+mod insights;
 mod objective;
 mod report;
 mod selection;
@@ -27,6 +28,7 @@ pub enum Command {
     Compare(compare::Compare),
     Objective(objective::Objective),
     Simulate(simulate::Simulate),
+    Insights(insights::Insights),
     Export(export::Export),
     Import(import::Import),
     Delete(delete::Delete),
@@ -43,6 +45,7 @@ impl Command {
             Self::Compare(command) => return command.run().await,
             Self::Objective(command) => command.run().await?,
             Self::Simulate(command) => command.run().await?,
+            Self::Insights(command) => command.run().await?,
             Self::Export(command) => command.run().await?,
             Self::Import(command) => command.run().await?,
             Self::Delete(command) => command.run().await?,

@@ -57,6 +57,12 @@ struct Settings {
     /// Fields to discard at ingest, such as trace_id,tags; an empty value for none
     #[arg(long = "drop", value_name = "FIELDS", value_delimiter = ',')]
     dropped_fields: Option<Vec<String>>,
+    /// The metric that the dashboard opens on [default: ttft_ms]
+    #[arg(long, value_name = "METRIC")]
+    headline_metric: Option<String>,
+    /// Where a turn's trace is, with {trace_id} in place of its id
+    #[arg(long, value_name = "URL")]
+    trace_url: Option<String>,
 }
 
 impl Site {

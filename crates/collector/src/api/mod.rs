@@ -3,13 +3,17 @@
 mod compare;
 mod health;
 mod import;
+mod insights;
+mod load;
 mod objectives;
+mod patience;
 mod report;
 mod samples;
 mod selection;
 mod session;
 mod site_settings;
 mod sites;
+mod slowest;
 mod status;
 mod tokens;
 
@@ -27,6 +31,10 @@ pub fn guarded() -> Routes {
         sites::routes(),
         report::routes(),
         compare::routes(),
+        insights::routes(),
+        load::routes(),
+        patience::routes(),
+        slowest::routes(),
         objectives::routes(),
         samples::routes(),
         import::routes(),

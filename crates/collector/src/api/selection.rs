@@ -1,9 +1,9 @@
 //! The parameters that pick samples, shared by reports, listings and deletion.
 
 use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp, ToSpan};
+use jiff::{SignedDuration, Span, Timestamp, ToSpan};
 use serde::Deserialize;
-use ttft_sample::Invalid;
+use ttft_sample::{Invalid, Number, Unit};
 use ttft_store::{Selection, SiteId};
 use ttft_transfer::read_time;
 use utoipa::IntoParams;
@@ -62,6 +62,34 @@ impl SelectionParams {
         let from = selection.from.unwrap_or(to - 24.hours());
         Ok((Selection { from: Some(from), to: Some(to), ..selection }, from, to))
     }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct MetricParam {
+    /// Any duration; `ttft_ms` by default.
+    metric: Option<String>,
+}
+
+impl MetricParam {
+    pub fn duration(&self) -> Result<Number, Invalid> {
+        let metric = super::report::read_metric(&self.metric)?;
+        if metric.unit() == Unit::Milliseconds {
+            Ok(metric)
+        } else {
+            Err(Invalid::new("metric", "must be a duration, such as ttft_ms"))
+        }
+    }
+}
+
+/// Cuts a bounded selection into at most this many equal slices, each at least a minute long.
+/// Returns the cuts and the slices' length.
+pub fn equal_cuts(selection: &Selection, most_slices: i64) -> (Vec<Timestamp>, SignedDuration) {
+    let from = selection.from.unwrap_or_default();
+    let length = selection.to.unwrap_or(from).duration_since(from);
+    let slices = length.as_mins().clamp(1, most_slices);
+    let slice = SignedDuration::from_millis(length.as_millis() as i64 / slices);
+    ((1..slices as i32).map(|at| from + slice * at).collect(), slice)
 }
 
 /// The next whole millisecond, so that an exclusive bound takes in the newest sample.

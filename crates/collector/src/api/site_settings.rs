@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use ttft_sample::{Dimension, Field, Invalid, Label, plain_name};
+use ttft_sample::{Dimension, Field, Invalid, Label, Number, plain_name};
 use ttft_store::{LocationPrecision, SiteSettings};
 use url::Url;
 use utoipa::ToSchema;
@@ -20,6 +20,10 @@ pub struct SettingsChange {
     location_precision: Option<LocationPrecision>,
     /// Fields to discard at ingest, such as `trace_id`, `tags` or `tag.plan`.
     dropped_fields: Option<Vec<String>>,
+    /// `ttft_ms` for a new site. `answer_ms` suits a reasoning model.
+    headline_metric: Option<String>,
+    /// Such as `https://traces.example/trace/{trace_id}`; empty for none.
+    trace_url: Option<String>,
     /// A misspelled privacy setting must not pass in silence.
     #[serde(flatten)]
     #[schema(ignore, value_type = Object)]
@@ -30,7 +34,8 @@ impl SettingsChange {
     pub fn apply(self, old: SiteSettings) -> Result<SiteSettings, Invalid> {
         if let Some(name) = self.unknown.keys().next() {
             return Err(Invalid(format!(
-                "unknown setting {name:?}; known: origins, retention_days, location_precision, dropped_fields"
+                "unknown setting {name:?}; known: origins, retention_days, location_precision, dropped_fields, \
+                 headline_metric, trace_url"
             )));
         }
         let retention_days = self.retention_days.unwrap_or(old.retention_days);
@@ -49,6 +54,13 @@ impl SettingsChange {
             dropped_fields: self
                 .dropped_fields
                 .map_or(Ok(old.dropped_fields), |typed| read_each(&typed, read_field))?,
+            headline_metric: match self.headline_metric {
+                Some(typed) => typed.parse::<Number>()?.name().into(),
+                None => old.headline_metric,
+            },
+            trace_url: self
+                .trace_url
+                .map_or(Ok(old.trace_url), |typed| read_trace_url(typed.trim()))?,
         })
     }
 }
@@ -95,4 +107,16 @@ fn read_field(typed: &str) -> Result<String, Invalid> {
             Vec::from_iter(optional()).join(", ")
         ))
     })
+}
+
+/// The dashboard makes a link of it, so a scheme such as `javascript:` must not get through.
+fn read_trace_url(typed: &str) -> Result<Option<String>, Invalid> {
+    let is_web = Url::parse(typed).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    match typed {
+        "" => Ok(None),
+        _ if is_web && typed.contains("{trace_id}") && !typed.contains(char::is_control) => {
+            Ok(Some(typed.into()))
+        }
+        _ => Err(Invalid::new("trace_url", "must be an http or https URL that holds {trace_id}")),
+    }
 }

@@ -11,7 +11,7 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use axum::http::{HeaderMap, HeaderName};
-pub use countries::continent_of;
+pub use countries::{continent_of, country_name};
 pub use geoip::{Credit, GeoipError};
 pub use headers::{Cdn, LocationHeader};
 use ipnet::IpNet;

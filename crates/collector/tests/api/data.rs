@@ -98,6 +98,7 @@ async fn a_site_stores_no_more_than_its_settings_allow() {
         json!({"drop": ["tags"]}),
         json!({"dropped_fields": ["outcome"]}),
         json!({"retention_days": 0}),
+        json!({"trace_url": "javascript:alert(1)//{trace_id}"}),
     ] {
         change(settings).problem(400).await;
     }

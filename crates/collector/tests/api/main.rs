@@ -5,6 +5,7 @@ mod connections;
 mod data;
 mod geoip;
 mod ingest;
+mod insights;
 mod location;
 mod mutations;
 mod objectives;

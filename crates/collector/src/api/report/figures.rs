@@ -47,6 +47,12 @@ pub struct Estimate {
     pub high: Option<f64>,
 }
 
+impl From<ttft_stats::Estimate> for Estimate {
+    fn from(ttft_stats::Estimate { value, low, high }: ttft_stats::Estimate) -> Self {
+        Self { value, low, high }
+    }
+}
+
 #[derive(Serialize, ToSchema)]
 pub struct Phase {
     /// Over all the measured turns, with 0 for those without the phase. Null if none has it.
@@ -58,8 +64,8 @@ pub struct Phase {
 impl Figures {
     pub fn new(request: &Request, tally: &Tally) -> Self {
         let measured = tally.values.count();
-        let estimates = (tally.values.estimates(&request.percentiles).into_iter())
-            .map(|ttft_stats::Estimate { value, low, high }| Estimate { value, low, high });
+        let estimates =
+            (tally.values.estimates(&request.percentiles).into_iter()).map(Estimate::from);
         let phase = |sum: &Sum| Phase {
             mean: (sum.measured > 0).then(|| round(sum.total / measured as f64, 6)),
             measured: sum.measured,

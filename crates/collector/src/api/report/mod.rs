@@ -10,7 +10,7 @@ pub use answer::Report;
 use axum::Json;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-pub use figures::{Named, round};
+pub use figures::{Estimate, Named, round};
 pub use params::{Request, read_dimensions, read_metric, read_percentiles};
 use ttft_sample::Number;
 use ttft_store::{Groups, Question, Site, Split, Store, Summed};

@@ -1,0 +1,158 @@
+//! Findings, load, patience and the slowest turns, on seeded traffic in which the truth is known.
+
+use serde_json::Value;
+use ttft_sample::Number;
+use ttft_simulate::{Conditions, Scenario};
+use ttft_store::{SiteSettings, Store};
+
+use crate::app::TestApp;
+
+/// The second of each scenario's two weeks.
+const WEEK: &str = "from=2026-06-08&to=2026-06-15";
+
+fn scenario(samples: u64, from_share: f64, change: impl Fn(&mut Conditions)) -> Scenario {
+    let mut scenario =
+        Scenario { end: "2026-06-15T00:00:00Z".parse().unwrap(), ..Scenario::healthy(samples, 14) };
+    scenario.change_after(from_share, change);
+    scenario
+}
+
+async fn ask(scenario: &Scenario, route: &str) -> Value {
+    let app = TestApp::new().await;
+    let store = Store::open(app.database.clone()).await.unwrap();
+    let settings = SiteSettings { retention_days: 3650, ..SiteSettings::default() };
+    let site = store.add_site("trial", &settings, true).await.unwrap().unwrap();
+    for batch in Vec::from_iter(scenario.samples()).chunks(2_000) {
+        store.write_patiently(site.id, batch.to_vec()).await.unwrap();
+    }
+    let answer = app.get(&format!("/v1/sites/trial/{route}?{WEEK}")).await;
+    assert_eq!(answer["simulated"], true);
+    answer
+}
+
+async fn findings(scenario: &Scenario) -> Vec<Value> {
+    let answer = ask(scenario, "insights").await;
+    assert_eq!(answer["too_few"], false);
+    answer["findings"].as_array().unwrap().clone()
+}
+
+/// The finding must come first, since its cause is the only one.
+async fn assert_finds(kind: &str, scenario: Scenario) -> Value {
+    let findings = findings(&scenario).await;
+    assert!(
+        findings.first().is_some_and(|first| first["kind"] == kind),
+        "{kind} is not first in {findings:#?}"
+    );
+    findings[0].clone()
+}
+
+#[tokio::test]
+async fn each_planted_change_is_found() {
+    assert_finds(
+        "queueing",
+        scenario(12_000, 0.5, |now| (now.peak_inflight, now.queue_ms_each) = (27.0, 600.0)),
+    )
+    .await;
+    assert_finds("capacity", scenario(4_000, 0.5, |now| now.slowness = 1.8)).await;
+    assert_finds("cache", scenario(4_000, 0.5, |now| now.prefix_hits = 0.1)).await;
+    assert_finds("prompts", scenario(4_000, 0.5, |now| now.prompt_tokens = 2_000.0)).await;
+    let release = assert_finds(
+        "release",
+        scenario(4_000, 0.7, |now| (now.release, now.slowness) = ("3,0", 1.6)),
+    )
+    .await;
+    assert_eq!(release["sentence"], "Release 3,0 is slower than 2.3.0.");
+    assert!(
+        release["link"]
+            .as_str()
+            .unwrap()
+            .contains("view=compare&metric=ttft_ms&a=release%3A2.3.0&b=release%3A3%5C%2C0")
+    );
+    let failing = assert_finds(
+        "release",
+        scenario(4_000, 0.7, |now| (now.release, now.error_share) = ("3", 0.1)),
+    )
+    .await;
+    assert_eq!(failing["sentence"], "Release 3 loses more turns than 2.3.0.");
+}
+
+#[tokio::test]
+async fn each_planted_standing_cause_is_found() {
+    assert_finds("retrieval", scenario(2_000, 0.0, |all| all.retrieval_ms = 1_500.0)).await;
+    assert_finds("rendering", scenario(2_000, 0.0, |all| all.render_ms = 300.0)).await;
+    assert_finds("buffered", scenario(2_000, 0.0, |all| all.buffered_share = 0.3)).await;
+    assert_finds("timing_hidden", scenario(2_000, 0.0, |all| all.timing_allowed = false)).await;
+    let far = assert_finds("distance", scenario(4_000, 0.0, |all| all.distance = 2.0)).await;
+    assert!(far["sentence"].as_str().unwrap().contains("from nearby could save"));
+    let untold = assert_finds(
+        "distance",
+        scenario(4_000, 0.0, |all| (all.distance, all.server_timing) = (2.0, false)),
+    )
+    .await;
+    assert!(untold["evidence"].as_str().unwrap().contains("cannot be told without transit_ms"));
+}
+
+#[tokio::test]
+async fn healthy_traffic_gives_a_finding_at_most_one_time_in_twenty() {
+    let mut alarms = Vec::new();
+    for seed in 0..20 {
+        let harmless_release = scenario(1_000 + 100 * seed, 0.7, |now| now.release = "2.4.0");
+        alarms.extend(findings(&Scenario { seed, ..harmless_release }).await.into_iter().next());
+    }
+    assert!(alarms.len() <= 1, "{alarms:#?}");
+}
+
+#[tokio::test]
+async fn the_knee_is_found_where_queueing_starts_whether_told_or_estimated() {
+    let saturated = |all: &mut Conditions| (all.peak_inflight, all.queue_ms_each) = (50.0, 200.0);
+    let told = ask(&scenario(20_000, 0.0, saturated), "load").await;
+    assert_eq!(told["estimated"], false);
+    assert!((29.0..=36.0).contains(&told["knee"].as_f64().unwrap()), "{}", told["knee"]);
+    assert_eq!(ask(&scenario(6_000, 0.0, |_| {}), "load").await["knee"], Value::Null);
+
+    let untold = scenario(6_000, 0.0, |all| (all.server_timing, all.sample_rate) = (false, 0.01));
+    let estimated = ask(&untold, "load").await;
+    assert_eq!(estimated["estimated"], true);
+    let week =
+        untold.samples().filter(|sample| sample.time >= "2026-06-08T00:00:00Z".parse().unwrap());
+    let mean_overlap =
+        week.filter_map(|sample| sample[Number::E2eMs]).sum::<f64>() * 100.0 / (7.0 * 86_400_000.0);
+    let levels = Vec::from_iter(
+        estimated["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| step["concurrency"].as_f64().unwrap()),
+    );
+    assert!(
+        levels.is_sorted()
+            && levels[0] < mean_overlap
+            && mean_overlap < levels[levels.len() / 2 + 2],
+        "{mean_overlap} {levels:?}"
+    );
+}
+
+#[tokio::test]
+async fn patience_recovers_the_planted_median_though_most_turns_are_served_first() {
+    let answer = ask(&scenario(6_000, 0.0, |all| all.hanging_share = 0.2), "patience").await;
+    let points = answer["points"].as_array().unwrap();
+    let half =
+        points.iter().find(|point| point["given_up"]["value"].as_f64() >= Some(0.5)).unwrap();
+    assert!((8..=11).contains(&half["seconds"].as_u64().unwrap()), "{half}");
+}
+
+#[tokio::test]
+async fn the_slowest_turns_are_those_that_sorting_gives() {
+    let scenario = scenario(3_000, 0.0, |_| {});
+    let week =
+        scenario.samples().filter(|sample| sample.time >= "2026-06-08T00:00:00Z".parse().unwrap());
+    let mut waits = Vec::from_iter(week.filter_map(|sample| sample[Number::TtftMs]));
+    waits.sort_by(|a, b| b.total_cmp(a));
+    let answer = ask(&scenario, "slowest").await;
+    let given = answer["samples"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|sample| sample["ttft_ms"].as_f64().unwrap());
+    assert_eq!(Vec::from_iter(given), waits[..25]);
+}

@@ -25,7 +25,10 @@ test('a message to the pretend model is timed on the page and shows in the open 
   assert.match(shown, /^[\d,]+ ms$/);
 
   await page.bringToFront();
-  assert.equal(await page.getByRole('row', { name: 'Germany' }).getByRole('cell').first().innerText(), shown);
+  assert.equal(
+    await page.getByRole('row', { name: 'Germany' }).locator('td span span').first().innerText(),
+    shown,
+  );
   assert.deepEqual(problems, []);
 });
 

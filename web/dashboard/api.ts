@@ -1,37 +1,3 @@
-export interface Site {
-  name: string;
-  simulated: boolean;
-  snippet: string;
-}
-
-export interface Group {
-  key?: Record<string, string | null>;
-  samples: number;
-  measured: number;
-  errors: number;
-  abandoned: number;
-  stopped: number;
-  hidden: number;
-  percentiles: Record<string, { value: number | null }>;
-}
-
-export interface Report {
-  metric: string;
-  total: Group;
-  groups: Group[];
-}
-
-export interface Drop {
-  reason: string;
-  count: number;
-  last_detail: string;
-}
-
-export interface Status {
-  warnings: string[];
-  credits: { text: string; url: string | null }[];
-}
-
 export class ApiError extends Error {
   constructor(
     message: string,
@@ -49,6 +15,15 @@ export async function call(path: string, init: RequestInit = {}): Promise<Respon
   if (response.ok) return response;
   const problem: { detail?: string } = await response.json().catch(() => ({}));
   throw new ApiError(problem.detail ?? `The collector answered ${response.status}.`, response.status);
+}
+
+export const CHANGED = 'ttft:changed';
+
+/** Makes a change, and has whatever is on the page read its data again. */
+export async function change(method: string, path: string, body?: unknown): Promise<Response> {
+  const response = await call(path, { method, body: JSON.stringify(body) });
+  dispatchEvent(new Event(CHANGED));
+  return response;
 }
 
 export function signIn(token: string): Promise<Response> {

@@ -1,11 +1,14 @@
 import type { VNode } from 'preact';
-import { call, type Site, type Status } from './api';
-import { Drops } from './drops';
-import { Pickers } from './pickers';
-import { CountryReport } from './report';
+import { call } from './api';
+import { Card, Loaded } from './parts/card';
+import { options, Picker } from './parts/form';
+import { Link } from './parts/link';
+import { AddSite } from './settings/add-site';
 import { SignIn } from './sign-in';
+import { SitePages } from './site-pages';
+import type { Grant, Site, Status } from './types';
 import { useLive } from './use-live';
-import { useView } from './view';
+import { CurrentView, go, useQuery, View } from './view';
 
 async function signOut(): Promise<void> {
   await call('session', { method: 'DELETE' });
@@ -13,13 +16,38 @@ async function signOut(): Promise<void> {
 }
 
 export function Dashboard(): VNode {
-  const [view, changeView] = useView();
-  const { data, error } = useLive<{ sites: Site[] }>('sites', 5_000);
+  const query = useQuery();
+  const live = useLive<{ sites: Site[] }>('sites', 5_000);
+  const grant = useLive<Grant>('session', 60_000).data;
   const status = useLive<Status>('status', 30_000).data;
-  if (error?.status === 401) return <SignIn />;
+  if (live.error?.status === 401) return <SignIn />;
 
-  const sites = data?.sites ?? [];
-  const site = view.site ? sites.find(({ name }) => name === view.site) : sites[0];
+  const sites = live.data?.sites ?? [];
+  const wanted = query.get('site');
+  const site = wanted
+    ? sites.find(({ name }) => name === wanted)
+    : (sites.find(({ simulated }) => !simulated) ?? sites[0]);
+  const mayAdd = grant?.role === 'admin' && grant.site === null;
+  const isAdding = mayAdd && (query.get('view') === 'add-site' || sites.length === 0);
+  const names = Object.fromEntries(
+    sites.map(({ name, simulated }) => [name, simulated ? `${name} (simulated)` : name]),
+  );
+
+  function content(): VNode {
+    if (isAdding) return <AddSite />;
+    if (!site)
+      return (
+        <Card
+          title={wanted ? `There is no site called ${wanted}` : 'There is no site yet'}
+          note="An admin can add one."
+        />
+      );
+    return (
+      <CurrentView.Provider value={new View(site, query, grant?.role === 'admin')}>
+        <SitePages />
+      </CurrentView.Provider>
+    );
+  }
   return (
     <>
       <header>
@@ -27,8 +55,15 @@ export function Dashboard(): VNode {
           <img src="/assets/icon.svg" alt="" width="26" height="26" /> ttft
         </h1>
         {sites.length > 0 && (
-          <Pickers sites={sites} view={{ ...view, site: site?.name ?? null }} onChange={changeView} />
+          <Picker
+            label="Site"
+            value={isAdding ? '' : (site?.name ?? '')}
+            onPick={(name) => go(`/?site=${name}`)}
+          >
+            {options(names, isAdding || !site ? '' : site.name)}
+          </Picker>
         )}
+        {mayAdd && <Link href="/?view=add-site">Add a site</Link>}
         <button type="button" onClick={signOut}>
           Sign out
         </button>
@@ -39,24 +74,9 @@ export function Dashboard(): VNode {
             {warning}
           </p>
         ))}
-        {error && (
-          <p class="card error" role="alert">
-            {error.message}
-          </p>
-        )}
-        {data && !site && (
-          <p class="card">
-            {view.site ? `There is no site called ${view.site}.` : 'There is no site yet.'} Add one with{' '}
-            <code>ttft site add NAME</code>, and it will appear here.
-          </p>
-        )}
-        {site?.simulated && (
-          <p class="notice">This site is simulated. None of its samples came from real users.</p>
-        )}
-        {site && <CountryReport site={site} view={view} />}
-        {site && <Drops site={site} />}
+        <Loaded live={live}>{content}</Loaded>
       </main>
-      <footer class="quiet">
+      <footer class="note">
         {status?.credits.map(({ text, url }) => (
           <p key={text}>{url ? <a href={url}>{text}</a> : text}</p>
         ))}

@@ -1,16 +1,43 @@
-const regions = new Intl.DisplayNames(['en'], { type: 'region' });
+import type { Estimate } from './types';
 
-export function countryName(code: string | null | undefined): string {
-  return code ? (regions.of(code) ?? code) : 'Unknown';
-}
+const SECONDS_FROM_MS = 10_000;
 
 export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }
 
+function digits(value: number, most: number): string {
+  return value.toLocaleString('en', { maximumFractionDigits: most });
+}
+
 export function formatValue(metric: string, value: number | null | undefined): string {
   if (value == null) return '–';
-  const digits = (most: number): string => value.toLocaleString('en', { maximumFractionDigits: most });
-  if (!metric.endsWith('_ms')) return digits(value < 1 ? 3 : 1);
-  return `${digits(value < 100 ? 1 : 0)} ms`;
+  const size = Math.abs(value);
+  if (!metric.endsWith('_ms')) return digits(value, size < 1 ? 3 : 1);
+  return size < SECONDS_FROM_MS ? `${digits(value, size < 100 ? 1 : 0)} ms` : `${digits(value / 1000, 1)} s`;
+}
+
+export function formatShare(share: number | null | undefined): string {
+  if (share == null || Number.isNaN(share)) return '–';
+  return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+}
+
+/** Rounded outwards, so that it never looks surer than it is. */
+export function formatInterval(metric: string, { value, low, high }: Estimate): string {
+  if (value == null) return '';
+  const unit = metric.endsWith('_ms') && value >= SECONDS_FROM_MS ? 1000 : 1;
+  const scale = value / unit < 100 ? 10 : 1;
+  const bound = (known: number | null, round: (value: number) => number): string =>
+    known == null ? '?' : digits(round((known / unit) * scale) / scale, 1);
+  return `${bound(low, Math.floor)}–${bound(high, Math.ceil)}`;
+}
+
+export function formatTime(time: string | number): string {
+  return new Date(time).toLocaleString('en', {
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
 }

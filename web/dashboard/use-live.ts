@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { type ApiError, call } from './api';
+import { type ApiError, CHANGED, call } from './api';
 
 export interface Live<T> {
   data?: T;
@@ -9,16 +9,17 @@ export interface Live<T> {
 /** A slow answer is asked for less often, so that open dashboards take little of the collector's time. */
 const PAUSE_PER_MS_TAKEN = 10;
 
-/** Reads a path of the API, and again after each pause while the tab is shown. */
-export function useLive<T>(path: string, pauseMs: number): Live<T> {
+/** Reads a path of the API, if given one, and again after each pause while the tab is shown. */
+export function useLive<T>(path: string | undefined, pauseMs = 15_000): Live<T> {
   const [state, setState] = useState<Live<T> & { path?: string }>({});
 
   useEffect(() => {
+    if (!path) return;
     const stop = new AbortController();
     let timer: number | undefined;
     let waitsToBeShown = false;
 
-    async function load(): Promise<void> {
+    const load = async (): Promise<void> => {
       const began = performance.now();
       const result: Live<T> = await call(path, { signal: stop.signal })
         .then(async (response) => ({ data: (await response.json()) as T }))
@@ -26,8 +27,9 @@ export function useLive<T>(path: string, pauseMs: number): Live<T> {
       if (stop.signal.aborted) return;
       setState({ ...result, path });
       const pause = Math.max(pauseMs, (performance.now() - began) * PAUSE_PER_MS_TAKEN);
+      clearTimeout(timer);
       timer = setTimeout(loadIfShown, pause);
-    }
+    };
 
     function loadIfShown(): void {
       waitsToBeShown = document.hidden;
@@ -37,6 +39,7 @@ export function useLive<T>(path: string, pauseMs: number): Live<T> {
     document.addEventListener('visibilitychange', () => waitsToBeShown && loadIfShown(), {
       signal: stop.signal,
     });
+    addEventListener(CHANGED, loadIfShown, { signal: stop.signal });
     void load();
     return () => {
       stop.abort();

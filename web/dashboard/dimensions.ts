@@ -1,0 +1,61 @@
+/** What each dimension is called on the page. */
+export const DIMENSIONS: Record<string, string> = {
+  model: 'Model',
+  release: 'Release',
+  route: 'Route',
+  prompt_size: 'Prompt size',
+  cache: 'Cache',
+  connection: 'Connection',
+  turn: 'Turn number',
+  hour: 'Local hour',
+  backend: 'Backend',
+  backend_release: 'Backend release',
+  browser: 'Browser',
+  os: 'System',
+  device: 'Device',
+  protocol: 'Protocol',
+  first_token_kind: 'Kind of first token',
+  outcome: 'Outcome',
+  buffered: 'Buffered',
+  streamed: 'Streamed',
+  hidden: 'Hidden tab',
+  inflight: 'Server concurrency',
+  continent: 'Continent',
+  country: 'Country',
+  subdivision: 'Subdivision',
+  city: 'City',
+  network: 'Network',
+  timezone: 'Time zone',
+  geo_source: 'Source of location',
+};
+
+/** Those whose values have an order of their own. */
+export const ORDERED = ['prompt_size', 'turn', 'hour', 'inflight'];
+
+const CONTINENTS = new Map([
+  ['AF', 'Africa'],
+  ['AN', 'Antarctica'],
+  ['AS', 'Asia'],
+  ['EU', 'Europe'],
+  ['NA', 'North America'],
+  ['OC', 'Oceania'],
+  ['SA', 'South America'],
+]);
+const regions = new Intl.DisplayNames(['en'], { type: 'region' });
+
+export function dimensionName(dimension: string): string {
+  return Object.hasOwn(DIMENSIONS, dimension) ? (DIMENSIONS[dimension] as string) : dimension;
+}
+
+export function valueName(dimension: string, value: string | null | undefined): string {
+  if (!value) return 'Unknown';
+  if (dimension === 'country' && /^[A-Z]{2}$/.test(value)) return regions.of(value) ?? value;
+  if (dimension === 'continent') return CONTINENTS.get(value) ?? value;
+  if (dimension === 'hour') return `${value.padStart(2, '0')}:00`;
+  return dimension === 'prompt_size' ? `${value.replace('-', '–')} tokens` : value;
+}
+
+/** Where a value of an ordered dimension stands. A band such as `4k-16k` stands at its start. */
+export function position(value: string | null | undefined): number {
+  return value ? Number.parseInt(value.replace('k', '000'), 10) : Number.POSITIVE_INFINITY;
+}

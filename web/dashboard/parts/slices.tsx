@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { DIMENSIONS, dimensionName, valueName } from '../dimensions';
+import { formatCount } from '../format';
+import type { Report } from '../types';
+import { useLive } from '../use-live';
+import { filterFor, go, useView } from '../view';
+import { options, Picker } from './form';
+import { Link } from './link';
+
+/** `country:DE` as "Country is Germany". */
+export function filterName(filter: string): string {
+  const [, dimension = '', not, value = ''] = filter.match(/^(.*?)(!?)[:=](.*)$/) ?? [];
+  if (!dimension) return filter;
+  return `${dimensionName(dimension)} is ${not ? 'not ' : ''}${valueName(dimension, value.replace(/\\(.)/g, '$1'))}`;
+}
+
+/** The filters in one parameter of the URL, each to take out, and pickers to add another. */
+export function Filters({ name, label }: { name: string; label: string }): VNode {
+  const view = useView();
+  const filters = view.query.getAll(name);
+  const [dimension, setDimension] = useState('');
+  const { data, error } = useLive<Report>(
+    dimension ? view.report({ by: dimension, percentiles: '50' }) : undefined,
+    60_000,
+  );
+  const values = (data?.groups ?? []).map(({ key, samples }) => {
+    const value = key?.[dimension] ?? null;
+    return [filterFor(dimension, value), `${valueName(dimension, value)} (${formatCount(samples)})`];
+  });
+
+  function add(filter: string): void {
+    setDimension('');
+    go(view.href({ [name]: [...filters.filter((old) => !old.startsWith(`${dimension}:`)), filter] }));
+  }
+  return (
+    <div class="row">
+      {filters.map((filter) => (
+        <span class="chip" key={filter}>
+          {filterName(filter)}
+          <Link
+            href={view.href({ [name]: filters.filter((other) => other !== filter) })}
+            label={`Remove ${filterName(filter)}`}
+          >
+            ×
+          </Link>
+        </span>
+      ))}
+      <Picker label={label} value={dimension} onPick={setDimension}>
+        {options({ '': `${label}…`, ...DIMENSIONS })}
+      </Picker>
+      {dimension && (
+        <Picker label={`${label}: value`} value="" onPick={add}>
+          {options({ '': data ? 'is…' : (error?.message ?? 'Loading…'), ...Object.fromEntries(values) })}
+        </Picker>
+      )}
+    </div>
+  );
+}
+
+/** The two slices that Compare and Patience set side by side. */
+export function Slices(): VNode {
+  return (
+    <div class="slices">
+      {['a', 'b'].map((name) => (
+        <div class="row" key={name}>
+          <strong>{name.toUpperCase()}</strong>
+          <Filters name={name} label={`Narrow ${name.toUpperCase()}`} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import { formatCount, formatValue } from '../format';
+import { metricName } from '../metrics';
+import { Card, Empty, Loaded } from '../parts/card';
+import { Chart, percentileLines } from '../parts/chart';
+import { Percentile } from '../parts/group-table';
+import { Table } from '../parts/table';
+import type { Estimate } from '../types';
+import { useLive } from '../use-live';
+import { useView } from '../view';
+
+interface Answer {
+  metric: string;
+  estimated: boolean;
+  steps: { concurrency: number; measured: number; percentiles: Record<string, Estimate> }[];
+  knee: number | null;
+  safe_limit: number | null;
+}
+
+const TOLD = 'Concurrency is the number of requests in flight, as the server tells it.';
+const ESTIMATED =
+  'Concurrency is estimated from the overlap of turns and the sample rate. For the real figure, send Server-Timing: inflight;desc=N.';
+
+function level(concurrency: number): string {
+  return concurrency.toLocaleString(
+    'en',
+    concurrency < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
+  );
+}
+
+export function Load(): VNode {
+  const view = useView();
+  const live = useLive<Answer>(view.path('load', { metric: view.duration }), 60_000);
+  return (
+    <Card
+      title={`${metricName(view.duration)} against load`}
+      note={live.data && (live.data.estimated ? ESTIMATED : TOLD)}
+    >
+      <Loaded live={live}>
+        {(answer) =>
+          answer.steps.length < 2 ? (
+            <Empty>This needs a few hundred turns, at different loads.</Empty>
+          ) : (
+            <Curve {...answer} />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Curve({ metric, estimated, steps, knee, safe_limit }: Answer): VNode {
+  const about = estimated ? 'an estimated ' : '';
+  const name = estimated ? 'Estimated concurrency' : 'Requests in flight';
+  const isSaturated = knee != null && safe_limit != null;
+  const verdict = isSaturated
+    ? `Waits climb past ${about}${level(knee)} at once. Stay under ${level(safe_limit)} to leave room for bursts.`
+    : `No sign of saturation, up to ${about}${level(steps.at(-1)?.concurrency ?? 0)} at once.`;
+  const rows = steps.map(({ concurrency, measured, percentiles }) => [
+    level(concurrency),
+    ...Object.entries(percentiles).map(([key, estimate]) => (
+      <Percentile key={key} metric={metric} estimate={estimate} />
+    )),
+    formatCount(measured),
+  ]);
+  return (
+    <>
+      <p class="verdict">{verdict}</p>
+      <Chart
+        label={`p50, p95 and p99 against concurrency. ${verdict}`}
+        xs={steps.map(({ concurrency }) => concurrency)}
+        x={{ name, format: level }}
+        lines={percentileLines(steps)}
+        format={(value) => formatValue(metric, value)}
+        marks={
+          isSaturated
+            ? [
+                { x: safe_limit, label: 'Safe limit' },
+                { x: knee, label: 'Knee' },
+              ]
+            : []
+        }
+      />
+      <details>
+        <summary>Figures</summary>
+        <Table label="Load" header={[name, 'p50', 'p95', 'p99', 'Turns']} rows={rows} />
+      </details>
+    </>
+  );
+}

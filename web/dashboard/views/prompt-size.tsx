@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import { formatCount, formatValue } from '../format';
+import { metricName } from '../metrics';
+import { Card, CsvLink, Empty, Loaded } from '../parts/card';
+import { Chart, percentileLines } from '../parts/chart';
+import { isFew } from '../parts/group-table';
+import type { Group, Report } from '../types';
+import { useLive } from '../use-live';
+import { useView } from '../view';
+
+type Band = Group & { tokens: number };
+
+/** The least-squares slope through the bands' medians, each weighted by its turns. */
+function slope(bands: Band[]): number {
+  const sum = (term: (band: Band) => number): number =>
+    bands.reduce((total, band) => total + band.measured * term(band), 0);
+  const centre = sum(({ tokens }) => tokens) / sum(() => 1);
+  return (
+    sum(({ tokens, percentiles }) => (tokens - centre) * (percentiles.p50?.value ?? 0)) /
+    sum(({ tokens }) => (tokens - centre) ** 2)
+  );
+}
+
+export function PromptSize(): VNode {
+  const view = useView();
+  const path = view.report({ by: 'prompt_size', percentiles: '50,95,99' });
+  const live = useLive<Report>(path);
+  const sizes = useLive<Report>(
+    view.report({ by: 'prompt_size', metric: 'input_tokens', percentiles: '50' }),
+  );
+  const bands = (live.data?.groups ?? [])
+    .flatMap((group): Band[] => {
+      const tokens = sizes.data?.groups.find(({ key }) => key?.prompt_size === group.key?.prompt_size)
+        ?.percentiles.p50?.value;
+      return tokens == null || isFew(group) ? [] : [{ ...group, tokens }];
+    })
+    .sort((a, b) => a.tokens - b.tokens);
+
+  const perThousand = 1000 * slope(bands);
+  const note =
+    bands.length > 1 &&
+    `The median ${perThousand < 0 ? 'falls' : 'rises'} by ${formatValue(view.metric, Math.abs(perThousand))} for each 1,000 input tokens.`;
+  return (
+    <Card title="Against prompt size" note={note} actions={<CsvLink path={path} />}>
+      <Loaded live={sizes.data ? live : sizes}>
+        {({ metric }) =>
+          bands.length < 2 ? (
+            <Empty>This needs prompts of different sizes, and their token counts from the stream.</Empty>
+          ) : (
+            <Chart
+              label={`${metricName(metric)} against prompt size`}
+              xs={bands.map(({ tokens }) => tokens)}
+              x={{ name: 'Input tokens', format: formatCount }}
+              lines={percentileLines(bands)}
+              format={(value) => formatValue(metric, value)}
+            />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

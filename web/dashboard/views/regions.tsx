@@ -1,0 +1,140 @@
+import type { VNode } from 'preact';
+import { dimensionName, valueName } from '../dimensions';
+import { formatCount, formatValue } from '../format';
+import { metricName } from '../metrics';
+import { Card, CsvLink, Empty, Loaded } from '../parts/card';
+import { options, Picker } from '../parts/form';
+import { GroupTable, isFew } from '../parts/group-table';
+import { Link } from '../parts/link';
+import { WorldMap } from '../parts/map';
+import { ShadeLegend, Shades } from '../parts/shade';
+import { Table } from '../parts/table';
+import type { Group, Report } from '../types';
+import { useLive } from '../use-live';
+import { go, useView } from '../view';
+
+const LEVELS = ['continent', 'country', 'subdivision', 'city', 'network'];
+const MATRIX_ROWS = 12;
+const MATRIX_COLUMNS = 8;
+
+export function Regions(): VNode {
+  const view = useView();
+  const level = LEVELS.find((name) => name === view.query.get('by')) ?? 'country';
+  const percentile = view.query.get('p') ?? 'p50';
+  const countries = useLive<Report>(view.report({ by: 'country' }), 2_000);
+  const others = useLive<Report>(level === 'country' ? undefined : view.report({ by: level }));
+  const into = (from: string, value: string | null): string =>
+    view.href({ where: view.narrowed(from, value), by: LEVELS[LEVELS.indexOf(from) + 1] ?? from });
+
+  const percentiles = (
+    <Picker label="Percentile" value={percentile} onPick={(p) => go(view.href({ p }))}>
+      {options({ p50: 'p50', p75: 'p75', p90: 'p90', p95: 'p95', p99: 'p99' }, percentile)}
+    </Picker>
+  );
+  const levels = (
+    <>
+      <nav class="segments" aria-label="Level">
+        {LEVELS.map((name) => (
+          <Link key={name} href={view.href({ by: name })} current={name === level}>
+            {dimensionName(name)}
+          </Link>
+        ))}
+      </nav>
+      <CsvLink path={view.report({ by: level, limit: '5000' })} />
+    </>
+  );
+  return (
+    <>
+      <Card title={`${metricName(view.metric)} around the world`} actions={percentiles}>
+        <Loaded live={countries}>
+          {(report) => (
+            <WorldMap report={report} percentile={percentile} onPick={(code) => go(into('country', code))} />
+          )}
+        </Loaded>
+      </Card>
+      <Card title="Regions" note="Choose a row to look inside it." actions={levels}>
+        <Loaded live={level === 'country' ? countries : others}>
+          {(report) =>
+            LEVELS.indexOf(level) > 1 && report.groups.length === 1 && !report.groups[0]?.key?.[level] ? (
+              <Empty>
+                These samples have no {level}. That takes an MMDB file (--geoip) or a CDN’s headers.
+              </Empty>
+            ) : (
+              <GroupTable report={report} hrefOf={(value) => into(level, value)} />
+            )
+          }
+        </Loaded>
+      </Card>
+      <Matrix level={level} percentile={percentile} />
+    </>
+  );
+}
+
+/** The values of a dimension, those with the most turns first. */
+function busiest(groups: Group[], dimension: string, most: number): (string | null)[] {
+  const turns = new Map<string | null, number>();
+  for (const { key, samples } of groups)
+    turns.set(key?.[dimension] ?? null, (turns.get(key?.[dimension] ?? null) ?? 0) + samples);
+  return [...turns]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, most)
+    .map(([value]) => value);
+}
+
+function Matrix({ level, percentile }: { level: string; percentile: string }): VNode {
+  const view = useView();
+  const path = view.report({
+    by: `${level},backend`,
+    where: [...view.filters, 'backend!='],
+    percentiles: percentile,
+    limit: '1000',
+  });
+  const live = useLive<Report>(path);
+  return (
+    <Card
+      title="User region against backend"
+      note={`${percentile} for the busiest regions, and the turns that each backend served.`}
+      actions={<CsvLink path={path} />}
+    >
+      <Loaded live={live}>
+        {({ groups, metric }) => {
+          if (groups.length === 0)
+            return (
+              <Empty>
+                No turn names its backend. Send Server-Timing: backend;desc=… from the chat endpoint.
+              </Empty>
+            );
+          const [regions, backends] = [
+            busiest(groups, level, MATRIX_ROWS),
+            busiest(groups, 'backend', MATRIX_COLUMNS),
+          ];
+          const sureValue = (group: Group): number | null | undefined =>
+            isFew(group) ? null : group.percentiles[percentile]?.value;
+          const shades = new Shades(
+            groups.filter(({ key }) => regions.includes(key?.[level] ?? null)).map(sureValue),
+          );
+          const cell = (region: string | null, backend: string | null): VNode | string => {
+            const group = groups.find(({ key }) => key?.[level] === region && key.backend === backend);
+            if (!group) return '–';
+            return (
+              <span class={`heat ${shades.classOf(sureValue(group))}`}>
+                {formatValue(metric, group.percentiles[percentile]?.value)}{' '}
+                <small>{formatCount(group.samples)} turns</small>
+              </span>
+            );
+          };
+          const rows = regions.map((region) => [
+            valueName(level, region),
+            ...backends.map((backend) => cell(region, backend)),
+          ]);
+          return (
+            <>
+              <Table label="Backends" header={[dimensionName(level), ...backends.map(String)]} rows={rows} />
+              <ShadeLegend shades={shades} metric={metric} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}

@@ -70,7 +70,9 @@ impl From<Invalid> for Problem {
 impl From<ttft_store::Error> for Problem {
     fn from(error: ttft_store::Error) -> Self {
         match error {
-            ttft_store::Error::Unavailable(_) => {
+            ttft_store::Error::Unavailable(cause) => {
+                // The writer reports an outage once; this would repeat it for every request.
+                tracing::debug!("the database is unavailable: {cause}");
                 Self::unavailable("the database is unavailable; try again shortly")
             }
             ttft_store::Error::Busy => Self::unavailable(error),

@@ -33,9 +33,15 @@ static SHARED: LazyLock<Shared> = LazyLock::new(|| {
                 .spawn()
                 .expect("a shell");
         let runtime = Runtime::new().expect("a runtime");
-        let cluster = runtime
-            .block_on(Cluster::start(&folder, None))
-            .unwrap_or_else(|error| panic!("{error}"));
+        let start =
+            async || Cluster::start(&folder, None).await.unwrap_or_else(|error| panic!("{error}"));
+        let cluster = runtime.block_on(async {
+            // Every running test has a store of its own, and there is a test for every core.
+            let first = start().await;
+            execute(&first.connect_options(), "ALTER SYSTEM SET max_connections = 800").await;
+            first.stop().await;
+            start().await
+        });
         Shared { cluster, _runtime: runtime, _janitor: janitor }
     };
     std::thread::spawn(start).join().expect("the test cluster starts")

@@ -79,6 +79,10 @@ impl Table {
 
     /// `None` for a row of empty cells, or the header again where files were joined.
     fn sample(&mut self, line: &[u8]) -> Result<Option<Sample>, Invalid> {
+        // Otherwise the first half of such a row would be stored, and its id would block the mended one.
+        if line.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 {
+            return Err(Invalid("a quote is not closed; no cell may hold a line break".into()));
+        }
         let cells = split(&mut self.splitter, as_text(line)?);
         if cells.iter().all(String::is_empty) || cells == self.header {
             return Ok(None);

@@ -137,3 +137,13 @@ fn a_file_that_is_not_samples_is_refused_early() {
         [Err("line 2: the text is not UTF-8; save the file as UTF-8".into())]
     );
 }
+
+#[test]
+fn no_part_of_a_row_with_a_line_break_in_a_cell_is_taken() {
+    let file = format!("id,time,outcome,city,ttft_ms\n{ID},2026-12-01,ok,\"New\nYork\",5\n");
+    assert!(
+        rows(file, Spelling::default())
+            .iter()
+            .all(|row| row.as_ref().is_err_and(|reason| reason.contains("line break")))
+    );
+}

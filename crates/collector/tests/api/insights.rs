@@ -27,6 +27,9 @@ async fn ask(scenario: &Scenario, route: &str) -> Value {
     }
     let answer = app.get(&format!("/v1/sites/trial/{route}?{WEEK}")).await;
     assert_eq!(answer["simulated"], true);
+    // A test makes many of these, and their connections would use up the shared cluster's.
+    app.collector.stop().await;
+    store.close().await;
     answer
 }
 

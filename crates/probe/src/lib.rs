@@ -6,40 +6,46 @@
 //!
 //! `browser` is the only module that touches JavaScript; the rest also runs in native tests.
 //!
-//! Size shapes the style: there is no formatting, text stays in bytes, and an unknown time is NaN,
-//! so that whatever is computed from it is unknown too.
+//! Size shapes the style: there is no formatting, text stays in fixed buffers of bytes, and
+//! everything starts as zeros.
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
-mod channel;
 mod input;
-pub mod network;
-pub mod outbox;
+mod json;
+mod labels;
+mod network;
+mod outbox;
 mod pace;
 mod paint;
 mod probe;
-pub mod request;
 mod route;
-pub mod sample;
 mod server_timing;
 mod turn;
 
+pub use network::Timing;
+pub use outbox::Outbox;
 pub use probe::Probe;
+pub use turn::{Call, Ending};
 
-/// Milliseconds on the page's clock, or [`UNKNOWN`].
-pub type Time = f64;
-pub const UNKNOWN: Time = f64::NAN;
+/// Tenths of a millisecond on the page's clock, so that phases add up exactly. 0 is "not known".
+pub type Time = i64;
+pub const MS: Time = 10;
+/// Later than any deadline.
+pub const NEVER: Time = 1 << 48;
 
-/// The loader's name for a request, or for a turn that the app started itself. Never 0.
+/// The loader's name for a request, or for a turn that the app started itself. 0 is "none".
 pub type Id = u32;
-
-fn is_known(time: Time) -> bool {
-    !time.is_nan()
-}
 
 /// Sets a time that is not yet known.
 fn keep_first(time: &mut Time, value: Time) {
-    if time.is_nan() {
+    if *time == 0 {
         *time = value;
     }
+}
+
+/// Sets a duration. One that is measured to an unknown time comes out negative, and is not sent.
+#[inline(never)]
+fn set_duration(facts: &mut ttft_stream::Facts, field: ttft_sample::Number, duration: Time) {
+    facts.set_number(field, duration as f64 / MS as f64);
 }

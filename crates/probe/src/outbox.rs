@@ -1,121 +1,83 @@
-//! Finished samples on their way to the collector.
+//! Finished samples on their way to the collector. Each is a beacon of its own, of about a kilobyte,
+//! since the page's keep-alive requests share 64 KiB.
 
-use crate::sample::{quoted, write, write_number};
-use crate::{Time, UNKNOWN};
+use crate::json::Json;
+use crate::{MS, NEVER, Time};
+use bytemuck::Zeroable;
 use ttft_sample::limits;
 
-/// The page's keep-alive requests share 64 KiB, and most of that must be left to the page.
-const BEACON_BYTES: usize = 12 * 1024;
 /// While the collector is away, the oldest samples give way to newer ones.
-const SAMPLES: usize = 50;
-const ATTEMPTS: u32 = 10;
-const FIRST_PAUSE: Time = 1000.0;
-const LONGEST_PAUSE: Time = 300_000.0;
+const SAMPLES: usize = 32;
+/// With pauses that double, these cover a quarter of an hour.
+const ATTEMPTS: u32 = 11;
+const FIRST_PAUSE: Time = 1000 * MS;
 
-struct Waiting {
-    members: Vec<u8>,
-    /// By the wall clock, which unlike the page's goes on while the computer sleeps.
-    sent_at: f64,
+#[derive(Zeroable)]
+#[repr(C)]
+struct Beacon {
+    number: usize,
     attempts: u32,
-    /// The beacon that carries it now, or 0.
-    beacon: u32,
+    /// When to send it: 0 if there is nothing to send, and `NEVER` while it is under way.
+    due: Time,
+    /// When its turn began, in milliseconds by the wall clock, which goes on while the computer sleeps.
+    sent_at: f64,
+    /// The body, up to the sample's age.
+    json: Json,
 }
 
+#[derive(Zeroable)]
+#[repr(C)]
 pub struct Outbox {
-    site: Vec<u8>,
-    samples: Vec<Waiting>,
-    beacons: u32,
-    pause: Time,
-    retry_at: Time,
+    count: usize,
+    beacons: [Beacon; SAMPLES],
 }
 
 impl Outbox {
-    pub fn new(site: &[u8]) -> Self {
-        Self {
-            site: quoted(site),
-            samples: Vec::new(),
-            beacons: 0,
-            pause: FIRST_PAUSE,
-            retry_at: UNKNOWN,
-        }
+    /// Makes room for a sample whose turn began at `sent_at`, and gives the text to write it to.
+    pub(crate) fn add(&mut self, site: &[u8], sent_at: f64) -> &mut Json {
+        self.count += 1;
+        let beacon = &mut self.beacons[self.count % SAMPLES];
+        (beacon.number, beacon.attempts, beacon.due, beacon.sent_at) = (self.count, 0, 1, sent_at);
+        const { assert!(limits::WIRE_VERSION == 1) };
+        beacon.json.0.set(b"{\"v\":1,");
+        beacon.json.text(b"site", site);
+        beacon.json.raw("\"samples\":[{");
+        &mut beacon.json
     }
 
-    pub fn add(&mut self, members: Vec<u8>, sent_at: f64) {
-        if self.samples.len() == SAMPLES {
-            self.samples.remove(0);
-        }
-        self.samples.push(Waiting { members, sent_at, attempts: 0, beacon: 0 });
-    }
-
-    /// When [`Self::next_beacon`] will have a retry to offer.
-    pub fn deadline(&self) -> Time {
-        self.retry_at
-    }
-
-    /// The number and body of a beacon that is due. Beacons go one at a time and wait out a failure,
-    /// unless this is the page's `last_chance`.
-    pub fn next_beacon(
+    /// Gives `post` the number and body of each beacon that is due by `time`, and whether it is new.
+    /// Returns when the next one is due.
+    pub fn send(
         &mut self,
-        now: Time,
+        time: Time,
         wall_clock: f64,
-        last_chance: bool,
-    ) -> Option<(u32, Vec<u8>)> {
-        if now >= self.retry_at {
-            self.retry_at = UNKNOWN;
-        }
-        if !last_chance
-            && (now < self.retry_at || self.samples.iter().any(|sample| sample.beacon != 0))
-        {
-            return None;
-        }
-        let mut list = Vec::new();
-        for sample in self.samples.iter_mut().filter(|sample| sample.beacon == 0) {
-            if list.len() < BEACON_BYTES {
-                (sample.beacon, sample.attempts) = (self.beacons + 1, sample.attempts + 1);
-                write_sample(&mut list, &sample.members, wall_clock - sample.sent_at);
-                list.push(b',');
+        mut post: impl FnMut(usize, &[u8], bool),
+    ) -> Time {
+        let mut deadline = NEVER;
+        for beacon in self.beacons.iter_mut().filter(|beacon| beacon.due != 0) {
+            if beacon.due <= time {
+                let (json, age) =
+                    (&mut beacon.json, (wall_clock - beacon.sent_at).clamp(0.0, limits::DAY_MS));
+                let length = json.0.len();
+                json.number(b"age_ms", age, 1, limits::DAY_MS);
+                json.close("}]}");
+                post(beacon.number, json.0.bytes(), beacon.attempts == 0);
+                json.0.rewind(length);
+                (beacon.due, beacon.attempts) = (NEVER, beacon.attempts + 1);
             }
+            deadline = deadline.min(beacon.due);
         }
-        list.pop()?;
-        self.beacons += 1;
-        let mut body = Vec::new();
-        let version = [b'0' + limits::WIRE_VERSION as u8];
-        write(
-            &mut body,
-            &[b"{\"v\":", &version, b",\"site\":", &self.site, b",\"samples\":[", &list, b"]}"],
-        );
-        Some((self.beacons, body))
+        deadline
     }
 
-    /// The collector answered with `status`, or did not (0). `jitter` is random, from 0 to 1.
-    pub fn answered(
-        &mut self,
-        beacon: u32,
-        status: u32,
-        retry_after: Time,
-        now: Time,
-        jitter: f64,
-    ) {
-        let is_final = !matches!(status, 0 | 408 | 429 | 500..);
-        self.samples.retain_mut(|sample| {
-            let was_carried = sample.beacon == beacon;
-            if was_carried {
-                sample.beacon = 0;
-            }
-            !(was_carried && (is_final || sample.attempts >= ATTEMPTS))
-        });
-        if is_final {
-            (self.pause, self.retry_at) = (FIRST_PAUSE, UNKNOWN);
-        } else {
-            self.retry_at = now + (self.pause * (0.5 + jitter)).max(retry_after).min(LONGEST_PAUSE);
-            self.pause *= 2.0;
+    /// The collector answered a beacon with `status`, or did not (0).
+    pub fn answered(&mut self, number: usize, status: u32, retry_after: Time, now: Time) {
+        let beacon = &mut self.beacons[number % SAMPLES];
+        if beacon.number == number {
+            let may_pass = matches!(status, 0 | 408 | 429 | 500..) && beacon.attempts < ATTEMPTS;
+            let pause = FIRST_PAUSE << beacon.attempts >> 1;
+            // The clock's last digits are random enough to keep pages from all coming back at once.
+            beacon.due = if may_pass { now + retry_after.max(pause / 2 + now % pause) } else { 0 };
         }
     }
-}
-
-/// Writes a sample's whole JSON object, `age` milliseconds after its send.
-pub fn write_sample(json: &mut Vec<u8>, members: &[u8], age: f64) {
-    write(json, &[b"{", members, b"\"age_ms\":"]);
-    write_number(json, age.min(limits::DAY_MS), 0);
-    json.push(b'}');
 }

@@ -1,33 +1,53 @@
 //! The `route` label: a URL's path, with what looks like an id collapsed.
 
-use crate::sample::write;
+use ttft_stream::text::Buffer;
 
-pub fn of(url: &[u8]) -> Vec<u8> {
-    let address = url.split(|byte| matches!(byte, b'?' | b'#')).next().unwrap_or_default();
-    let mut route = Vec::new();
-    // The first three are the scheme, nothing and the host.
-    for segment in address.split(|byte| *byte == b'/').skip(3) {
-        write(&mut route, &[b"/", if is_id(segment) { b":id" } else { segment }]);
+/// Errs towards collapsing, since an id that gets through may identify a user.
+pub fn of(path: &[u8]) -> Buffer {
+    let mut route = Buffer::EMPTY;
+    let mut segment = Segment::default();
+    for &byte in path {
+        if byte == b'/' {
+            segment = Segment { start: route.len() + 1, ..Segment::default() };
+        }
+        if segment.reveals_id(byte, route.len()) {
+            route.rewind(segment.start.min(route.len()));
+            route.extend(b":id");
+        } else {
+            route.push(byte);
+        }
     }
     route
 }
 
-/// Errs towards collapsing, since an id that gets through may identify a user.
-fn is_id(segment: &[u8]) -> bool {
-    let (mut run, mut digits, mut capitals) = (0, 0, 0);
-    let is_version = matches!(segment, [b'v', b'0'..=b'9', ..]) && segment.len() <= 9;
-    for byte in segment {
-        (run, digits) = if byte.is_ascii_alphanumeric() { (run + 1, digits) } else { (0, 0) };
-        digits += usize::from(byte.is_ascii_digit());
-        capitals += usize::from(byte.is_ascii_uppercase());
-        let looks_random = digits >= 3 && run >= 6
-            || digits >= 1 && run >= 8
-            || capitals >= 4 && segment.len() >= 12;
-        if matches!(byte, b'@' | b'%') || digits == segment.len() || looks_random && !is_version {
-            return true;
+#[derive(Default)]
+struct Segment {
+    start: usize,
+    /// Letters and digits since the last separator, and how many of them are digits.
+    run: usize,
+    digits: usize,
+    capitals: usize,
+    is_id: bool,
+}
+
+impl Segment {
+    /// Takes the byte at `position`, and says whether the segment is an id.
+    fn reveals_id(&mut self, byte: u8, position: usize) -> bool {
+        self.run += 1;
+        match byte {
+            b'0'..=b'9' => {
+                (self.digits, self.is_id) = (self.digits + 1, self.is_id || position == self.start)
+            }
+            b'A'..=b'Z' => self.capitals += 1,
+            b'a'..=b'z' => {}
+            b'@' | b'%' => self.is_id = true,
+            _ => (self.run, self.digits) = (0, 0),
         }
+        self.is_id |= self.digits >= 3 && self.run >= 6
+            || self.digits >= 1 && self.run >= 9
+            || self.capitals >= 5;
+        self.is_id
     }
-    false
 }
 
 #[cfg(test)]
@@ -35,7 +55,6 @@ mod tests {
     #[test]
     fn ids_are_collapsed_and_names_are_kept() {
         for (path, route) in [
-            ("/api/chat?q=secret/1#2", "/api/chat"),
             ("/", "/"),
             ("/c/42/stream", "/c/:id/stream"),
             ("/c/0f8fad5b-d9cb-469f-a165-70867728950e", "/c/:id"),
@@ -46,8 +65,11 @@ mod tests {
             ("/v1alpha1/models/gemini-2.0-flash:streamGenerateContent", "="),
             ("/openai/deployments/gpt-4o-mini/chat/completions", "="),
         ] {
-            let found = super::of(format!("https://example.com:8443{path}").as_bytes());
-            assert_eq!(String::from_utf8(found).unwrap(), if route == "=" { path } else { route });
+            let found = super::of(path.as_bytes());
+            assert_eq!(
+                str::from_utf8(found.bytes()).unwrap(),
+                if route == "=" { path } else { route }
+            );
         }
     }
 }

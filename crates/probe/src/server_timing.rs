@@ -1,75 +1,51 @@
-//! What the app's server says in `Server-Timing` and `traceparent`.
+//! What the app's server says in `Server-Timing`, and the trace that a request belongs to.
 
-use crate::sample::{Sample, write};
-use crate::{Time, UNKNOWN};
-use ttft_sample::Label;
-use ttft_stream::text::number;
+use ttft_sample::{Label, Number};
+use ttft_stream::Facts;
+use ttft_stream::text::{Buffer, Hash, number};
 
-pub struct ServerTiming {
-    pub fields: Sample,
-    /// The server's own time until it sent its headers.
-    pub headers: Time,
+const HEADERS: Hash = Facts::NAMED.and(b"headers");
+const TRACEPARENT: Hash = Facts::NAMED.and(b"traceparent");
+/// Frameworks and CDNs have metrics of this name, which are not the app's word.
+const ROUTE: Hash = Facts::NAMED.and(b"route");
+
+/// Holds the server's own time until its headers, before the real `transit_ms` can be worked out.
+pub const TIME_TO_HEADERS: Number = Number::TransitMs;
+
+/// Reads a header such as `queue;dur=12.5, model;desc="gpt-4o",`, which must end in a comma.
+pub fn read(header: &[u8], facts: &mut Facts) {
+    let (mut metric, mut word) = (Facts::NAMED, <Buffer>::EMPTY);
+    let (mut in_quotes, mut is_escaped, mut in_name) = (false, false, true);
+    for &byte in header {
+        match byte {
+            _ if core::mem::take(&mut is_escaped) => word.push(byte),
+            b'\\' => is_escaped = true,
+            b'"' => in_quotes = !in_quotes,
+            b';' | b',' if !in_quotes => {
+                read_parameter(metric, word.bytes(), facts);
+                word.clear();
+                in_name = byte == b',';
+                if in_name {
+                    metric = Facts::NAMED;
+                }
+            }
+            b' ' if !in_quotes => {}
+            _ if in_name => metric = metric.and_byte(byte.to_ascii_lowercase()),
+            _ => word.push(byte),
+        }
+    }
 }
 
-impl ServerTiming {
-    pub fn new() -> Self {
-        Self { fields: Sample::default(), headers: UNKNOWN }
-    }
-
-    /// Reads a header such as `queue;dur=12.5, model;desc="gpt-4o"`.
-    pub fn read(&mut self, header: &[u8]) {
-        let (mut metric, mut word) = (Vec::new(), Vec::new());
-        let (mut in_quotes, mut escaped) = (false, false);
-        for &byte in header.iter().chain(b",") {
-            match byte {
-                _ if core::mem::take(&mut escaped) => word.push(byte),
-                b'\\' => escaped = true,
-                b'"' => in_quotes = !in_quotes,
-                _ if in_quotes => word.push(byte),
-                b';' | b',' => {
-                    if metric.is_empty() {
-                        core::mem::swap(&mut metric, &mut word);
-                    }
-                    self.read_parameter(&mut metric, &word);
-                    word.clear();
-                    if byte == b',' {
-                        metric.clear();
-                    }
-                }
-                ..=b' ' => {}
-                _ => word.push(byte),
-            }
+fn read_parameter(metric: Hash, parameter: &[u8], facts: &mut Facts) {
+    match (metric, parameter.strip_prefix(b"dur="), parameter.strip_prefix(b"desc=")) {
+        (HEADERS, Some(duration), _) => facts.set_number(TIME_TO_HEADERS, number(duration)),
+        (_, Some(duration), _) => _ = facts.tell(metric.and(b"_ms"), duration),
+        // A version, the trace's id, the span's and flags, between dashes.
+        (TRACEPARENT, _, Some(context)) if context.len() > 35 => {
+            facts.set_label(Label::TraceId, &context[3..35])
         }
-    }
-
-    fn read_parameter(&mut self, metric: &mut [u8], parameter: &[u8]) {
-        metric.make_ascii_lowercase();
-        match parameter {
-            [b'd', b'u', b'r', b'=', value @ ..] if metric == b"headers" => {
-                self.headers = number(value)
-            }
-            [b'd', b'u', b'r', b'=', value @ ..] => {
-                let mut field = Vec::new();
-                write(&mut field, &[metric, b"_ms"]);
-                self.fields.told(&field, value);
-            }
-            [b'd', b'e', b's', b'c', b'=', value @ ..] if metric == b"traceparent" => {
-                self.read_traceparent(value)
-            }
-            // A CDN's or framework's own `route` is not the app's word.
-            [b'd', b'e', b's', b'c', b'=', value @ ..] if metric != b"route" => {
-                _ = self.fields.told(metric, value)
-            }
-            _ => {}
-        }
-    }
-
-    /// Reads a W3C trace context: a version, the trace's id, the span's and flags, between dashes.
-    pub fn read_traceparent(&mut self, header: &[u8]) {
-        if let (Some(id), Some(b'-')) = (header.get(3..35), header.get(35))
-            && id.iter().all(u8::is_ascii_hexdigit)
-        {
-            self.fields.label(Label::TraceId, id);
-        }
+        (ROUTE, ..) => {}
+        (_, _, Some(description)) => _ = facts.tell(metric, description),
+        _ => {}
     }
 }

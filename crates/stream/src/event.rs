@@ -1,41 +1,38 @@
 //! The values kept from one event, until it is complete and rules can be applied to them.
 
 use crate::formats;
-use crate::rule::{Format, Hash, Rule};
+use crate::rule::Rule;
+use crate::text::{Buffer, Hash, SHORT};
+use bytemuck::Zeroable;
 
-/// An event's text is cut here, but for the first `SHORT_TEXT` bytes of each value.
-const TEXT_BYTES: usize = 64 * 1024;
-const SHORT_TEXT: usize = 256;
-/// Values that no rule asks for are kept while the format is unknown, up to this many in all.
-const UNKNOWN_LEAVES: usize = 32;
-/// Strings stop before numbers do, so that usage is still found after a flood of text parts.
-const STRING_LEAVES: usize = 192;
-const LEAVES: usize = 256;
+/// An event's text is cut here, but for a short beginning of each value.
+const LONG_TEXT: usize = 32 * 1024;
+const LEAVES: usize = 96;
+/// Strings and containers stop before numbers do, so that usage is still found after a flood of text parts.
+const STRING_LEAVES: usize = 64;
+/// Strings that no rule asks for are kept while the format is unknown, but must not crowd out a signature.
+const UNKNOWN_LEAVES: usize = 24;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    String,
-    Word,
-    Container,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Leaf {
     pub path: Hash,
     pub key: Hash,
-    pub shape: Shape,
-    /// Set once the value has been reported as text, so that a later rule does not report it again.
-    pub taken: bool,
+    /// Which object of the event holds it.
+    pub object: u32,
+    pub is_string: bool,
     /// The hash of `key=value`.
-    pair: Hash,
-    object: u32,
-    start: usize,
-    end: usize,
+    pub pair: Hash,
+    pub start: usize,
+    pub end: usize,
 }
 
 impl Leaf {
-    pub fn new(path: Hash, key: Hash, object: u32, shape: Shape) -> Self {
-        Self { path, key, shape, taken: false, pair: Hash::EMPTY, object, start: 0, end: 0 }
+    #[inline(never)]
+    fn concerns(&self, rules: &[Rule]) -> bool {
+        rules.iter().any(|rule| {
+            rule.path == self.path || rule.is_conditional() && self.meets(rule.condition)
+        })
     }
 
     fn meets(&self, condition: Hash) -> bool {
@@ -43,25 +40,26 @@ impl Leaf {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Event {
-    /// The stream's format once it is known. From then on only what its rules ask for is kept.
-    pub format: Option<&'static Format>,
-    pub leaves: Vec<Leaf>,
-    text: Vec<u8>,
+    /// The stream's format once it is known, as its place in the list, counted from 1.
+    pub format: usize,
+    count: usize,
     /// Where the value that is being read starts in `text`.
     start: usize,
+    leaves: [Leaf; LEAVES],
+    text: Buffer<{ LONG_TEXT + LEAVES * SHORT }>,
 }
 
 impl Event {
     pub fn clear(&mut self) {
-        self.leaves.clear();
+        (self.count, self.start) = (0, 0);
         self.text.clear();
-        self.start = 0;
     }
 
     pub fn push_text(&mut self, byte: u8) {
-        if self.text.len() < TEXT_BYTES.max(self.start + SHORT_TEXT) {
+        if self.text.len() < LONG_TEXT.max(self.start + SHORT) {
             self.text.push(byte);
         }
     }
@@ -71,59 +69,49 @@ impl Event {
         (leaf.start, leaf.end) = (self.start, self.text.len());
         let text = self.text(&leaf);
         leaf.pair = leaf.key.and_byte(b'=').and(text);
-        let is_nothing = match leaf.shape {
-            Shape::String => text.is_empty(),
-            Shape::Word => text == b"null",
-            Shape::Container => false,
-        };
-        if !is_nothing && self.has_room_for(&leaf) {
-            self.leaves.push(leaf);
-            self.start = leaf.end;
-        }
-        self.text.truncate(self.start);
-    }
-
-    fn has_room_for(&self, leaf: &Leaf) -> bool {
-        let concerns = |format: &Format| {
-            let is_condition =
-                |rule: &Rule| rule.condition != Hash::EMPTY && leaf.meets(rule.condition);
-            format.rules.iter().any(|rule| rule.path == leaf.path || is_condition(rule))
-        };
-        let wanted = concerns(&formats::COMMON) || self.formats().iter().any(concerns);
-        let limit = match (wanted, leaf.shape) {
-            (true, Shape::Word) => LEAVES,
+        let is_nothing = if leaf.is_string { text.is_empty() } else { text == b"null" };
+        let is_wanted =
+            leaf.concerns(formats::rules(self.format)) || leaf.concerns(formats::COMMON);
+        let limit = match (is_wanted, leaf.is_string) {
+            (true, false) if !text.is_empty() => LEAVES,
             (true, _) => STRING_LEAVES,
-            (false, Shape::String) if self.format.is_none() => UNKNOWN_LEAVES,
+            (false, true) if self.format == 0 => UNKNOWN_LEAVES,
             (false, _) => 0,
         };
-        self.leaves.len() < limit
+        if !is_nothing && self.count < limit {
+            self.leaves[self.count] = leaf;
+            self.count += 1;
+            self.start = leaf.end;
+        }
+        self.text.rewind(self.start);
     }
 
-    fn formats(&self) -> &'static [Format] {
-        self.format.map_or(formats::ALL, core::slice::from_ref)
+    pub fn leaves(&self) -> &[Leaf] {
+        &self.leaves[..self.count]
     }
 
     pub fn text(&self, leaf: &Leaf) -> &[u8] {
-        self.text.get(leaf.start..leaf.end).unwrap_or_default()
+        &self.text.bytes()[leaf.start..leaf.end]
     }
 
     /// Whether the object that holds `leaf` also holds this `key` or `key=value`.
     pub fn has_beside(&self, leaf: &Leaf, condition: Hash) -> bool {
-        self.leaves.iter().any(|other| other.object == leaf.object && other.meets(condition))
+        self.leaves().iter().any(|other| other.object == leaf.object && other.meets(condition))
     }
 
     pub fn applies(&self, rule: &Rule, leaf: &Leaf) -> bool {
-        rule.path == leaf.path
-            && (rule.condition == Hash::EMPTY || self.has_beside(leaf, rule.condition))
+        rule.path == leaf.path && (!rule.is_conditional() || self.has_beside(leaf, rule.condition))
     }
 
     /// Settles the stream's format, if this event gives it away.
     pub fn recognise(&mut self) {
-        if self.format.is_none() {
-            let identifies = |rule: &Rule| {
-                rule.identifies && self.leaves.iter().any(|leaf| self.applies(rule, leaf))
-            };
-            self.format = formats::ALL.iter().find(|format| format.rules.iter().any(identifies));
+        for rule in formats::rules(0) {
+            if self.format != 0 {
+                return;
+            }
+            if self.leaves().iter().any(|leaf| self.applies(rule, leaf)) {
+                self.format = rule.identifies.into();
+            }
         }
     }
 }

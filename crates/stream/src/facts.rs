@@ -1,27 +1,24 @@
-//! What a reply says about itself, under the names of the sample's fields.
+//! What is known about a reply, under the names of the sample's fields.
 
-use crate::rule::Reading;
-use ttft_sample::{Label, Number, limits};
+use crate::formats::COMMON;
+use crate::rule::{Meaning, Reading};
+use crate::text::{Buffer, Hash, number};
+use bytemuck::Zeroable;
+use ttft_sample::{Label, Number};
 
-/// Usage, timings and labels found in a stream. Usage is cumulative, so the last value wins.
+/// Numbers and labels. Usage is cumulative, so the last value wins, unless the app has told better.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Facts {
-    numbers: [[f64; Number::COUNT]; 3],
-    labels: Vec<(Label, bool, Vec<u8>)>,
-    pub(crate) total_tokens: f64,
-}
-
-const STATED: usize = 0;
-const EXTRA: usize = 1;
-const TOLD: usize = 2;
-
-impl Default for Facts {
-    fn default() -> Self {
-        Self { numbers: [[f64::NAN; Number::COUNT]; 3], labels: Vec::new(), total_tokens: f64::NAN }
-    }
+    /// A bit for each field that the app has told, numbers first.
+    told: u64,
+    /// The bits of each number, inverted: all zeros then stand for NaN, which is "not known".
+    numbers: [u64; Number::COUNT],
+    labels: [Buffer; Label::COUNT],
 }
 
 impl Facts {
-    /// The field's value, if the stream gave one. Input tokens include cached ones and output tokens
+    /// The field's value, if it is known. Input tokens include cached ones and output tokens
     /// include reasoning, however the provider counts.
     pub fn number(&self, field: Number) -> Option<f64> {
         Some(self.number_or_nan(field)).filter(|value| !value.is_nan())
@@ -29,69 +26,89 @@ impl Facts {
 
     /// Like [`Self::number`], for arithmetic in which NaN stands for "not known".
     pub fn number_or_nan(&self, field: Number) -> f64 {
-        let [stated, extra, told] = &self.numbers;
-        let of = |values: &[f64; Number::COUNT], field: Number| values[field as usize];
-        if !of(told, field).is_nan() {
-            return of(told, field);
-        }
-        let value = of(stated, field);
-        if field == Number::OutputTokens {
-            // xAI counts reasoning apart, which shows only in its total.
-            let with_reasoning = value + of(stated, Number::ReasoningTokens);
-            if self.total_tokens == of(stated, Number::InputTokens) + with_reasoning {
-                return with_reasoning;
+        f64::from_bits(!self.numbers[field as usize])
+    }
+
+    /// The label's text, which is empty if it is not known.
+    pub fn label(&self, field: Label) -> &[u8] {
+        self.labels[field as usize].bytes()
+    }
+
+    /// Every number in the order of [`Number::ALL`], with NaN for what is not known.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.numbers.iter().map(|bits| f64::from_bits(!bits))
+    }
+
+    /// Every label in the order of [`Label::ALL`].
+    pub fn labels(&self) -> impl Iterator<Item = &[u8]> {
+        self.labels.iter().map(Buffer::bytes)
+    }
+
+    pub fn set_number(&mut self, field: Number, value: f64) {
+        self.numbers[field as usize] = !value.to_bits();
+    }
+
+    pub fn set_label(&mut self, field: Label, text: &[u8]) {
+        self.labels[field as usize].set(text);
+    }
+
+    /// Takes over all that `other` knows.
+    #[inline(never)]
+    pub fn overlay(&mut self, other: &Self) {
+        for index in 0..Number::COUNT {
+            if !f64::from_bits(!other.numbers[index]).is_nan() {
+                self.numbers[index] = other.numbers[index];
             }
         }
-        match of(extra, field) {
-            extra if extra.is_nan() => value,
-            extra if value.is_nan() => extra,
-            extra => value + extra,
+        for index in 0..Label::COUNT {
+            if !other.labels[index].is_empty() {
+                self.labels[index] = other.labels[index];
+            }
         }
     }
 
-    /// The label's text, if the stream gave one.
-    pub fn label(&self, field: Label) -> Option<&[u8]> {
-        self.labels.iter().find(|(label, ..)| *label == field).map(|(.., text)| text.as_slice())
+    /// The start of the hash by which [`Self::tell`] knows a field. Extend it with the field's name.
+    pub const NAMED: Hash = Hash::of(".ttft.");
+
+    /// Sets a field as the app's `ttft` object would. Says whether there is such a field.
+    pub fn tell(&mut self, name: Hash, text: &[u8]) -> bool {
+        let rule = COMMON.iter().find(|rule| rule.path == name);
+        rule.map(|rule| self.apply(rule.meaning, text, &mut 0)).is_some()
     }
 
-    /// Extras of one event add up; those of a later event replace them.
-    pub(crate) fn set_number(
-        &mut self,
-        field: Number,
-        reading: Reading,
-        value: f64,
-        extras: &mut u64,
-    ) {
-        let bit = 1 << field as u32;
-        let (row, value) = match reading {
-            _ if value.is_nan() => return,
-            Reading::AsIs => (STATED, value),
-            Reading::Whole => {
-                self.numbers[EXTRA][field as usize] = 0.0;
-                (STATED, value)
-            }
-            Reading::Seconds => (STATED, value * 1e3),
-            Reading::Nanoseconds => (STATED, value / 1e6),
-            Reading::Told => (TOLD, value),
-            Reading::Extra if *extras & bit != 0 => {
-                (EXTRA, value + self.numbers[EXTRA][field as usize])
-            }
-            Reading::Extra => {
-                *extras |= bit;
-                (EXTRA, value)
-            }
+    /// `seen` has a bit for each field that the current event has set.
+    pub(crate) fn apply(&mut self, meaning: Meaning, text: &[u8], seen: &mut u64) {
+        let (bit, reading) = match meaning {
+            Meaning::Number(field, reading) => (1 << field as usize, reading),
+            Meaning::Label(field, reading) => (1 << (Number::COUNT + field as usize), reading),
+            _ => return,
         };
-        self.numbers[row][field as usize] = value;
-    }
-
-    pub(crate) fn set_label(&mut self, field: Label, reading: Reading, text: &[u8]) {
-        let told = matches!(reading, Reading::Told);
-        // A few bytes more than fit, so that whoever cuts the label can find the last whole character.
-        let text = text.get(..limits::LABEL_BYTES + 4).unwrap_or(text);
-        match self.labels.iter_mut().find(|(label, ..)| *label == field) {
-            Some((_, true, _)) if !told => {}
-            Some(known) => *known = (field, told, text.to_vec()),
-            None => self.labels.push((field, told, text.to_vec())),
+        if reading == Reading::Told {
+            self.told |= bit;
+        } else if self.told & bit != 0 {
+            return;
+        }
+        match meaning {
+            Meaning::Number(field, _) => {
+                let (value, known) = (number(text), self.number_or_nan(field));
+                let with_reasoning = known + self.number_or_nan(Number::ReasoningTokens);
+                let value = match reading {
+                    Reading::Extra if *seen & bit != 0 => known + value,
+                    Reading::Seconds => value * 1e3,
+                    Reading::Nanoseconds => value / 1e6,
+                    Reading::Total
+                        if value == with_reasoning + self.number_or_nan(Number::InputTokens) =>
+                    {
+                        with_reasoning
+                    }
+                    Reading::Total => known,
+                    _ => value,
+                };
+                self.set_number(field, value);
+                *seen |= bit;
+            }
+            Meaning::Label(field, _) => self.set_label(field, text),
+            _ => {}
         }
     }
 }

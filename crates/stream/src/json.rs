@@ -3,22 +3,24 @@
 //! It never holds a whole event, so one of any size costs bounded memory, and it does not validate:
 //! the page's own parser is the judge of that.
 
-use crate::event::{Event, Leaf, Shape};
-use crate::rule::Hash;
+use crate::event::{Event, Leaf};
+use crate::text::Hash;
+use bytemuck::Zeroable;
 
-/// No format keeps anything deeper than this. Deeper values are only counted in and out.
+/// No format keeps anything deeper than this. Deeper values get paths that mean nothing.
 const DEPTH: usize = 12;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 struct Level {
     path: Hash,
     /// Which object this is within the event; 0 for an array.
     object: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+#[repr(u8)]
 enum State {
-    #[default]
     Between,
     /// In a number, `true`, `false` or `null`.
     Word,
@@ -28,10 +30,9 @@ enum State {
     Unicode(u8),
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Scanner {
-    pub event: Event,
-    levels: [Level; DEPTH],
     depth: usize,
     objects: u32,
     state: State,
@@ -40,6 +41,9 @@ pub struct Scanner {
     path: Hash,
     /// The last two `\u` units. It outlives the event, because some servers split a surrogate pair.
     units: u32,
+    /// By depth. The last stands for all that are deeper.
+    levels: [Level; DEPTH + 1],
+    pub event: Event,
 }
 
 impl Scanner {
@@ -53,6 +57,15 @@ impl Scanner {
     /// Whether a value has been started and not finished.
     pub fn is_inside(&self) -> bool {
         self.depth > 0 || self.state != State::Between
+    }
+
+    pub fn is_nested(&self) -> bool {
+        self.depth > 1
+    }
+
+    /// Takes the text that has been pushed to the event for the content of an open string.
+    pub fn enter_string(&mut self) {
+        self.state = State::String;
     }
 
     /// Takes a byte, and says whether it completed the value.
@@ -94,7 +107,7 @@ impl Scanner {
         }
         if self.state == State::Word {
             self.state = State::Between;
-            self.end_value(Shape::Word);
+            self.end_value(false);
         }
         match byte {
             b'"' => {
@@ -104,14 +117,16 @@ impl Scanner {
                 }
             }
             b'{' | b'[' => {
-                self.end_value(Shape::Container);
+                self.end_value(false);
                 self.expects_key = byte == b'{';
                 self.objects = self.objects.wrapping_add(1);
                 let object = if self.expects_key { self.objects } else { 0 };
-                if let Some(level) = self.levels.get_mut(self.depth) {
-                    *level = Level { path: self.path, object };
+                // The app's object counts wherever it stands, since SDKs put it in envelopes of their own.
+                if self.key == const { Hash::of("ttft") } {
+                    self.path = const { Hash::of(".ttft") };
                 }
-                self.depth = self.depth.saturating_add(1);
+                self.depth = self.depth.wrapping_add(1);
+                self.levels[self.depth.min(DEPTH)] = Level { path: self.path, object };
             }
             b'}' | b']' => {
                 self.depth = self.depth.saturating_sub(1);
@@ -125,7 +140,7 @@ impl Scanner {
     }
 
     fn level(&self) -> Level {
-        self.levels.get(self.depth.wrapping_sub(1)).copied().unwrap_or_default()
+        self.levels[self.depth.min(DEPTH)]
     }
 
     fn keep(&mut self, byte: u8) {
@@ -142,21 +157,25 @@ impl Scanner {
             low @ 0xdc00..0xe000 => 0x1_0000 + ((self.units >> 6 & 0xf_fc00) | (low & 0x3ff)),
             code => code,
         };
-        for byte in char::from_u32(code).unwrap_or_default().encode_utf8(&mut [0; 4]).bytes() {
-            self.keep(byte);
+        // As UTF-8: a leading byte, then this many of six bits each.
+        let mut tail = u32::from(code > 0x7f) + u32::from(code > 0x7ff) + u32::from(code > 0xffff);
+        self.keep((if tail > 0 { 0xff80 >> tail } else { 0 } | code >> (6 * tail)) as u8);
+        while tail > 0 {
+            tail -= 1;
+            self.keep(0x80 | (code >> (6 * tail)) as u8 & 0x3f);
         }
     }
 
     fn end_string(&mut self) -> bool {
         self.state = State::Between;
         if !self.expects_key {
-            self.end_value(Shape::String);
+            self.end_value(true);
         }
         self.depth == 0
     }
 
-    fn end_value(&mut self, shape: Shape) {
-        let path = if self.depth > DEPTH { Hash::of("too deep") } else { self.path };
-        self.event.end_leaf(Leaf::new(path, self.key, self.level().object, shape));
+    fn end_value(&mut self, is_string: bool) {
+        let (path, key, object) = (self.path, self.key, self.level().object);
+        self.event.end_leaf(Leaf { path, key, object, is_string, ..Leaf::zeroed() });
     }
 }

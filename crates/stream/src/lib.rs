@@ -34,14 +34,15 @@ mod summary;
 pub mod text;
 mod think;
 
+use bytemuck::Zeroable;
 pub use decoder::Decoder;
 pub use facts::Facts;
-pub use formats::{TOLD_LABELS, TOLD_NUMBERS};
 pub use reply::Progress;
 pub use summary::{FirstToken, Summary};
 
 /// What generated text is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(u8)]
 pub enum Kind {
     Answer,
     Reasoning,
@@ -49,6 +50,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: [Self; 3] = [Self::Answer, Self::Reasoning, Self::Tool];
+
     /// The value of `first_token_kind`.
     pub const fn name(self) -> &'static str {
         match self {

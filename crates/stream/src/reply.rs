@@ -1,16 +1,17 @@
 //! Applies a format's rules to each complete event, and remembers what they said.
 
-use crate::event::{Event, Leaf, Shape};
+use crate::event::Event;
 use crate::facts::Facts;
-use crate::rule::{Hash, Meaning, Rule};
-use crate::text::{self, is_blank};
+use crate::rule::{Meaning, Rule};
+use crate::text::{Hash, is_blank};
 use crate::think::Think;
-use crate::{Found, Kind, Sink, formats, framing};
+use crate::{Found, Kind, Sink, formats};
+use bytemuck::Zeroable;
 
 /// How far a reply has come, by its own word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(u8)]
 pub enum Progress {
-    #[default]
     Generating,
     /// The model has finished. A page that stops reading now has lost no text.
     Finished,
@@ -18,64 +19,60 @@ pub enum Progress {
     Closed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Reply {
-    pub facts: Facts,
     pub progress: Progress,
     pub failed: bool,
     pub events: u32,
     pub uncountable: bool,
     pub reasoning_withheld: bool,
-    pub reasoning_streamed: bool,
     pub calls_tool: bool,
-    /// The event inside the one just read, which is to be decoded next.
-    pub wrapped: Vec<u8>,
     pub think: Think,
 }
 
 impl Reply {
-    pub fn read(&mut self, event: &mut Event, sink: Sink) {
-        self.events = self.events.saturating_add(1);
+    pub fn read(&mut self, event: &mut Event, facts: &mut Facts, sink: Sink) {
+        self.events = self.events.wrapping_add(1);
         sink(Found::Event);
         event.recognise();
-        match event.format {
-            Some(format) => self.apply(format.rules, event, sink),
-            None => formats::unknown::report(event, sink),
+        if event.format == 0 {
+            formats::unknown::report(event, sink);
+        } else {
+            self.apply(formats::rules(event.format), event, facts, sink);
         }
-        self.apply(formats::COMMON.rules, event, sink);
+        self.apply(formats::COMMON, event, facts, sink);
     }
 
-    fn apply(&mut self, rules: &[Rule], event: &mut Event, sink: Sink) {
+    fn apply(&mut self, rules: &[Rule], event: &Event, facts: &mut Facts, sink: Sink) {
         // Gateways repeat text under a second name, so each kind is taken from one path only.
-        let mut sources = [None; 3];
-        let mut extras = 0;
+        let mut sources = [Hash::EMPTY; 3];
+        // A bit for each value that has been reported as text, and for each field that has been set.
+        let (mut taken, mut seen) = (0u64, 0);
         for rule in rules {
-            for index in 0..event.leaves.len() {
-                let leaf = event.leaves[index];
-                if !event.applies(rule, &leaf) {
-                    continue;
-                }
-                let value = event.text(&leaf);
+            for (index, leaf) in
+                event.leaves().iter().enumerate().filter(|(_, leaf)| event.applies(rule, leaf))
+            {
+                let value = event.text(leaf);
                 match rule.meaning {
-                    Meaning::Text(kind) if is_text(&leaf, &mut sources[kind as usize]) => {
-                        self.text(kind, value, sink);
-                        event.leaves[index].taken = true;
+                    Meaning::Text(kind) => {
+                        let (source, bit) =
+                            (&mut sources[kind as usize], 1u64.wrapping_shl(index as u32));
+                        if leaf.is_string
+                            && taken & bit == 0
+                            && (*source == Hash::EMPTY || *source == leaf.path)
+                        {
+                            (*source, taken) = (leaf.path, taken | bit);
+                            self.text(kind, value, sink);
+                        }
                     }
-                    Meaning::Number(field, reading) => {
-                        self.facts.set_number(field, reading, text::number(value), &mut extras);
-                    }
-                    Meaning::Label(field, reading) if leaf.shape != Shape::Container => {
-                        self.facts.set_label(field, reading, value);
-                    }
-                    Meaning::TotalTokens => self.facts.total_tokens = text::number(value),
                     Meaning::Uncountable => self.uncountable = true,
                     Meaning::ReasoningWithheld => self.reasoning_withheld = true,
                     Meaning::Repeat => return,
-                    Meaning::Finished => self.progress = self.progress.max(Progress::Finished),
+                    Meaning::Finished => self.progress = Progress::Finished,
                     Meaning::Closed => self.progress = Progress::Closed,
                     Meaning::Error => self.failed |= value != b"false",
-                    Meaning::Wrapped => self.wrapped = framing::decode_base64(value),
-                    Meaning::Signature | Meaning::Text(_) | Meaning::Label(..) => {}
+                    field => facts.apply(field, value, &mut seen),
                 }
             }
         }
@@ -88,21 +85,6 @@ impl Reply {
             self.uncountable |= self.calls_tool && kind != Kind::Tool;
             self.calls_tool = kind == Kind::Tool;
         }
-        if kind == Kind::Reasoning {
-            self.think.saw_separate_reasoning();
-        }
-        let mut report = |found: Found| {
-            self.reasoning_streamed |=
-                matches!(found, Found::Text(Kind::Reasoning, _) | Found::AnswerWasReasoning);
-            sink(found);
-        };
-        match kind {
-            Kind::Answer => self.think.split(text, &mut report),
-            _ => report(Found::Text(kind, text)),
-        }
+        self.think.split(kind, text, sink);
     }
-}
-
-fn is_text(leaf: &Leaf, source: &mut Option<Hash>) -> bool {
-    leaf.shape == Shape::String && !leaf.taken && *source.get_or_insert(leaf.path) == leaf.path
 }

@@ -4,47 +4,17 @@
 //! integers. A path leaves out array indexes: `choices.delta.content`.
 
 use crate::Kind;
+use crate::text::Hash;
 use ttft_sample::{Label, Number};
 
-/// FNV-1a, which can be extended a byte at a time.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Hash(pub u32);
-
-impl Default for Hash {
-    fn default() -> Self {
-        Self::EMPTY
-    }
-}
-
-impl Hash {
-    // Zero and not FNV's usual basis, so that a new decoder is all zeros and needs no code.
-    pub const EMPTY: Self = Self(0);
-
-    pub const fn of(text: &str) -> Self {
-        Self::EMPTY.and(text.as_bytes())
-    }
-
-    pub const fn and_byte(self, byte: u8) -> Self {
-        Self((self.0 ^ byte as u32).wrapping_mul(0x0100_0193))
-    }
-
-    pub const fn and(mut self, mut bytes: &[u8]) -> Self {
-        while let [byte, rest @ ..] = bytes {
-            self = self.and_byte(*byte);
-            bytes = rest;
-        }
-        self
-    }
-}
-
 /// How a value becomes a field of the sample.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
     AsIs,
-    /// A part that the provider counts outside the field, and that is added to it.
+    /// A part that the provider counts outside the field, added to what the same event said of it.
     Extra,
-    /// The whole count, extras included.
-    Whole,
+    /// Input and output tokens together, which shows whether the output count leaves out reasoning.
+    Total,
     Seconds,
     Nanoseconds,
     /// The app's own word, which outranks the provider's.
@@ -58,8 +28,6 @@ pub enum Meaning {
     Text(Kind),
     Number(Number, Reading),
     Label(Label, Reading),
-    /// Input and output tokens together.
-    TotalTokens,
     /// The count of output tokens covers text that is streamed only in part, or not in sequence.
     Uncountable,
     /// The model reasoned, and sends a summary of that or nothing.
@@ -71,8 +39,6 @@ pub enum Meaning {
     /// Nothing more belongs to this reply.
     Closed,
     Error,
-    /// Base64 of another format's event.
-    Wrapped,
 }
 
 #[derive(Clone, Copy)]
@@ -81,8 +47,8 @@ pub struct Rule {
     /// A `key` or `key=value` that must stand in the same object. Empty if there is no condition.
     pub condition: Hash,
     pub meaning: Meaning,
-    /// Whether a match tells that the stream has this rule's format.
-    pub identifies: bool,
+    /// The format that a match gives away, as its place in the list, counted from 1. 0 for none.
+    pub identifies: u8,
 }
 
 pub struct Format {
@@ -93,13 +59,8 @@ pub struct Format {
 
 /// Starts a rule about the values at `path`.
 pub const fn at(path: &str) -> Rule {
-    Rule {
-        path: Hash::EMPTY,
-        condition: Hash::EMPTY,
-        meaning: Meaning::Signature,
-        identifies: false,
-    }
-    .then(path)
+    Rule { path: Hash::EMPTY, condition: Hash::EMPTY, meaning: Meaning::Signature, identifies: 0 }
+        .then(path)
 }
 
 /// Starts a rule about events whose `type` is `name`.
@@ -108,6 +69,10 @@ pub const fn of_type(name: &str) -> Rule {
 }
 
 impl Rule {
+    pub fn is_conditional(&self) -> bool {
+        self.condition != Hash::EMPTY
+    }
+
     /// Extends the path.
     pub const fn then(self, path: &str) -> Self {
         Self { path: self.path.and_byte(b'.').and(path.as_bytes()), ..self }
@@ -122,7 +87,7 @@ impl Rule {
     }
 
     pub const fn identifies(self) -> Self {
-        Self { identifies: true, ..self }
+        Self { identifies: 1, ..self }
     }
 
     pub const fn means(self, meaning: Meaning) -> Self {

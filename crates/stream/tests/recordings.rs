@@ -24,14 +24,14 @@ fn assert_token(name: &str, found: Option<FirstToken>, expected: &Value) {
 fn every_recording_gives_its_expected_values() {
     for (name, body, expected) in support::recordings() {
         let summary = Summary::of(&body);
-        let facts = summary.decoder.facts();
+        let facts = &summary.decoder.facts;
         let folder = name.split('/').next().unwrap().replace("completions", "chat");
         assert_eq!(summary.decoder.format(), Some(folder.as_str()), "{name}");
         assert_token(&name, summary.first_token, &expected["first_token"]);
         assert_token(&name, summary.first_answer, &expected["first_answer"]);
         assert_eq!(
             facts.label(Label::Model),
-            expected["model"].as_str().map(str::as_bytes),
+            expected["model"].as_str().unwrap_or_default().as_bytes(),
             "{name}"
         );
         assert_eq!(facts.number(Number::InputTokens), expected["input_tokens"].as_f64(), "{name}");

@@ -10,6 +10,7 @@ const PHASES = ['app_ms', 'dns_ms', 'connect_ms', 'tls_ms', 'setup_ms', 'wait_ms
 export class Tab {
   constructor(session, site) {
     this.call = session.call;
+    this.engine = session.engine;
     this.site = site;
   }
 
@@ -55,6 +56,26 @@ export class Tab {
     await this.click('#send');
   }
 
+  /** Hides the page, and returns a function that shows it again. */
+  async hide() {
+    if (this.engine === 'webkit') {
+      // With no window manager to minimise it, WebKit cannot be hidden, so it is only told that it is.
+      const pretend = (value) => {
+        Object.defineProperty(document, 'hidden', { value, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+      };
+      await this.run(pretend, true);
+      return () => this.run(pretend, false);
+    }
+    const page = await this.call('GET', '/window');
+    const { handle } = await this.call('POST', '/window/new', { type: 'tab' });
+    await this.call('POST', '/window', { handle });
+    return async () => {
+      await this.call('DELETE', '/window');
+      await this.call('POST', '/window', { handle: page });
+    };
+  }
+
   until(check) {
     return until(`${check}`, () => this.run(check));
   }
@@ -70,7 +91,7 @@ export class Tab {
 
   /** Leaves the page, which ends every turn, and gives all samples that it sent. */
   async allSamples() {
-    assert.deepEqual(await this.run(() => problems), []);
+    assert.deepEqual(await this.run(() => window.problems ?? []), []);
     await this.go(`${this.site.url}/elsewhere`);
     await sleep(400);
     return this.site.samples;

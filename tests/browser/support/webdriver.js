@@ -63,5 +63,5 @@ export async function launch(engine) {
   const alwaysMatch = { ...capabilities, acceptInsecureCerts: true, timeouts: { script: 120_000 } };
   const { sessionId } = await request('POST', '/session', { capabilities: { alwaysMatch } });
   const call = (method, path, body) => request(method, `/session/${sessionId}${path}`, body);
-  return { call, quit: () => call('DELETE', '') };
+  return { engine, call, quit: () => call('DELETE', '') };
 }

@@ -1,34 +1,24 @@
 // What the wasm module imports.
 
 import * as probe from '#probe';
-import { now, options, tell } from './link.ts';
+import { options, tell } from './link.ts';
 
 /** A beacon that takes longer is tried again. Its id keeps it from counting twice. */
 const BEACON_TIMEOUT = 15_000;
 
-const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
-
 export const wake = (): void => tell(() => {});
 
-export const randomId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => (256 + byte).toString(16).slice(1)).join(
-    '',
-  );
-
-export function announce(json: Uint8Array): void {
-  const detail: unknown = JSON.parse(text(json));
-  // Not at once, because a listener may call back into the module.
-  queueMicrotask(() => dispatchEvent(new CustomEvent('ttft:sample', { detail })));
-}
-
-export async function post(beacon: number, json: Uint8Array): Promise<void> {
+export async function post(beacon: number, json: Uint8Array, isNew: boolean): Promise<void> {
   const session = options;
   let response: Response | undefined;
   try {
+    // The module must have returned before a listener, or a wrapper of `fetch`, can call it again.
+    const body = await new TextDecoder().decode(json);
+    if (isNew) dispatchEvent(new CustomEvent('ttft:sample', { detail: JSON.parse(body).samples[0] }));
     // Text needs no preflight. `sendBeacon` would carry the app's cookies.
-    response = await fetch(session?.endpoint ?? '', {
+    response = await fetch((options as NonNullable<typeof options>).endpoint, {
       method: 'POST',
-      body: await text(json),
+      body,
       keepalive: true,
       credentials: 'omit',
       referrerPolicy: 'origin',
@@ -37,6 +27,6 @@ export async function post(beacon: number, json: Uint8Array): Promise<void> {
     // Until it is read, the body counts against the page's keep-alive quota.
     await response.text();
   } catch {}
-  const retryAfter = Number(response?.headers.get('retry-after'));
-  if (options === session) tell(() => probe.answered(beacon, response?.status ?? 0, retryAfter, now()));
+  const retryAfter = Number(response?.headers.get('retry-after')) * 1000;
+  if (options === session) tell((time) => probe.answered(beacon, response?.status ?? 0, retryAfter, time));
 }

@@ -8,14 +8,31 @@ import type { Options } from './types.ts';
 const QUEUE_BYTES = 4_000_000;
 const FACT_BYTES = 200;
 
+/** Calls the module. It gets the time at which it was reported. */
+type Fact = (time: number) => void;
+
 /** The options in force. Undefined while the probe is stopped. */
 export let options: Options | undefined;
 export let isLoaded = false;
-let queue: [time: number, fact: () => void][] = [];
+let queue: [time: number, fact: Fact][] = [];
 let queuedBytes = 0;
 let opening: () => void;
 
 export const now = (): number => performance.now();
+
+export const INBOX_BYTES = 65_536;
+const encoder = new TextEncoder();
+export const utf8 = (text: string): Uint8Array => encoder.encode(text);
+
+/** Copies an argument to one of the module's two inboxes, and gives its length to pass instead. */
+export function put(data: string | Uint8Array, index = 0): number {
+  // Asking for the address may grow the memory, which replaces its buffer.
+  const address = probe.inbox(index);
+  const inbox = new Uint8Array(probe.memory.buffer, address, INBOX_BYTES);
+  if (typeof data === 'string') return encoder.encodeInto(data, inbox).written;
+  inbox.set(data);
+  return data.length;
+}
 
 /** Wraps `action` so that nothing it throws reaches the page. */
 export const guarded =
@@ -45,22 +62,21 @@ export function close(): void {
   options = undefined;
   queue = [];
   watchPaint(false);
-  if (isLoaded) guarded(probe.stop)();
 }
 
-/** Reports a fact. `bytes` is the memory it holds if it has to wait. */
-export function tell(fact: () => void, bytes = 0): void {
+/** Reports a fact. `bytes` is the memory it holds if it has to wait; `isLastChance` sends all samples at once. */
+export function tell(fact: Fact, bytes = 0, isLastChance = false): void {
+  const time = now();
   if (!options) return;
   if (!isLoaded) {
     queuedBytes += bytes + FACT_BYTES;
-    queue.push([now(), fact]);
+    queue.push([time, fact]);
     if (queuedBytes > QUEUE_BYTES) [queue, queuedBytes] = [[[0, opening]], 0];
     return;
   }
   try {
-    fact();
-    probe.settle(now(), now());
-    watchPaint(probe.awaitsPaint());
+    fact(time);
+    watchPaint(!!probe.settle(time, time, isLastChance));
   } catch {
     // After a trap, nothing that the module holds can be trusted.
     close();
@@ -72,8 +88,8 @@ export function catchUp(): void {
   isLoaded = true;
   tell(() => {
     for (const [time, fact] of queue.splice(0)) {
-      probe.settle(time, now());
-      fact();
+      probe.settle(time, now(), false);
+      fact(time);
     }
   });
 }

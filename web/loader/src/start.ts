@@ -2,8 +2,7 @@
 
 import * as probe from '#probe';
 import { inertTurn, installStub } from './global.ts';
-import { randomId } from './host.ts';
-import { catchUp, close, guarded, open, options } from './link.ts';
+import { catchUp, close, guarded, open, options, put } from './link.ts';
 import { watchInput } from './page/input.ts';
 import { watchLifecycle } from './page/lifecycle.ts';
 import { watchResourceTiming } from './page/resource-timing.ts';
@@ -25,7 +24,6 @@ export function install(wasmUrl: URL, defaults: Partial<Options>): void {
 
   // Drawn once, so that a page is measured whole or not at all.
   const lot = Math.random();
-  const page = randomId();
   const earlyLabels: Labels[] = [];
   let isWatching = false;
   let isWatchingMatches = false;
@@ -48,7 +46,7 @@ export function install(wasmUrl: URL, defaults: Partial<Options>): void {
 
   const init = (given?: Partial<Options>): void => {
     const { site, endpoint, sampleRate = 1, match, ...rest } = { ...defaults, ...given };
-    if (!site || !endpoint) throw `the ${site ? 'endpoint' : 'site'} is missing`;
+    if (!site || !endpoint) throw 'it needs a site and an endpoint';
     if (!(sampleRate >= LOWEST_SAMPLE_RATE && sampleRate <= 1))
       throw 'the sample rate must be from 0.001 to 1';
     // A selector that is not valid throws here, where it can be explained.
@@ -56,8 +54,9 @@ export function install(wasmUrl: URL, defaults: Partial<Options>): void {
     if (lot >= sampleRate || hasFailed) return;
 
     setPatterns(match);
-    const timezone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
-    open({ ...rest, site, endpoint }, () => probe.start(`${site}`, page, timezone(), sampleRate));
+    open({ ...rest, site, endpoint }, () =>
+      probe.start(put(site), put(Intl.DateTimeFormat().resolvedOptions().timeZone, 1), sampleRate),
+    );
     for (const labels of [{ release: rest.release }, ...earlyLabels.splice(0)]) label(0, labels);
     watchLifecycle(!isWatching);
     if (!isWatching) {

@@ -8,8 +8,8 @@ declare const WASM_FILE: string;
 guarded(() => {
   const { src, dataset } = document.currentScript as HTMLScriptElement;
   install(new URL(WASM_FILE, src), {
+    endpoint: new URL('v1/samples', src).href,
     ...dataset,
-    endpoint: dataset.endpoint || new URL('v1/samples', src).href,
     sampleRate: Number(dataset.sampleRate || 1),
   });
 })();

@@ -1,9 +1,8 @@
 // The app's handle on a turn.
 
 import * as probe from '#probe';
-import { guarded, isLoaded, now, options, tell } from './link.ts';
-import { wasStalled } from './page/heartbeat.ts';
-import { afterPaint, expectText } from './paint/watch.ts';
+import { guarded, isLoaded, options, put, tell } from './link.ts';
+import { afterPaint } from './paint/watch.ts';
 import { ABORTED, beginManual, DONE, end, FAILED, latestChat, received } from './transports/request.ts';
 import type { Labels, Turn } from './types.ts';
 
@@ -12,17 +11,13 @@ export function label(id: number, labels?: Labels, areTags = false): void {
   for (const [name, value] of Object.entries(labels ?? {})) {
     const text = `${value ?? ''}`;
     if (name === 'tags' && !areTags) label(id, value as Labels, true);
-    else if (value !== undefined) tell(() => probe.label(id, name, text, areTags));
+    else if (value !== undefined) tell(() => probe.label(id, put(name), put(text, 1), areTags));
   }
 }
 
 const handle = (id: number): Turn => ({
   feed: guarded((chunk) => received(id, chunk)),
-  token: guarded((text, kind) => {
-    const [time, stalled, token] = [now(), wasStalled(), `${text ?? ''}`];
-    expectText();
-    tell(() => probe.token(id, time, `${kind}`, token, stalled), token.length);
-  }),
+  token: guarded((text, kind) => received(id, text, kind === 'reasoning' ? 1 : kind === 'tool' ? 2 : 0)),
   feedback: () => afterPaint((time) => probe.feedback(id, time)),
   rendered: () => afterPaint((time) => probe.appPainted(id, time)),
   label: guarded((labels) => label(id, labels)),

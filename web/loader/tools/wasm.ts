@@ -1,61 +1,27 @@
-// Shrinks wasm-bindgen's output, and makes its bindings a module that can load the wasm.
+// Shrinks the wasm that wasm-bindgen has left in .build/.
 
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { finishBindings } from './bindings.ts';
 
-const FEATURES = [
-  'bulk-memory',
-  'bulk-memory-opt',
-  'sign-ext',
-  'nontrapping-float-to-int',
-  'reference-types',
-  'multivalue',
-  'mutable-globals',
-];
-const PASSES = [
-  '--zero-filled-memory',
-  '-Oz',
-  '--flatten',
-  '--rereloop',
-  '-Oz',
-  '-Oz',
-  '--converge',
-  '--strip-debug',
-  '--strip-producers',
-  '--strip-target-features',
-];
+const FEATURES = 'bulk-memory bulk-memory-opt sign-ext nontrapping-float-to-int multivalue mutable-globals';
+const ASSUMPTIONS = '--zero-filled-memory --low-memory-unused --traps-never-happen';
+const PASSES =
+  '--strip-debug --strip-producers --strip-target-features -Oz --gufa --flatten --rereloop -Oz --flatten --rereloop -Oz -Oz';
 
-function optimise(input: string, passes: string[]): string {
-  const features = FEATURES.map((feature) => `--enable-${feature}`);
-  const options = [input, ...features, ...passes, '--output', '.build/probe.wasm'];
-  return execFileSync('node_modules/.bin/wasm-opt', options, { encoding: 'utf8' });
+function optimise(input: string, passes: string): string {
+  const options = `${input} ${FEATURES.replace(/\S+/g, '--enable-$&')} ${passes} --output .build/probe.wasm`;
+  return execFileSync('node_modules/.bin/wasm-opt', options.split(' '), { encoding: 'utf8' });
 }
 
-/** Reads `.build/probe_bg.*`, writes `.build/probe.js`, and returns the finished wasm. */
+/** Writes the bindings that `#probe` stands for, and returns the finished wasm. */
 export function finishWasm(): Buffer {
-  optimise('.build/probe_bg.wasm', PASSES);
-  const output = optimise('.build/probe.wasm', ['--minify-imports-and-exports-and-modules']);
-  const names: { imports: [module: string, name: string, short: string][]; exports: [string, string][] } =
-    JSON.parse(output);
-  const exported = new Map(names.exports);
-  const bindings = readFileSync('.build/probe_bg.js', 'utf8').replace(
-    /\bwasm\.(\w+)/g,
-    (whole, name: string) => (exported.has(name) ? `wasm.${exported.get(name)}` : whole),
+  optimise('.build/probe_bg.wasm', `${ASSUMPTIONS} ${PASSES}`);
+  const names = JSON.parse(optimise('.build/probe.wasm', '--minify-imports-and-exports-and-modules'));
+  writeFileSync('.build/probe.js', finishBindings(readFileSync('.build/probe_bg.js', 'utf8'), names));
+  appendFileSync(
+    '.build/probe.d.ts',
+    'export const memory: WebAssembly.Memory;\nexport function load(url: URL): Promise<void>;\n',
   );
-  const imports = names.imports.map(
-    ([module, name, short]) => `${short}: ${module === 'ttft:host' ? 'host.' : ''}${name}`,
-  );
-  const start = exported.get('__wbindgen_start');
-  writeFileSync(
-    '.build/probe.js',
-    `${bindings}
-import * as host from 'ttft:host';
-export async function load(url) {
-  const bytes = await (await fetch(url, { credentials: 'omit' })).arrayBuffer();
-  wasm = (await WebAssembly.instantiate(bytes, { a: { ${imports.join(', ')} } })).instance.exports;
-  ${start ? `wasm.${start}();` : ''}
-}`,
-  );
-  writeFileSync('.build/probe.d.ts', 'export function load(url: URL): Promise<void>;\n', { flag: 'a' });
   return readFileSync('.build/probe.wasm');
 }

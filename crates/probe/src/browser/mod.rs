@@ -1,164 +1,91 @@
-//! The functions that the loader calls. Each hands a fact to the [`Probe`]; `settle` acts on them.
-//!
-//! Times are `performance.now()` values. They are rounded here, once, so that phases add up exactly.
+//! The probe's life in a page: its state, its one timer, and the way out for samples.
 
-mod resource_timing;
-mod session;
+#![allow(unsafe_code, reason = "the module is built without threads")]
 
-use crate::request::{Call, Ending};
-use crate::{Id, Probe, Time};
+mod facts;
+
+use crate::{MS, NEVER, Probe, Time};
+use gloo_timers::callback::Timeout;
+use js_sys::Date;
 use lol_alloc::{AssumeSingleThreaded, FreeListAllocator};
-use session::with_session;
-use ttft_stream::Kind;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+#[wasm_bindgen(raw_module = "ttft:host")]
+extern "C" {
+    /// Has the loader call [`settle`], behind its guard against exceptions.
+    fn wake();
+    /// Sends a beacon, and later calls [`answered`]. The page is told of a sample that `is_new`.
+    fn post(beacon: usize, body: &[u8], is_new: bool);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn fill_random(bytes: &mut [u8]);
+}
+
 #[global_allocator]
-#[allow(unsafe_code, reason = "the module is built without threads")]
 static ALLOCATOR: AssumeSingleThreaded<FreeListAllocator> =
     unsafe { AssumeSingleThreaded::new(FreeListAllocator::new()) };
 
-fn rounded(time: Time) -> Time {
-    (time * 10.0).round_ties_even() / 10.0
+/// The loader copies bytes in here and passes their length, which takes less time and code than allocating.
+const INBOX_BYTES: usize = 64 * 1024;
+
+// A `RefCell` in a `thread_local` would cost code in every export.
+// SAFETY, for each use: there is one thread, no import calls an export, and no export borrows one twice.
+static mut PROBE: Option<Box<Probe>> = None;
+static mut ALARM: (Time, Option<Timeout>) = (0, None);
+static mut INBOXES: [[u8; INBOX_BYTES]; 2] = [[0; _]; _];
+
+#[inline(never)]
+fn probe() -> &'static mut Probe {
+    unsafe { (&raw mut PROBE).as_mut_unchecked() }.get_or_insert_with(bytemuck::zeroed_box)
 }
 
-fn with_probe<T: Default>(action: impl FnOnce(&mut Probe) -> T) -> T {
-    with_session(|session| action(&mut session.probe))
+/// The address of an inbox.
+#[wasm_bindgen]
+pub fn inbox(index: usize) -> *mut u8 {
+    (&raw mut INBOXES).cast::<u8>().wrapping_add(index * INBOX_BYTES)
+}
+
+/// What the loader has put in an inbox.
+fn received(index: usize, length: usize) -> &'static [u8] {
+    // SAFETY: the loader never writes more than an inbox holds.
+    unsafe { core::slice::from_raw_parts(inbox(index), length) }
+}
+
+/// Takes a `performance.now()` value. NaN gives 0, for "not known".
+#[inline(never)]
+fn clock(milliseconds: f64) -> Time {
+    (milliseconds * MS as f64 + 0.5) as Time
 }
 
 #[wasm_bindgen]
-pub fn input(time: Time, handled: Time) {
-    with_probe(|probe| probe.input(rounded(time), handled));
+pub fn start(site: usize, timezone: usize, sample_rate: f64) {
+    let (site, timezone) = (received(0, site), received(1, timezone));
+    probe().start(site, timezone, sample_rate, fill_random);
+}
+
+/// Finishes the turns that were over at `time`, sends what is due and sets the timer for what is not.
+/// On the page's `last_chance`, everything is due. Says whether the page must be watched for a paint.
+#[wasm_bindgen]
+pub fn settle(time: f64, now: f64, last_chance: bool) -> bool {
+    let (probe, (alarm_at, alarm)) = (probe(), unsafe { (&raw mut ALARM).as_mut_unchecked() });
+    let wall_clock = Date::now();
+    let next_turn = probe.settle(clock(time), wall_clock - now, fill_random);
+    let now = clock(now);
+    let deadline = probe
+        .outbox
+        .send(if last_chance { NEVER - 1 } else { now }, wall_clock, post)
+        .min(next_turn);
+    if deadline != core::mem::replace(alarm_at, deadline) {
+        // Timers can fire a hair early, which would leave the deadline unmet and the timer spent.
+        *alarm = (deadline < NEVER).then(|| Timeout::new(((deadline - now) / MS) as u32 + 2, wake));
+    }
+    probe.awaits_paint()
 }
 
 #[wasm_bindgen]
-#[allow(
-    clippy::too_many_arguments,
-    reason = "an object would cost a call into JavaScript for each"
-)]
-pub fn request(
-    id: Id,
-    time: Time,
-    url: String,
-    is_get: bool,
-    is_cross_origin: bool,
-    is_matched: bool,
-    looks_like_chat: bool,
-    body_bytes: f64,
-) {
-    let call = Call {
-        url: url.into_bytes(),
-        is_get,
-        is_cross_origin,
-        is_matched,
-        looks_like_chat,
-        body_bytes,
-    };
-    with_probe(|probe| probe.request(id, rounded(time), call));
-}
-
-#[wasm_bindgen]
-pub fn response(id: Id, time: Time, status: u32, is_sized: bool) {
-    with_probe(|probe| probe.response(id, rounded(time), status, is_sized));
-}
-
-#[wasm_bindgen]
-pub fn headers(id: Id, server_timing: &str, traceparent: &str) {
-    with_probe(|probe| probe.headers(id, server_timing.as_bytes(), traceparent.as_bytes()));
-}
-
-#[wasm_bindgen]
-pub fn bytes(id: Id, time: Time, chunk: &[u8], page_was_stalled: bool) {
-    with_probe(|probe| probe.bytes(id, rounded(time), chunk, page_was_stalled));
-}
-
-#[wasm_bindgen]
-pub fn token(id: Id, time: Time, kind: &str, text: &str, page_was_stalled: bool) {
-    let kind = [Kind::Reasoning, Kind::Tool]
-        .into_iter()
-        .find(|known| known.name() == kind)
-        .unwrap_or(Kind::Answer);
-    with_probe(|probe| probe.token(id, rounded(time), kind, text.as_bytes(), page_was_stalled));
-}
-
-#[wasm_bindgen]
-pub fn end(id: Id, time: Time, ending: u8) {
-    let ending = match ending {
-        0 => Ending::Done,
-        1 => Ending::Failed,
-        _ => Ending::Aborted,
-    };
-    with_probe(|probe| probe.end(id, rounded(time), ending));
-}
-
-/// Labels turn `id`, or with 0 all later turns. A name that is no field's is a tag's.
-#[wasm_bindgen]
-pub fn label(id: Id, name: &str, text: &str, is_tag: bool) {
-    with_probe(|probe| {
-        if let Some(labels) = probe.labels_mut(id)
-            && (is_tag || !labels.told(name.as_bytes(), text.as_bytes()))
-        {
-            labels.tag(name.as_bytes(), text.as_bytes());
-        }
-    });
-}
-
-#[wasm_bindgen]
-pub fn current() -> Id {
-    with_probe(|probe| probe.current())
-}
-
-#[wasm_bindgen]
-pub fn feedback(id: Id, time: Time) {
-    with_probe(|probe| probe.feedback(id, rounded(time)));
-}
-
-#[wasm_bindgen]
-pub fn changes() {
-    with_probe(Probe::changes);
-}
-
-#[wasm_bindgen(js_name = textRemoved)]
-pub fn text_removed(node: u32, text: &str) {
-    with_probe(|probe| probe.text_removed(node, text.as_bytes()));
-}
-
-#[wasm_bindgen(js_name = textAdded)]
-pub fn text_added(node: u32, text: &str, is_control: bool) -> bool {
-    with_probe(|probe| probe.text_added(node, text.as_bytes(), is_control))
-}
-
-#[wasm_bindgen(js_name = nodePainted)]
-pub fn node_painted(node: u32, time: Time) {
-    with_probe(|probe| probe.node_painted(node, rounded(time)));
-}
-
-#[wasm_bindgen(js_name = appPainted)]
-pub fn app_painted(id: Id, time: Time) {
-    with_probe(|probe| probe.app_painted(id, rounded(time)));
-}
-
-#[wasm_bindgen(js_name = awaitsPaint)]
-pub fn awaits_paint() -> bool {
-    with_probe(|probe| probe.awaits_paint())
-}
-
-#[wasm_bindgen]
-pub fn visibility(time: Time, is_hidden: bool) {
-    with_session(|session| {
-        session.probe.visibility(rounded(time), is_hidden);
-        session.last_chance = is_hidden;
-    });
-}
-
-#[wasm_bindgen]
-pub fn unloading(time: Time) {
-    with_probe(|probe| probe.unloading(time));
-}
-
-#[wasm_bindgen]
-pub fn leave(time: Time) {
-    with_session(|session| {
-        session.probe.leave(rounded(time));
-        session.last_chance = true;
-    });
+pub fn answered(beacon: usize, status: u32, retry_after: f64, now: f64) {
+    probe().outbox.answered(beacon, status, clock(retry_after), clock(now));
 }

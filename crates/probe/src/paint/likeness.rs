@@ -1,85 +1,83 @@
 //! Compares text on the page with text from the stream, which rendering has changed.
 
-/// After this many bytes in common, what follows no longer matters.
-const CONVINCING: usize = 16;
+use ttft_stream::text::take_character;
 
-/// How many bytes `shown` shares with the beginning of `streamed`; 0 if it is some other text.
-pub fn beginning(shown: &[u8], streamed: &[u8]) -> usize {
-    // A fence's language, a tag and a JSON key are not shown, so the page begins after them.
-    let begins_with_markup = matches!(streamed, [b'`' | b'<' | b'{' | b'[', ..]);
-    // Neither is the number of a list item, as text.
-    let after_number =
-        streamed.iter().position(|byte| !byte.is_ascii_digit()).and_then(|at| streamed.get(at..));
+/// After this many characters in common, what follows no longer matters.
+const CONVINCING: usize = 12;
+
+/// How many characters `shown` shares with the beginning of `streamed`; 0 if it is some other text.
+pub fn beginning(mut shown: &[u8], streamed: &[u8]) -> usize {
+    // A list item's number, a fence's language, a tag and a JSON key are not shown as text.
+    let first = streamed.iter().copied().find(|byte| *byte > b' ');
+    let has_markup = matches!(first, Some(b'`' | b'<' | b'{' | b'[' | b'1'));
     let mut best = 0;
-    for_each_start(shown, true, &mut |shown| {
-        for_each_start(streamed, begins_with_markup, &mut |streamed| {
-            best = best.max(aligned(shown, streamed))
-        });
-        if let Some([b'.' | b')', item @ ..]) = after_number {
-            best = best.max(aligned(shown, item));
+    while !shown.is_empty() {
+        let mut rest = streamed;
+        while !rest.is_empty() {
+            best = best.max(aligned(shown, rest));
+            rest = if has_markup { next_start(rest, b'.') } else { &[] };
         }
-    });
+        shown = next_start(shown, b'>');
+    }
     best
 }
 
-/// Visits `text` and, with `inside`, what follows each line end, label ("AI:") or tag in it.
-fn for_each_start(mut text: &[u8], inside: bool, visit: &mut dyn FnMut(&[u8])) {
-    visit(text);
-    while let (true, [_, rest @ ..]) = (inside, text) {
-        text = match text {
-            // A clock.
-            [b'0'..=b'9', b':', rest @ ..] => rest,
-            [b'\n' | b':' | b'>', rest @ ..] | [0xef, 0xbc, 0x9a, rest @ ..] => {
-                visit(rest);
-                rest
-            }
-            _ => rest,
-        };
+/// What follows the next place where a reply may begin: a line end, a label such as "AI:", a tag, or `also`.
+#[inline(never)]
+fn next_start(mut text: &[u8], also: u8) -> &[u8] {
+    let mut previous = 0u8;
+    while let [byte, rest @ ..] = text {
+        text = rest;
+        // A colon after a digit is a clock's. The pair is how a full-width colon ends.
+        let is_label =
+            *byte == b':' && !previous.is_ascii_digit() || (previous, *byte) == (0xbc, 0x9a);
+        if is_label || matches!(byte, b'\n' | b'>') || *byte == also {
+            break;
+        }
+        previous = *byte;
     }
+    text
 }
 
-/// How many bytes match when all words of `shown` are the first words of `streamed`, or else 0.
+/// How many characters match when all words of `shown` are the first words of `streamed`, or else 0.
 /// Other characters may be missing on either side: Markdown drops some and cursors add some.
 pub fn aligned(mut shown: &[u8], mut streamed: &[u8]) -> usize {
-    let mut shared = 0;
-    while let (..CONVINCING, Some((on_page, page_rest))) = (shared, split_character(shown)) {
-        match split_character(streamed) {
-            Some((character, rest)) if character == on_page => {
-                shared += if matches!(character, [..=b' ']) { 0 } else { character.len() };
-                (shown, streamed) = (page_rest, rest);
+    let next =
+        |text: &mut &[u8]| take_character(text).map_or(0, |character| fold_case(character.get()));
+    let (mut on_page, mut arrived, mut shared) = (next(&mut shown), next(&mut streamed), 0);
+    while on_page != 0 && shared < CONVINCING {
+        let is_same = on_page == arrived;
+        if is_same || arrived != 0 && !is_word(arrived) {
+            shared += usize::from(is_same && on_page > 0x20);
+            arrived = next(&mut streamed);
+            if !is_same {
+                continue;
             }
-            Some((character, rest)) if !is_word(character) => streamed = rest,
-            _ if !is_word(on_page) => shown = page_rest,
-            _ => return 0,
+        } else if is_word(on_page) {
+            return 0;
         }
+        on_page = next(&mut shown);
     }
     shared
 }
 
-/// The length of a tool's `name` if `shown` mentions it, as "Get weather…" does `get_weather`; else 0.
+/// How much of a tool's `name` is in `shown` if that mentions it, as "Get weather…" does `get_weather`; else 0.
 pub fn mention(shown: &[u8], name: &[u8]) -> usize {
-    let letters = |text: &[u8]| {
-        let mut letters = text.to_ascii_lowercase();
-        letters.retain(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-        letters
-    };
-    let (shown, name) = (letters(shown), letters(name));
-    let is_mentioned = (0..shown.len()).any(|at| shown.get(at..at + name.len()) == Some(&name));
-    if is_mentioned { name.len() } else { 0 }
+    (0..shown.len()).fold(0, |best, at| best.max(aligned(name, &shown[at..])))
 }
 
-/// Whether a character is a letter or digit, as opposed to a space, punctuation, a symbol or an emoji.
-fn is_word(character: &[u8]) -> bool {
+fn fold_case(character: u32) -> u32 {
+    if matches!(character, 0x41..=0x5a) { character | 0x20 } else { character }
+}
+
+/// Whether a character, given as its UTF-8 bytes, is a small letter, a digit or of another script.
+fn is_word(character: u32) -> bool {
     match character {
-        [ascii] => ascii.is_ascii_alphanumeric(),
-        [0xc2 | 0xe2 | 0xef, ..] | [0xe3, 0x80, ..] | [0xf0, 0x9f, ..] => false,
-        _ => true,
+        // Latin-1 signs; punctuation, symbols and CJK punctuation; full-width forms; emoji.
+        0xc280..0xc300 | 0xe2_0000..0xe3_8100 | 0xef_0000..0xf0_0000 | 0xf09f_0000.. => false,
+        0x30..=0x39 | 0x61..=0x7a | 0x80.. => true,
+        _ => false,
     }
-}
-
-/// The first UTF-8 character and the rest, unless `text` is empty or ends within that character.
-pub fn split_character(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    text.split_at_checked(text.first()?.leading_ones().max(1) as usize)
 }
 
 #[cfg(test)]

@@ -1,149 +1,138 @@
-//! Finds which change to the page shows a token, and when it was painted.
+//! Finds which text on the page is a token.
 
 mod likeness;
 
-pub use likeness::split_character;
-
-use crate::{Time, UNKNOWN, is_known, keep_first};
+use crate::{Time, keep_first};
+use bytemuck::Zeroable;
 use ttft_stream::Kind;
-use ttft_stream::text::is_blank;
+use ttft_stream::text::{Buffer, is_blank};
 
-/// The loader's name for a text node.
-pub type Node = u32;
-
-/// A reply is told by its beginning. This leaves room for markup ahead of the first word.
-const BEGINNING_BYTES: usize = 200;
-/// In an unknown format any string may be where the reply begins. The first and latest are kept.
-const FIRST_TRACKS: usize = 24;
-const TRACKS: usize = 40;
-const CANDIDATES: usize = 8;
+/// There is a track for each kind of token, at the kind's own index. The rest are guesses: in an
+/// unknown format, any string may be where the reply begins.
+pub const TRACKS: usize = 32;
+const KINDS: usize = 3;
+/// The first guesses are kept for good, and the other places go round.
+const LASTING_GUESSES: usize = TRACKS - KINDS - 16;
+const ANSWER: usize = Kind::Answer as usize;
+const REASONING: usize = Kind::Reasoning as usize;
+const TOOL: usize = Kind::Tool as usize;
 
 /// The beginning of some text that the page may show.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Track {
-    /// `None` for a string of an unknown format, which counts as the answer only if it is shown.
-    pub kind: Option<Kind>,
     pub arrived: Time,
     pub painted: Time,
+    /// Some node of the page holds this text.
+    pub has_candidate: bool,
     source: u32,
-    text: Vec<u8>,
-    /// Nodes that hold this text and have not been visible yet.
-    candidates: Vec<Node>,
+    text: Buffer,
 }
 
-impl Track {
-    pub fn shown_kind(&self) -> Kind {
-        self.kind.unwrap_or(Kind::Answer)
-    }
-
-    /// How well `shown` fits, with 0 for not at all. Among equals, an answer comes first and then a
-    /// track that has no candidate.
-    pub fn fit(&self, shown: &[u8], is_control: bool) -> usize {
-        let likeness = match self.kind {
-            _ if is_known(self.painted) => 0,
-            Some(Kind::Tool) => likeness::mention(shown, &self.text),
-            // The "Thinking" on a toggle is not the "Thinking about…" that it hides.
-            Some(Kind::Reasoning) if is_control => 0,
-            _ => likeness::beginning(shown, &self.text),
-        };
-        let preference = usize::from(self.kind == Some(Kind::Answer)) * 2
-            + usize::from(self.candidates.is_empty());
-        if likeness > 0 { likeness * 4 + preference } else { 0 }
-    }
-
-    pub fn add_candidate(&mut self, node: Node) {
-        if self.candidates.len() == CANDIDATES {
-            self.candidates.swap_remove(0);
-        }
-        self.candidates.push(node);
-    }
-
-    /// Says whether `node` was a candidate.
-    pub fn take_candidate(&mut self, node: Node) -> bool {
-        let before = self.candidates.len();
-        self.candidates.retain(|candidate| *candidate != node);
-        self.candidates.len() < before
-    }
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct Tracks {
+    /// When the first token arrived, and its kind.
+    pub first_token: Time,
+    pub first_kind: Kind,
+    /// When the first token was painted, and its kind.
+    pub first_paint: Time,
+    pub shown_kind: Kind,
+    guesses: usize,
+    pub all: [Track; TRACKS],
 }
-
-/// The tracks of one turn, in the order in which they began to arrive.
-#[derive(Default)]
-pub struct Tracks(pub Vec<Track>);
 
 impl Tracks {
-    pub fn add(&mut self, kind: Option<Kind>, source: u32, text: &[u8], time: Time) {
-        let mut is_new = !is_blank(text);
-        for track in self.0.iter_mut().filter(|track| track.kind == kind && track.source == source)
+    pub fn answer(&self) -> &Track {
+        &self.all[ANSWER]
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.first_token != 0
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.has_token() || self.guesses > 0
+    }
+
+    /// Takes generated text, and says whether it is a token.
+    pub fn add(&mut self, kind: Kind, text: &[u8], time: Time) -> bool {
+        let (is_token, track) = (!is_blank(text), &mut self.all[kind as usize]);
+        // A tool is shown by its name, which comes first.
+        if if track.arrived == 0 { is_token } else { kind != Kind::Tool } {
+            track.text.extend(text);
+            keep_first(&mut track.arrived, time);
+            if self.first_token == 0 {
+                (self.first_token, self.first_kind) = (time, kind);
+            }
+        }
+        is_token
+    }
+
+    /// Takes text of an unknown format. It may go on from earlier text of its `source`, or begin the reply.
+    pub fn guess(&mut self, source: u32, text: &[u8], time: Time) {
+        if !is_blank(text) {
+            let round =
+                self.guesses.wrapping_sub(LASTING_GUESSES) % (TRACKS - KINDS - LASTING_GUESSES);
+            let track = &mut self.all[KINDS + self.guesses.min(LASTING_GUESSES + round)];
+            (track.arrived, track.source) = (time, source);
+            track.text.clear();
+            self.guesses += 1;
+        }
+        for track in self.all[KINDS..]
+            .iter_mut()
+            .filter(|track| track.source == source && track.arrived != 0)
         {
-            is_new &= kind.is_none();
-            // A tool is shown by its name, which comes first.
-            let room =
-                if kind == Some(Kind::Tool) { 0 } else { BEGINNING_BYTES - track.text.len() };
-            track.text.extend_from_slice(text.get(..room).unwrap_or(text));
+            track.text.extend(text);
         }
-        if !is_new {
-            return;
-        }
-        if kind.is_some() {
-            // The format is known after all, so guesses are only noise.
-            self.0.retain(|track| track.kind.is_some() || is_known(track.painted));
-        } else if self.0.len() == TRACKS {
-            self.0.remove(FIRST_TRACKS);
-        }
-        let text = text.trim_ascii_start();
-        let text = text.get(..BEGINNING_BYTES).unwrap_or(text).to_vec();
-        self.0.push(Track {
-            kind,
-            arrived: time,
-            painted: UNKNOWN,
-            source,
-            text,
-            candidates: Vec::new(),
-        });
     }
 
     pub fn answer_was_reasoning(&mut self) {
-        for track in self.0.iter_mut().filter(|track| track.kind == Some(Kind::Answer)) {
-            track.kind = Some(Kind::Reasoning);
+        self.all[REASONING] = self.all[ANSWER];
+        self.all[ANSWER] = Track::zeroed();
+        (self.first_kind, self.shown_kind) = (Kind::Reasoning, Kind::Reasoning);
+    }
+
+    /// How well `shown` fits a track, with 0 for not at all. Among equals, an answer comes first and
+    /// then a track that has no candidate.
+    pub fn fit(&self, index: usize, shown: &[u8], is_control: bool) -> usize {
+        let track = &self.all[index];
+        let likeness = match index {
+            _ if track.arrived == 0 || track.painted != 0 => 0,
+            // The "Thinking" on a toggle is not the "Thinking about…" that it hides.
+            REASONING if is_control => 0,
+            KINDS.. if self.has_token() => 0,
+            TOOL => likeness::mention(shown, track.text.bytes()),
+            _ => likeness::beginning(shown, track.text.bytes()),
+        };
+        if likeness > 0 {
+            likeness * 4 + usize::from(index == ANSWER) * 2 + usize::from(!track.has_candidate)
+        } else {
+            0
         }
     }
 
-    pub fn node_painted(&mut self, node: Node, time: Time) {
-        for track in &mut self.0 {
-            if track.take_candidate(node) {
-                keep_first(&mut track.painted, time);
+    /// The text of a track has been painted. A guess has then proved to be the answer.
+    pub fn painted(&mut self, index: usize, time: Time) {
+        let kind = Kind::ALL.get(index).copied().unwrap_or(Kind::Answer);
+        let arrived = self.all[index].arrived;
+        if arrived != 0 {
+            let track = &mut self.all[kind as usize];
+            keep_first(&mut track.arrived, arrived);
+            keep_first(&mut track.painted, time);
+            keep_first(&mut self.first_token, arrived);
+            if self.first_paint == 0 {
+                (self.first_paint, self.shown_kind) = (time, kind);
             }
         }
     }
 
     /// The app says that it has drawn the reply: the answer if that has begun, or else what there is.
     pub fn app_painted(&mut self, time: Time) {
-        let answer = self.0.iter().position(|track| track.kind == Some(Kind::Answer));
-        if let Some(track) = self.0.get_mut(answer.unwrap_or(0)) {
-            keep_first(&mut track.painted, time);
-        }
-    }
-
-    /// The track that was painted first, among those that pass `filter`.
-    pub fn first_painted(&self, filter: fn(&Track) -> bool) -> Option<&Track> {
-        let painted = self.0.iter().filter(|track| is_known(track.painted) && filter(track));
-        painted.reduce(|first, track| if track.painted < first.painted { track } else { first })
-    }
-
-    pub fn first_shown(&self) -> Option<&Track> {
-        self.first_painted(|_| true)
-    }
-
-    pub fn shown_answer(&self) -> Option<&Track> {
-        self.first_painted(|track| track.shown_kind() == Kind::Answer)
-    }
-
-    /// Whether a token has arrived, or unknown text has proved to be one.
-    pub fn has_token(&self) -> bool {
-        self.tokens().next().is_some()
-    }
-
-    pub fn tokens(&self) -> impl Iterator<Item = &Track> {
-        self.0.iter().filter(|track| track.kind.is_some() || is_known(track.painted))
+        self.painted(
+            if self.answer().arrived != 0 { ANSWER } else { self.first_kind as usize },
+            time,
+        );
     }
 }
 
@@ -151,21 +140,31 @@ impl Tracks {
 ///
 /// When the same text comes back, or comes back longer, it was only rendered again: the user's own
 /// "Hello", or another turn's reply. It is no sign of this turn's token.
-#[derive(Default)]
-pub struct Departed(Vec<Vec<u8>>);
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct Departed([Buffer; 8]);
 
 impl Departed {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.0.iter_mut().for_each(Buffer::clear);
     }
 
     pub fn add(&mut self, text: &[u8]) {
-        self.0.push(text.to_vec());
+        if let Some(free) = self.0.iter_mut().find(|earlier| earlier.is_empty()) {
+            free.set(text);
+        }
     }
 
-    /// Says whether `shown` is such a return. Each departure explains one.
-    pub fn explains(&mut self, shown: &[u8]) -> bool {
-        let earlier = self.0.iter_mut().find(|earlier| likeness::aligned(earlier, shown) > 0);
-        earlier.map(Vec::clear).is_some()
+    /// What is new in `shown`: nothing if it is such a return, but for a line added to a transcript.
+    /// Each departure explains one return.
+    pub fn news<'a>(&mut self, shown: &'a [u8]) -> &'a [u8] {
+        let Some(earlier) =
+            self.0.iter_mut().find(|earlier| likeness::aligned(earlier.bytes(), shown) > 0)
+        else {
+            return shown;
+        };
+        let added = shown.get(earlier.len() - 1..).unwrap_or_default();
+        earlier.clear();
+        if added.iter().any(|byte| matches!(byte, b'\n' | b'\r')) { added } else { &[] }
     }
 }

@@ -1,117 +1,117 @@
 //! When a turn is over, and how it went.
 
 use super::Turn;
-use crate::request::Ending;
-use crate::{Time, UNKNOWN, is_known};
-use ttft_stream::Kind;
+use crate::{Id, MS, NEVER, Time};
+use bytemuck::Zeroable;
+use ttft_stream::{Decoder, Progress};
 
-/// How long a turn stays open after its last request: for a tool to run in the page,
-const FOR_NEXT_STEP: Time = 10_000.0;
+/// How long a turn stays open after its last request: for its reply on a stream that is open,
+const FOR_CHANNEL: Time = 60_000 * MS;
+/// for a tool to run in the page,
+const FOR_NEXT_STEP: Time = 10_000 * MS;
 /// for a client's retry, a separate request for the stream, or a typewriter effect to begin,
-const FOR_LATECOMERS: Time = 3000.0;
+const FOR_LATECOMERS: Time = 3000 * MS;
 /// and for the next frame and the Resource Timing entry.
-const FOR_BROWSER: Time = 300.0;
+const FOR_BROWSER: Time = 300 * MS;
+
+/// How a request ended.
+#[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
+#[repr(u8)]
+pub enum Ending {
+    Done,
+    Failed,
+    Aborted,
+}
 
 impl Turn {
-    /// When its last request ended, or the app ended it. Unknown while it goes on.
-    pub(super) fn end(&self) -> Time {
-        if let Some(manual) = self.manual()
-            && (!manual.is_running() || self.fed_by_app != Some(false))
-        {
-            return manual.end;
+    /// Request `id` has ended, or the app has ended its turn.
+    pub fn close(&mut self, id: Id, time: Time, mut ending: Ending) {
+        let is_by_app = id == self.handle && core::mem::take(&mut self.is_held);
+        // Of a request that only started the job, only a failure matters.
+        let is_latest = id == self.latest.id || ending != Ending::Done && !self.tracks.has_token();
+        if !(is_by_app || is_latest && self.end == 0 && !self.is_fed) {
+            return;
         }
-        let mut end = UNKNOWN;
-        for request in self.requests.iter().filter(|request| !request.is_manual()) {
-            let has_failed = self.requests.iter().any(|other| other.ending != Ending::Done);
-            end = end.max(match request.is_running() {
-                false => request.end,
-                // A channel does not close, so silence after the answer has to stand for that.
-                true if request.is_channel
-                    && (has_failed || self.tracks.shown_answer().is_some()) =>
-                {
-                    request.last_event
-                }
-                true => return UNKNOWN,
-            });
+        self.take(time, false, &Decoder::finish);
+        if self.decoder.failed() {
+            ending = Ending::Failed;
+        } else if !is_by_app && self.decoder.progress() != Progress::Generating {
+            // Clients hang up once they have what they came for.
+            ending = Ending::Done;
         }
-        end
-    }
-
-    fn ending(&self) -> Ending {
-        let last =
-            self.requests.iter().rfind(|request| !request.is_manual() && !request.is_running());
-        match self.manual() {
-            Some(manual) if manual.ending != Ending::Done => manual.ending,
-            _ => last.map_or(Ending::Done, |request| request.ending),
+        if ending != Ending::Done || self.is_fed {
+            self.ending = ending;
         }
-    }
-
-    /// When to stop waiting and make the sample. Unknown while the turn goes on.
-    pub fn deadline(&self) -> Time {
-        let (first, last, ending) = (self.first(), self.last(), self.ending());
-        let is_done = ending == Ending::Done;
-        let may_go_on = match self.manual() {
-            Some(manual) => manual.is_running(),
-            None => is_done && (last.decoder.calls_tool() || last.is_running()),
-        };
-        let is_unseen = self.awaits_paint();
-        let wait = if may_go_on && ending != Ending::Aborted {
-            FOR_NEXT_STEP
-        } else if is_unseen && is_done || self.manual().is_none() && self.may_have_sequel() {
-            FOR_LATECOMERS
-        } else if is_unseen || first.timing.is_none() && !first.is_manual() {
-            FOR_BROWSER
-        } else {
-            0.0
-        };
-        self.end() + wait
-    }
-
-    /// Whether it is time to make the sample. A hidden tab may be shut down with no further notice,
-    /// so there only a next step is waited for.
-    pub fn is_over(&self, now: Time, is_hidden: bool) -> bool {
-        let (end, deadline) = (self.end(), self.deadline());
-        let is_urgent = is_hidden && self.hidden_at > end && deadline - end < FOR_NEXT_STEP;
-        let is_worthless =
-            is_known(end) && (self.is_idle || !self.is_confirmed() && !self.awaits_paint());
-        now >= deadline || is_urgent || is_worthless || is_known(self.left_at)
-    }
-
-    fn may_have_sequel(&self) -> bool {
-        let last = self.last();
-        !self.tracks.has_token()
-            && (last.may_be_retried() || last.call.is_matched && last.ending == Ending::Done)
+        self.end = time;
     }
 
     /// The page is going away.
     pub fn leave(&mut self, time: Time) {
-        if !is_known(self.end()) {
-            self.requests.iter_mut().for_each(|request| request.close(time, Ending::Aborted));
+        let is_unserved = self.tracks.answer().arrived != 0 || self.awaits_stream();
+        if self.finish() == 0 || self.ending == Ending::Done && is_unserved && !self.was_served() {
+            self.end = 0;
+            self.close(
+                if self.is_held { self.handle } else { self.latest.id },
+                time,
+                Ending::Aborted,
+            );
         }
-        self.left_at = time;
+    }
+
+    /// When the reply ended, or 0 while it goes on.
+    pub(super) fn finish(&self) -> Time {
+        if self.is_held && (self.is_fed || !self.tracks.has_token()) {
+            0
+        } else if self.end == 0 && self.is_on_channel && self.tracks.answer().painted != 0 {
+            // A channel does not close, so silence after the answer has to stand for that.
+            self.last_event
+        } else {
+            self.end
+        }
+    }
+
+    /// When to stop waiting and make the sample. `input` is when the user last acted, and `hidden_at`
+    /// since when the tab is hidden.
+    pub fn deadline(&self, input: Time, hidden_at: Time, has_channel: bool) -> Time {
+        let (end, is_done) = (self.finish(), self.ending == Ending::Done);
+        let may_go_on = self.is_confirmed && input < end && (self.is_held || self.handle == 0);
+        let is_unseen = self.awaits_paint();
+        end + match () {
+            _ if end == 0 => NEVER,
+            _ if !self.is_confirmed && !is_unseen => 0,
+            _ if may_go_on && has_channel && self.awaits_stream() => FOR_CHANNEL,
+            _ if self.end == 0
+                || may_go_on && is_done && (self.is_held || self.invites_return()) =>
+            {
+                FOR_NEXT_STEP
+            }
+            // A tab that has just been hidden may be shut down with no further notice.
+            _ if hidden_at > end => 0,
+            _ if is_unseen && is_done
+                || may_go_on && (self.invites_return() || self.awaits_stream()) =>
+            {
+                FOR_LATECOMERS
+            }
+            _ if is_unseen || self.timing.start == 0 && self.first.id != 0 => FOR_BROWSER,
+            _ => 0,
+        }
     }
 
     /// Whether the tab was hidden before anything was painted.
     pub(super) fn was_hidden(&self) -> bool {
-        is_known(self.hidden_at) && self.tracks.first_shown().is_none()
+        self.hidden_at != 0 && self.tracks.first_paint == 0
+    }
+
+    fn was_served(&self) -> bool {
+        self.tracks.first_paint != 0 || self.hidden_at != 0 && self.tracks.has_token()
     }
 
     pub(super) fn outcome(&self) -> &'static str {
-        let was_served = if self.was_hidden() {
-            self.tracks.has_token()
-        } else {
-            self.tracks.first_shown().is_some()
-        };
-        let had_answer_coming =
-            self.tracks.0.iter().any(|track| track.shown_kind() == Kind::Answer);
-        match self.ending() {
-            Ending::Failed => "error",
-            Ending::Aborted if was_served => "stopped",
-            Ending::Aborted => "abandoned",
-            Ending::Done if is_known(self.left_at) && had_answer_coming && !was_served => {
-                "abandoned"
-            }
+        match self.ending {
             Ending::Done => "ok",
+            Ending::Failed => "error",
+            Ending::Aborted if self.was_served() => "stopped",
+            Ending::Aborted => "abandoned",
         }
     }
 }

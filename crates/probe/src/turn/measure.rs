@@ -1,120 +1,101 @@
 //! Works out a finished turn's sample.
 
-use super::Turn;
-use crate::request::Request;
-use crate::sample::Sample;
-use crate::{Time, UNKNOWN, is_known};
+use super::{Ending, Turn};
+use crate::json::Json;
+use crate::server_timing::TIME_TO_HEADERS;
+use crate::{MS, set_duration};
 use ttft_sample::{Flag, Label, Number};
-use ttft_stream::{Kind, TOLD_LABELS, TOLD_NUMBERS};
+use ttft_stream::text::Hash;
+use ttft_stream::{Facts, Kind};
+
+const CACHES: [Hash; 3] = [Hash::of("miss"), Hash::of("prefix"), Hash::of("semantic")];
 
 impl Turn {
-    /// Later sources overrule earlier ones: the stream, then the server's headers, then the app.
-    pub fn sample(&self) -> Sample {
-        let mut sample = Sample::default();
-        sample.label(Label::Outcome, self.outcome().as_bytes());
-        sample.number(Number::Turn, f64::from(self.number));
-        sample.flag(Flag::Hidden, self.was_hidden());
-        self.describe_times(&mut sample);
-        self.describe_phases(&mut sample);
-        self.describe_reply(&mut sample);
-        for request in self.requests.iter().rev() {
-            sample.overlay(&request.server.fields);
+    /// Writes the sample of the page's turn `number`.
+    pub fn write(&mut self, number: u32, json: &mut Json) {
+        let mut facts = self.told();
+        facts.set_label(Label::Outcome, self.outcome().as_bytes());
+        facts.set_number(Number::Turn, number.into());
+        facts.set_number(Number::Steps, self.steps.max(1).into());
+        if self.first.body_bytes > 0 {
+            facts.set_number(Number::PromptBytes, self.first.body_bytes.into());
         }
-        sample.overlay(&self.labels);
-        sample
+        self.describe_times(&mut facts);
+        json.flag(Flag::Hidden.name(), self.was_hidden());
+        if self.tracks.has_token() {
+            let kind = if self.tracks.first_paint != 0 {
+                self.tracks.shown_kind
+            } else {
+                self.tracks.first_kind
+            };
+            facts.set_label(Label::FirstTokenKind, kind.name().as_bytes());
+            // The count of a reply that was cut short is stale, or covers tokens that never came.
+            let is_whole = self.steps < 2 && self.ending == Ending::Done;
+            let tokens = if is_whole { self.decoder.streamed_tokens(&facts) } else { f64::NAN };
+            json.flag(Flag::Streamed.name(), self.is_fed || self.decoder.is_streamed());
+            if let Some(is_buffered) = self.pace.describe(tokens, &mut facts) {
+                json.flag(Flag::Buffered.name(), is_buffered);
+            }
+        }
+        json.facts(&facts);
+        self.labels.write_tags(json);
     }
 
-    fn describe_times(&self, sample: &mut Sample) {
-        let mut since_send = |field: Number, time: Time| sample.number(field, time - self.send);
-        let answer = self.tracks.tokens().find(|track| track.shown_kind() == Kind::Answer);
-        let answer_painted = self.tracks.shown_answer().map_or(UNKNOWN, |track| track.painted);
-        let first_painted = self.tracks.first_shown().map_or(UNKNOWN, |track| track.painted);
-        since_send(Number::TtftMs, first_painted);
-        since_send(
-            Number::FirstTokenMs,
-            self.tracks.tokens().next().map_or(UNKNOWN, |track| track.arrived),
-        );
-        since_send(Number::FirstAnswerMs, answer.map_or(UNKNOWN, |track| track.arrived));
-        since_send(Number::AnswerMs, answer_painted);
-        since_send(Number::FeedbackMs, self.feedback);
-        // A reply that comes whole ends before it is painted.
-        since_send(Number::E2eMs, self.end().max(first_painted).max(answer_painted));
-        if let Some(track) = self.tracks.first_shown().or(self.tracks.tokens().next()) {
-            sample.label(Label::FirstTokenKind, track.shown_kind().name().as_bytes());
+    /// What the stream and the server have said, unless the app says otherwise.
+    fn told(&mut self) -> Facts {
+        self.add_up_counts();
+        let mut facts = self.decoder.facts;
+        facts.overlay(&self.totals);
+        facts.overlay(&self.labels.facts);
+        if !CACHES.contains(&Hash::EMPTY.and(facts.label(Label::Cache))) {
+            let cached = facts.number(Number::CachedTokens);
+            facts.set_label(
+                Label::Cache,
+                cached.map_or("", |count| if count > 0.0 { "prefix" } else { "miss" }).as_bytes(),
+            );
         }
+        facts
     }
 
-    fn describe_phases(&self, sample: &mut Sample) {
-        let request = self.first();
+    fn describe_times(&self, facts: &mut Facts) {
+        let (tracks, timing, answer) = (&self.tracks, &self.timing, self.tracks.answer());
         // With nothing painted, the wait is known only if there was no reasoning that might be hidden.
-        let first_token =
-            self.tracks.tokens().next().filter(|track| track.kind == Some(Kind::Answer));
-        let (arrived, painted) = self
-            .tracks
-            .first_shown()
-            .or(first_token)
-            .map_or((UNKNOWN, UNKNOWN), |track| (track.arrived, track.painted));
-        let start = request.start.min(arrived);
-        let (mut on_wire, mut first_byte) = (start, request.headers_at);
-        if let Some(timing) =
-            request.timing.as_ref().filter(|timing| timing.is_shown_before(arrived))
+        let is_known = tracks.first_paint != 0 || tracks.first_kind == Kind::Answer;
+        let arrived = if is_known { tracks.all[tracks.shown_kind as usize].arrived } else { 0 };
+        // The browser's clock and the page's are coarsened apart, so either can be a little ahead.
+        let limit = if arrived == 0 { crate::NEVER } else { arrived };
+        let start = self.first.start.min(limit);
+        let (mut on_wire, mut first_byte) = (start, self.first_headers);
+        // After a second request, the server's time is no longer that of the first.
+        let time_to_headers =
+            if self.steps < 2 { facts.number_or_nan(TIME_TO_HEADERS) } else { f64::NAN };
+        facts.set_number(Number::TransitMs, f64::NAN);
+        if timing.request_start != 0 {
+            on_wire = timing.request_start.max(start).min(limit);
+            first_byte = timing.response_start.min(limit);
+            timing.describe(on_wire - start, self.first.is_cross_origin, facts);
+            facts.set_number(
+                Number::TransitMs,
+                (first_byte - on_wire) as f64 / MS as f64 - time_to_headers,
+            );
+        }
+        set_duration(facts, Number::WaitMs, arrived - on_wire);
+        set_duration(facts, Number::RenderMs, tracks.first_paint - limit);
+        // A reply that comes whole ends before it is painted.
+        let end = self.finish().max(tracks.first_paint).max(answer.painted);
+        for (field, time) in [
+            (Number::TtftMs, tracks.first_paint),
+            (Number::FirstByteMs, first_byte),
+            (Number::FirstTokenMs, tracks.first_token),
+            (Number::FirstAnswerMs, answer.arrived),
+            (Number::AnswerMs, answer.painted),
+            (Number::FeedbackMs, self.feedback),
+            (Number::E2eMs, end),
+            (Number::AppMs, start),
+        ]
+        .iter()
         {
-            on_wire = timing.describe(start, request.call.is_cross_origin, sample);
-            if timing.response_start > 0.0 {
-                first_byte = timing.response_start.max(on_wire).min(arrived);
-                sample.number(Number::TransitMs, first_byte - on_wire - request.server.headers);
-            }
-        }
-        sample.number(Number::AppMs, start - self.send);
-        sample.number(Number::FirstByteMs, first_byte - self.send);
-        sample.number(Number::WaitMs, arrived - on_wire);
-        sample.number(Number::RenderMs, painted - arrived);
-        sample.number(Number::PromptBytes, request.call.body_bytes);
-        sample.label(Label::Route, &request.route);
-    }
-
-    /// The requests whose bodies count: the app's feed or the network's, but not both.
-    fn sources(&self) -> impl DoubleEndedIterator<Item = &Request> {
-        let counts =
-            |request: &&Request| self.fed_by_app.is_none_or(|by_app| by_app == request.is_manual());
-        self.requests.iter().map(Box::as_ref).filter(counts)
-    }
-
-    fn describe_reply(&self, sample: &mut Sample) {
-        let steps = self.requests.iter().filter(|request| !request.is_manual()).count().max(1);
-        sample.number(Number::Steps, steps as f64);
-        for field in TOLD_NUMBERS {
-            // Token counts add up over the steps. Timings are those of the first step that has them.
-            let is_summed = field as u8 >= Number::InputTokens as u8 && field != Number::Inflight;
-            let values = self.sources().map(|request| request.decoder.facts().number_or_nan(field));
-            let total = values
-                .filter(|value| is_known(*value))
-                .reduce(|sum, value| if is_summed { sum + value } else { sum });
-            if let Some(total) = total {
-                sample.number(field, total);
-                if field == Number::CachedTokens {
-                    sample.label(Label::Cache, if total > 0.0 { b"prefix" } else { b"miss" });
-                }
-            }
-        }
-        for request in self.sources() {
-            for field in TOLD_LABELS {
-                if let Some(text) = request.decoder.facts().label(field) {
-                    sample.label(field, text);
-                }
-            }
-        }
-        if let (true, Some(request)) = (self.tracks.has_token(), self.sources().next_back()) {
-            let is_streamed = request.is_manual() || request.is_streaming();
-            sample.flag(Flag::Streamed, is_streamed);
-            if is_streamed {
-                // The count of a reply that was cut short is stale, or covers tokens that never came.
-                let is_whole = steps == 1 && self.outcome() == "ok";
-                self.pace.describe(
-                    if is_whole { request.decoder.streamed_tokens() } else { UNKNOWN },
-                    sample,
-                );
-            }
+            set_duration(facts, *field, time - self.send);
         }
     }
 }

@@ -8,7 +8,6 @@ pub const FORMAT: Format = Format {
         // `p` pads every Converse event.
         at("role").when("p").identifies(),
         at("contentBlockIndex").identifies(),
-        at("bytes").means(Wrapped).identifies(),
         at("delta.reasoningContent.text").reasoning(),
         at("delta.reasoningContent.signature").means(ReasoningWithheld),
         at("delta.text").answer(),
@@ -20,7 +19,7 @@ pub const FORMAT: Format = Format {
         at("usage.cacheReadInputTokens").adds_to(InputTokens),
         at("usage.cacheReadInputTokens").is(CachedTokens),
         at("usage.outputTokens").is(OutputTokens),
-        // Inside `bytes`: Llama, Titan and Nova.
+        // Wrapped: Llama, Titan and Nova. Anthropic and the rest have their own formats.
         at("generation").when("generation_token_count").answer().identifies(),
         at("outputText").answer().identifies(),
         at("contentBlockDelta.delta.text").answer().identifies(),

@@ -4,43 +4,31 @@ use super::prelude::*;
 use crate::rule::{Meaning, Rule};
 use ttft_sample::{Label, Number};
 
-const ERRORS: [Rule; 2] = [at("error").means(Error), of_type("error").means(Error)];
+const fn number(field: Number) -> Rule {
+    at("ttft").then(field.name()).read(field, Told)
+}
 
-/// At the top of an event, in the AI SDK's message metadata, and in version 4's annotations.
-const PLACES: [&str; 3] = ["ttft", "messageMetadata.ttft", "8.ttft"];
-/// The numbers that an app may report.
-pub const TOLD_NUMBERS: [Number; 9] = [
-    QueueMs,
-    RetrievalMs,
-    TokenizeMs,
-    PrefillMs,
-    Inflight,
-    InputTokens,
-    CachedTokens,
-    OutputTokens,
-    ReasoningTokens,
+const fn label(field: Label) -> Rule {
+    at("ttft").then(field.name()).means(Meaning::Label(field, Told))
+}
+
+pub const COMMON: &[Rule] = &[
+    at("error").means(Error),
+    of_type("error").means(Error),
+    number(QueueMs),
+    number(RetrievalMs),
+    number(TokenizeMs),
+    number(PrefillMs),
+    number(Inflight),
+    number(InputTokens),
+    number(CachedTokens),
+    number(OutputTokens),
+    number(ReasoningTokens),
+    label(Label::Model),
+    label(Label::Route),
+    label(Label::Release),
+    label(Label::Backend),
+    label(Label::BackendRelease),
+    label(Label::Cache),
+    label(Label::TraceId),
 ];
-/// The labels that an app may report.
-pub const TOLD_LABELS: [Label; 5] =
-    [Label::Model, Label::Backend, Label::BackendRelease, Label::Cache, Label::TraceId];
-const FIELDS: usize = TOLD_NUMBERS.len() + TOLD_LABELS.len();
-
-pub const COMMON: Format = Format {
-    name: "",
-    rules: &{
-        let mut rules = [ERRORS[0]; PLACES.len() * FIELDS + ERRORS.len()];
-        let mut index = 0;
-        while index < PLACES.len() * FIELDS {
-            let (place, field) = (at(PLACES[index / FIELDS]), index % FIELDS);
-            rules[index] = if field < TOLD_NUMBERS.len() {
-                place.then(TOLD_NUMBERS[field].name()).read(TOLD_NUMBERS[field], Told)
-            } else {
-                let label = TOLD_LABELS[field - TOLD_NUMBERS.len()];
-                place.then(label.name()).means(Meaning::Label(label, Told))
-            };
-            index += 1;
-        }
-        rules[index] = ERRORS[1];
-        rules
-    },
-};

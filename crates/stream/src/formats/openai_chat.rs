@@ -40,15 +40,12 @@ pub const FORMAT: Format = Format {
         at("x_groq.usage.completion_tokens").is(OutputTokens),
         at("x_groq.usage.queue_time").read(QueueMs, Seconds),
         at("x_groq.usage.prompt_time").read(PrefillMs, Seconds),
-        at("x_groq.error").means(Error),
-        at("usage.queue_time").read(QueueMs, Seconds),
-        at("usage.prompt_time").read(PrefillMs, Seconds),
-        // DeepSeek.
-        at("usage.prompt_cache_hit_tokens").is(CachedTokens),
-        at("usage.prompt_tokens").read(InputTokens, Whole),
+        // Everyone.
+        at("usage.prompt_tokens").is(InputTokens),
         at("usage.completion_tokens").is(OutputTokens),
-        at("usage.total_tokens").means(TotalTokens),
         at("usage.prompt_tokens_details.cached_tokens").is(CachedTokens),
         at("usage.completion_tokens_details.reasoning_tokens").is(ReasoningTokens),
+        // xAI counts reasoning apart.
+        at("usage.total_tokens").read(OutputTokens, Total),
     ],
 };

@@ -1,7 +1,7 @@
 //! A format that no table knows. Any string may be the reply; the page settles it by showing one.
 
-use crate::event::{Event, Shape};
-use crate::rule::Hash;
+use crate::event::Event;
+use crate::text::Hash;
 use crate::{Found, Sink};
 
 /// Keys whose values a page may well show, though no model wrote them.
@@ -25,10 +25,10 @@ const NOT_THE_REPLY: [Hash; 4] = [
 ];
 
 pub fn report(event: &Event, sink: Sink) {
-    for leaf in &event.leaves {
+    for leaf in event.leaves() {
         let is_metadata = METADATA.contains(&leaf.key)
             || NOT_THE_REPLY.iter().any(|mark| event.has_beside(leaf, *mark));
-        if leaf.shape == Shape::String && !is_metadata {
+        if leaf.is_string && !is_metadata {
             sink(Found::Unknown { source: leaf.path.0, text: event.text(leaf) });
         }
     }

@@ -12,9 +12,7 @@ pub const FORMAT: Format = Format {
         at("c.argsTextDelta").tool(),
         at("9.toolName").tool().identifies(),
         at("3").means(Error).identifies(),
-        // `e` ends a step and `d` the message, with the usage of all its steps.
-        at("e.usage.promptTokens").is(InputTokens),
-        at("e.usage.completionTokens").is(OutputTokens),
+        // `d` ends the message, with the usage of all its steps.
         at("d.usage.promptTokens").is(InputTokens),
         at("d.usage.completionTokens").is(OutputTokens),
         at("d").means(Closed),

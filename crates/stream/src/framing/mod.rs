@@ -4,15 +4,18 @@ mod frames;
 mod lines;
 mod opening;
 
-pub use frames::{Frames, decode_base64};
+use bytemuck::Zeroable;
+pub use frames::Frames;
 pub use lines::Lines;
 pub use opening::Opening;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+#[repr(u8)]
 pub enum Framing {
-    /// Lines of `name: value`: server-sent events and the AI SDK's data stream.
+    Undecided,
+    /// Lines of `name: value`, as in server-sent events and the AI SDK's data stream, or a JSON array.
     Fields,
-    /// JSON values one after another, alone or in an array.
+    /// One JSON value, or one after another.
     Json,
     /// Amazon's event stream.
     Binary,

@@ -3,6 +3,10 @@
 use serde_json::Value;
 use std::io::Write;
 use std::path::Path;
+use ttft_sample::{Label, Number};
+use ttft_stream::{Decoder, Found, Kind};
+
+pub mod examples;
 
 /// The name, body and expected values of each recorded stream. Only CI insists on having them.
 pub fn recordings() -> Vec<(String, Vec<u8>, Value)> {
@@ -19,4 +23,51 @@ pub fn recordings() -> Vec<(String, Vec<u8>, Value)> {
         (name.clone(), std::fs::read(folder.join(name)).unwrap(), values)
     };
     expected.into_iter().map(read).collect()
+}
+
+/// All that a decoder found. Neighbouring text of one kind is joined, since chunks may split it.
+#[derive(Debug, Default, PartialEq)]
+pub struct Decoded {
+    pub format: Option<&'static str>,
+    pub text: Vec<(Kind, Vec<u8>)>,
+    pub numbers: Vec<(&'static str, f64)>,
+    pub model: String,
+    pub failed: bool,
+    pub streamed_tokens: Option<f64>,
+}
+
+pub fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Decoded {
+    let (mut decoder, mut text) = (Decoder::default(), Vec::<(Kind, Vec<u8>)>::new());
+    let mut sink = |found: Found| match (found, text.last_mut()) {
+        (Found::Text(kind, more), Some((last, joined))) if kind == *last => joined.extend(more),
+        (Found::Text(kind, more), _) => text.push((kind, more.to_vec())),
+        (Found::AnswerWasReasoning, Some((kind, _))) => *kind = Kind::Reasoning,
+        _ => {}
+    };
+    chunks.into_iter().for_each(|chunk| decoder.feed(chunk, &mut sink));
+    decoder.finish(&mut sink);
+    text.iter_mut().for_each(|(_, joined)| *joined = joined.trim_ascii().to_vec());
+    text.retain(|(_, joined)| !joined.is_empty());
+    let facts = &decoder.facts;
+    Decoded {
+        format: decoder.format(),
+        text,
+        numbers: Number::ALL
+            .iter()
+            .filter_map(|field| Some((field.name(), facts.number(*field)?)))
+            .collect(),
+        model: String::from_utf8_lossy(facts.label(Label::Model)).into(),
+        failed: decoder.failed(),
+        streamed_tokens: Some(decoder.streamed_tokens(facts)).filter(|count| !count.is_nan()),
+    }
+}
+
+/// A Bedrock frame. The decoder does not check checksums, so these are made to look like JSON.
+pub fn frame(message_type: &str, payload: &str) -> Vec<u8> {
+    let headers =
+        [b"\x0d:message-type\x07\0", &[message_type.len() as u8][..], message_type.as_bytes()]
+            .concat();
+    let lengths = [16 + headers.len() + payload.len(), headers.len()]
+        .map(|length| (length as u32).to_be_bytes());
+    [lengths.as_flattened(), b"{\"}]", &headers, payload.as_bytes(), b"{\"}]"].concat()
 }

@@ -29,9 +29,11 @@ function search(time: number): boolean {
 
 export function watchFeedback(input?: Event): void {
   if (!options?.feedback) return;
-  if (input) root = (input.composedPath()[0] as Node).getRootNode() as ParentNode;
   // Without an input, a sign that the app put up just before its request has not been painted yet.
-  if (input) earlier = signs(options.feedback);
+  if (input) {
+    root = (input.composedPath()[0] as Node).getRootNode() as ParentNode;
+    earlier = signs(options.feedback);
+  }
   searchUntil = now() + PATIENCE;
   eachFrame(search);
 }

@@ -1,15 +1,14 @@
 // Notes the clicks, taps and Enter keys that may send a message.
 
 import * as probe from '#probe';
-import { listen, now, tell } from '../link.ts';
+import { listen, tell } from '../link.ts';
 import { watchFeedback } from './feedback.ts';
 
 export function watchInput(): void {
   let isEnterDown = false;
   const note = (event: Event): void => {
-    const [time, handled] = [event.timeStamp, now()];
     if (!event.isTrusted) return;
-    tell(() => probe.input(time, handled));
+    tell((handled) => probe.input(event.timeStamp, handled));
     watchFeedback(event);
   };
   listen(window, 'keydown', (event: KeyboardEvent) => {

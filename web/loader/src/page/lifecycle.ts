@@ -1,13 +1,13 @@
 // Reports when the tab is hidden and when the page goes.
 
 import * as probe from '#probe';
-import { listen, now, tell } from '../link.ts';
+import { listen, tell } from '../link.ts';
 import { takeResourceTiming } from './resource-timing.ts';
 
 function reportVisibility(): void {
-  const [time, isHidden] = [now(), document.hidden];
+  const { hidden } = document;
   takeResourceTiming();
-  tell(() => probe.visibility(time, isHidden));
+  tell((time) => probe.hidden(hidden ? time : 0), 0, hidden);
 }
 
 /** Reports the tab's state now, and from the `first` call on whenever it changes. */
@@ -17,13 +17,9 @@ export function watchLifecycle(first: boolean): void {
   listen(window, 'visibilitychange', reportVisibility);
   listen(window, 'pageshow', reportVisibility);
   // Not `unload`, which would keep the page out of the back/forward cache.
-  listen(window, 'beforeunload', () => {
-    const time = now();
-    tell(() => probe.unloading(time));
-  });
+  listen(window, 'beforeunload', () => tell((time) => probe.unloading(time)));
   listen(window, 'pagehide', () => {
-    const time = now();
     takeResourceTiming();
-    tell(() => probe.leave(time));
+    tell((time) => probe.leave(time), 0, true);
   });
 }

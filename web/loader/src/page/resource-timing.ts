@@ -1,18 +1,24 @@
 // Passes on the browser's own records of requests. An observer gets them even when the page's buffer is full.
 
 import * as probe from '#probe';
-import { guarded, tell } from '../link.ts';
+import { guarded, put, tell } from '../link.ts';
 
 let observer: PerformanceObserver | undefined;
 
 function report(entries: PerformanceEntryList): void {
   for (const entry of entries as PerformanceResourceTiming[]) {
     if (!/fetch|xml|other|event/.test(entry.initiatorType)) continue;
+    // Across origins a page may be allowed to read either these or the header without the other.
     const metrics = entry.serverTiming?.map(
       ({ name, duration, description }) =>
-        name + (duration ? `;dur=${duration}` : '') + (description && `;desc=${JSON.stringify(description)}`),
+        `${name};${duration ? `dur=${duration}` : ''};${description && `desc=${JSON.stringify(description)}`}`,
     );
-    tell(() => probe.timing(entry, `${metrics ?? ''}`));
+    tell(() =>
+      probe.serverTiming(
+        probe.timing(entry, put(entry.name), put(entry.nextHopProtocol, 1)),
+        put(`${metrics},`),
+      ),
+    );
   }
 }
 

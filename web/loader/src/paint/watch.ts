@@ -1,7 +1,7 @@
 // Reports changes to the page's text, and the frame in which each that matters becomes visible.
 
 import * as probe from '#probe';
-import { isLoaded, now, options, tell } from '../link.ts';
+import { isLoaded, now, options, put, tell } from '../link.ts';
 import { type Changes, explore, observeChanges, stopObserving } from './changes.ts';
 import { eachFrame } from './frames.ts';
 import { isVisible, parentOf } from './visible.ts';
@@ -14,17 +14,12 @@ const UNSEEN_NODES = 100;
 /** Until the module can say whether a turn waits, the page is watched this long after any token might have come. */
 const EARLY_WATCH = 5000;
 
-const ids = new WeakMap<Text, number>();
-let lastId = 0;
+/** The module's note of which token a node may show. */
+const marks = new WeakMap<Text, number>();
 /** Text that may be a token and has not been visible yet. */
 const unseen = new Set<Text>();
 let isWatching = false;
 let watchUntil = 0;
-
-function idOf(node: Text): number {
-  if (!ids.has(node)) ids.set(node, ++lastId);
-  return ids.get(node) as number;
-}
 
 const ends = (text: string): string =>
   text.length > 2 * TEXT_END ? `${text.slice(0, TEXT_END)} ${text.slice(-TEXT_END)}` : text;
@@ -48,24 +43,24 @@ function isInTarget(node: Node | undefined): boolean {
 }
 
 function report([removed, added]: Changes): void {
-  const gone = [...removed]
-    .slice(-2 * NODES_PER_BATCH)
-    .map(([node, text]) => [idOf(node), ends(text)] as const);
+  const gone = [...removed].slice(-2 * NODES_PER_BATCH);
   const come = [...added]
     .slice(-NODES_PER_BATCH)
     .filter((node) => node.isConnected && isInTarget(node))
     .map((node) => [node, wording(node), !!node.parentElement?.closest('summary,button')] as const);
   for (const node of removed.keys()) unseen.delete(node);
   if (!isLoaded) for (const [node] of come.slice(-UNSEEN_NODES)) unseen.add(node);
-  tell(
-    () => {
-      probe.changes();
-      for (const [id, text] of gone) probe.textRemoved(id, text);
-      for (const [node, text, isControl] of come)
-        if (probe.textAdded(idOf(node), text, isControl)) unseen.add(node);
-    },
-    (gone.length + come.length) * TEXT_END,
-  );
+  tell(() => {
+    probe.changes();
+    for (const [node, text] of gone) if (!marks.delete(node)) probe.textRemoved(put(ends(text)));
+    for (const [node, text, isControl] of come) {
+      const mark = probe.textAdded(put(text), isControl);
+      if (mark) {
+        unseen.add(node);
+        marks.set(node, mark);
+      }
+    }
+  }, come.length * TEXT_END);
 }
 
 function check(time: number): boolean {
@@ -74,7 +69,11 @@ function check(time: number): boolean {
   for (const node of unseen) {
     const isSeen = node.isConnected && isVisible(node);
     if (isSeen || !node.isConnected || unseen.size > UNSEEN_NODES) unseen.delete(node);
-    if (isSeen) tell(() => probe.nodePainted(idOf(node), time));
+    if (isSeen)
+      tell(() => {
+        const mark = marks.get(node);
+        if (mark && marks.delete(node)) probe.textPainted(mark, time);
+      });
   }
   return isWatching;
 }

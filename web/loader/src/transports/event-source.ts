@@ -14,8 +14,9 @@ export function watchEventSource(): void {
     // The decoder reads bytes, so the event is written out again.
     const read = guarded((event: Event) => {
       const { type, data } = event as MessageEvent<string | undefined>;
+      if (data === undefined) return;
       latest = event;
-      if (data !== undefined) received(id, `event:${type}\ndata:${data.replace(/\n/g, '\ndata:')}\n\n`);
+      received(id, `event:${type}\ndata:${data.replace(/\n/g, '\ndata:')}\n\n`);
     });
     const follow = (type: string): void =>
       EventTarget.prototype.addEventListener.call(source, type, read, true);
@@ -27,18 +28,14 @@ export function watchEventSource(): void {
     });
     // The same event says that a stream has ended and that it never began.
     listen(source, 'error', (event) => {
-      if (event instanceof MessageEvent || !id) return;
-      end(id, latest instanceof MessageEvent ? DONE : FAILED);
+      if ('data' in event || !id) return;
+      end(id, latest ? DONE : FAILED);
       id = 0;
     });
     follow('message');
     // Events with a name reach only those who ask for that name.
-    onCall(source, 'addEventListener', (type: string) => {
-      if (type !== 'open') follow(type);
-    });
+    onCall(source, 'addEventListener', follow);
     // A page that closes in answer to an event has seen the reply's end. At any other time it stops it.
-    onCall(source, 'close', () => {
-      if (id) end(id, latest?.eventPhase ? DONE : ABORTED);
-    });
+    onCall(source, 'close', () => id && end(id, latest?.eventPhase ? DONE : ABORTED));
   });
 }

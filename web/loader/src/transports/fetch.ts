@@ -12,6 +12,7 @@ import {
   locate,
   reportHeaders,
   responded,
+  UNSEEN,
 } from './request.ts';
 import { tapResponse } from './response.ts';
 
@@ -35,28 +36,29 @@ function follow(pending: Promise<Response>, time: number, ...[input, init]: Fetc
   const { id } = request;
   const abortSignal = init?.signal ?? signal;
   // A timeout is the app giving up, and not the user.
-  const broke = (error: unknown): void =>
-    end(id, abortSignal?.aborted && (error as Error)?.name !== 'TimeoutError' ? ABORTED : FAILED);
+  const broke = (): void =>
+    end(id, abortSignal?.aborted && abortSignal.reason?.name !== 'TimeoutError' ? ABORTED : FAILED);
   guarded(reportHeaders)(id, (name) => new Headers(init?.headers ?? headers).get(name));
 
   return pending.then(
     (response) => {
-      const tapped = guarded(inspect)(request, response, broke);
-      if (!tapped) end(id, DONE);
-      return tapped ?? response;
+      try {
+        const tapped = inspect(request, response, broke);
+        if (tapped) return tapped;
+        end(id, response.status < 400 ? DONE : FAILED);
+      } catch {
+        end(id, UNSEEN);
+      }
+      return response;
     },
     (error: unknown) => {
-      broke(error);
+      broke();
       throw error;
     },
   );
 }
 
-function inspect(
-  { id, isMatched, looksLikeChat }: Begun,
-  response: Response,
-  broke: (error: unknown) => void,
-) {
+function inspect({ id, isMatched, looksLikeChat }: Begun, response: Response, broke: () => void) {
   const { headers, url, status, ok } = response;
   const type = headers.get('content-type') ?? '';
   responded(id, status, (name) => headers.get(name));
@@ -66,5 +68,5 @@ function inspect(
     STREAM_TYPE.test(type) ||
     headers.has('x-vercel-ai-data-stream') ||
     (looksLikeChat && /^text\/plain|stream/i.test(type + url));
-  if (options && ok && mayBeReply) return tapResponse(id, response, broke);
+  if (options && ok && response.body && mayBeReply) return tapResponse(id, response, broke);
 }

@@ -1,7 +1,7 @@
 // Reports the life of a request, whichever transport carries it.
 
 import * as probe from '#probe';
-import { now, options, tell } from '../link.ts';
+import { INBOX_BYTES, options, put, tell, utf8 } from '../link.ts';
 import { watchFeedback } from '../page/feedback.ts';
 import { startHeartbeat, stopHeartbeat, wasStalled } from '../page/heartbeat.ts';
 import { expectText } from '../paint/watch.ts';
@@ -10,7 +10,9 @@ import type { Options } from '../types.ts';
 export const DONE = 0;
 export const FAILED = 1;
 export const ABORTED = 2;
-export type Ending = typeof DONE | typeof FAILED | typeof ABORTED;
+/** Another wrapper has used the body. */
+export const UNSEEN = 3;
+export type Ending = typeof DONE | typeof FAILED | typeof ABORTED | typeof UNSEEN;
 
 export interface Begun {
   id: number;
@@ -18,15 +20,13 @@ export interface Begun {
   looksLikeChat: boolean;
 }
 
-/** The module's memory never shrinks, so a large chunk goes in by parts. */
-const PART_BYTES = 65_536;
+const CHUNK = 3;
 /** Images make a body long in the middle. What marks a chat request is at either end. */
 const BODY_END = 2000;
 const ASKS_FOR_STREAM = /"stream": ?true|"trigger":"\w+-message"/;
 const HAS_PROMPT = /"(messages?|prompt|contents)":/;
 const CHAT_PATH = /\/chat$|stream/i;
 
-const encoder = new TextEncoder();
 let patterns: RegExp[] = [];
 let lastId = 0;
 /** The open request that is most likely a turn, for as long as the module cannot say. */
@@ -56,61 +56,68 @@ export function begin(time: number, [url, isMatched]: [URL, boolean], method: st
   const text = typeof body === 'string' ? body : '';
   const ends = text.slice(0, BODY_END) + text.slice(-BODY_END);
   const looksLikeChat = ASKS_FOR_STREAM.test(ends) || (HAS_PROMPT.test(ends) && CHAT_PATH.test(url.pathname));
-  const size = text
-    ? encoder.encode(text).length
-    : ((body as Blob)?.size ?? (body as ArrayBuffer)?.byteLength);
+  const size = text ? utf8(text).length : ((body as Blob)?.size ?? (body as ArrayBuffer)?.byteLength);
   const isCrossOrigin = url.origin !== location.origin;
   if (isMatched || looksLikeChat) latestChat = id;
   if (isMatched || !isGet) {
     startHeartbeat(id);
     watchFeedback();
   }
-  tell(() => probe.request(id, time, url.href, isGet, isCrossOrigin, isMatched, looksLikeChat, size));
+  tell(() =>
+    probe.request(
+      id,
+      time,
+      put(url.href),
+      put(url.pathname, 1),
+      size,
+      isGet,
+      isCrossOrigin,
+      isMatched,
+      looksLikeChat,
+    ),
+  );
   return { id, isMatched, looksLikeChat };
 }
 
 /** The app starts a turn. */
 export function beginManual(): number {
-  const [id, time] = [++lastId, now()];
+  const id = ++lastId;
   latestChat = id;
   if (options) startHeartbeat(id);
   watchFeedback();
-  tell(() => probe.request(id, time, '', false, false, false, false, Number.NaN));
+  tell((time) => probe.request(id, time, 0, 0, 0, false, false, false, false));
   return id;
 }
 
 export function responded(id: number, status: number, header: (name: string) => string | null): void {
   // Firefox keeps the headers to itself until the body begins.
-  const time = 'mozInnerScreenX' in window ? Number.NaN : now();
-  const isSized = !!header('content-length');
-  tell(() => probe.response(id, time, status, isSized));
+  const isLate = 'mozInnerScreenX' in window;
+  const hasLength = !!header('content-length');
+  tell((time) => probe.response(id, isLate ? 0 : time, status, hasLength));
   reportHeaders(id, header);
 }
 
 export function reportHeaders(id: number, header: (name: string) => string | null): void {
-  const [serverTiming, traceparent] = [header('server-timing') ?? '', header('traceparent') ?? ''];
-  tell(() => probe.headers(id, serverTiming, traceparent));
+  // Servers also put their trace in a metric, so one reader serves both.
+  const metrics = `traceparent;desc=${header('traceparent')},${header('server-timing')},`;
+  tell(() => probe.serverTiming(id, put(metrics)));
 }
 
-export function received(id: number, chunk: string | ArrayBuffer | ArrayBufferView): void {
-  const [time, stalled] = [now(), wasStalled()];
-  const bytes =
-    typeof chunk === 'string'
-      ? encoder.encode(chunk)
-      : ArrayBuffer.isView(chunk)
-        ? new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength)
-        : new Uint8Array(chunk);
+/** A chunk of a body has come, or with a `kind` a token that the app has decoded. */
+export function received(id: number, chunk: string | ArrayBuffer | ArrayBufferView, kind = CHUNK): void {
+  const stalled = wasStalled();
+  const { buffer = chunk as ArrayBuffer, byteOffset, byteLength } = chunk as ArrayBufferView;
+  const bytes = typeof chunk === 'string' ? utf8(chunk) : new Uint8Array(buffer, byteOffset, byteLength);
   expectText();
-  for (let at = 0; at < bytes.length; at += PART_BYTES) {
+  for (let at = 0; at < bytes.length; at += INBOX_BYTES) {
     // A copy, since it may wait for the module while the page reuses or detaches the original.
-    const part = bytes.slice(at, at + PART_BYTES);
-    tell(() => probe.bytes(id, time, part, stalled), part.length);
+    const part = bytes.slice(at, at + INBOX_BYTES);
+    tell((time) => probe.bytes(id, time, kind, put(part), stalled), part.length);
   }
 }
 
 export function end(id: number, ending: Ending): void {
-  const time = now();
   if (latestChat === id) latestChat = 0;
   stopHeartbeat(id);
-  tell(() => probe.end(id, time, ending));
+  tell((time) => probe.end(id, time, ending));
 }

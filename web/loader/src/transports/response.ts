@@ -9,21 +9,20 @@ import { ABORTED, DONE, end, received } from './request.ts';
 const READ_AHEAD_BYTES = 65_536;
 
 /** A response that differs from `original` in nothing but identity. Throws if the body has been used. */
-export function tapResponse(
-  id: number,
-  original: Response,
-  broke: (error: unknown) => void,
-): Response | undefined {
-  const { body, status, statusText, headers } = original;
-  if (!body || original.bodyUsed) return;
-  const isByteStream = guarded(() => {
+export function tapResponse(id: number, original: Response, broke: () => void): Response {
+  const body = original.body as ReadableStream;
+  if (original.bodyUsed) throw body;
+  // It is a byte stream only where the original is one, which in WebKit it is not.
+  const type = guarded(() => {
     body.getReader({ mode: 'byob' }).releaseLock();
-    return true;
+    return 'bytes';
   })();
   let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>;
   let isCancelled = false;
+  let failure: unknown;
 
   const source: UnderlyingDefaultSource<Uint8Array> = {
+    type: type as undefined,
     async pull(controller) {
       try {
         for (;;) {
@@ -32,10 +31,11 @@ export function tapResponse(
           if (done) break;
           guarded(received)(id, value);
           // A byte stream takes the buffer away, which may be another wrapper's, and refuses an empty one.
-          if (!isByteStream || value.length) return controller.enqueue(isByteStream ? value.slice() : value);
+          if (!type || value.length) return controller.enqueue(type ? value.slice() : value);
         }
       } catch (error) {
-        broke(error);
+        failure = error;
+        broke();
         throw error;
       }
       end(id, DONE);
@@ -48,22 +48,29 @@ export function tapResponse(
       return reader.cancel(reason);
     },
   };
-  const stream = isByteStream
-    ? new ReadableStream({ ...source, type: 'bytes' } as UnderlyingByteSource, {
-        highWaterMark: READ_AHEAD_BYTES,
-      })
-    : new ReadableStream(source, { highWaterMark: READ_AHEAD_BYTES, size: (chunk) => chunk?.length ?? 1 });
-  const response = new Response(stream, { status, statusText, headers });
+  const stream = new ReadableStream(source, {
+    highWaterMark: READ_AHEAD_BYTES,
+    size: type ? undefined : (chunk) => chunk?.length ?? 1,
+  });
+  const response = new Response(stream, original);
   // Last, so that the original is still whole if anything above has thrown.
   reader = body.getReader();
-  return disguise(response, original);
+  return disguise(response, original, () => failure);
 }
 
 /** The constructor cannot set these, and a `Proxy` would not pass for a `Response` with the browser. */
-function disguise(response: Response, original: Response): Response {
+function disguise(response: Response, original: Response, failure: () => unknown): Response {
   const define = (name: string, value: unknown): unknown =>
     Object.defineProperty(response, name, { value, configurable: true, writable: true });
   for (const name of ['url', 'type', 'redirected', 'headers'] as const) define(name, original[name]);
-  define('clone', () => disguise(Response.prototype.clone.call(response), original));
+  define('clone', () => disguise(Response.prototype.clone.call(response), original, failure));
+  // Chromium would turn the `AbortError` of a stream that a script made into a `TypeError`.
+  for (const name of ['text', 'json', 'arrayBuffer', 'blob'] as const) {
+    define(name, () =>
+      (Response.prototype[name] as () => Promise<unknown>)
+        .call(response)
+        .catch((error) => Promise.reject(failure() ?? error)),
+    );
+  }
   return response;
 }

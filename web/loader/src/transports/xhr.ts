@@ -29,7 +29,7 @@ export function watchXhr(): void {
         seen = body.length ?? body.byteLength;
       }
       // Before the page's own handler, which may start the next request.
-      if (xhr.readyState === 4) finish(DONE);
+      if (xhr.readyState === 4) finish(xhr.status < 400 ? DONE : FAILED);
     };
 
     onCall(xhr, 'open', (verb: string, url: string) => {
@@ -44,7 +44,6 @@ export function watchXhr(): void {
       id = begin(now(), target, method, body).id;
       reportHeaders(id, (name) => sent[name] ?? null);
     });
-    onCall(xhr, 'abort', () => finish(ABORTED));
     for (const type of ['readystatechange', 'progress']) listen(xhr, type, read);
     for (const type of ['error', 'timeout']) listen(xhr, type, () => finish(FAILED));
     listen(xhr, 'abort', () => finish(ABORTED));

@@ -1,0 +1,106 @@
+// The npm package, as an app gets it.
+
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { test } from 'node:test';
+import { createServer } from 'vite';
+import { installedApp } from './support/app.js';
+import { browserTest, engine } from './support/browser.js';
+import { DONE, HELLO, ROLE, reply, say, sse } from './support/replies.js';
+import { tag } from './support/site.js';
+import { assertBetween } from './support/tab.js';
+import { until } from './support/until.js';
+
+const openApp = (open, routes) => open({ routes: { ...installedApp().routes, ...routes } });
+const COMPLETIONS = { '/v1/chat/completions': reply(HELLO) };
+const once = { skip: engine !== 'chromium' && 'it does not depend on the browser' };
+
+browserTest('npm: the openai client', async (open) => {
+  const tab = await openApp(open, COMPLETIONS);
+  await tab.send(() => askOpenAi());
+  await tab.paintedSample({ model: 'test-model', route: '/v1/chat/completions', tags: { plan: 'pro' } });
+});
+
+browserTest('npm: the Anthropic client', async (open) => {
+  const event = (type, rest) => `event: ${type}\n${sse({ type, ...rest })}`;
+  const steps = [
+    event('message_start', { message: { model: 'claude', content: [], usage: { input_tokens: 4 } } }),
+    event('content_block_start', { index: 0, content_block: { type: 'text', text: '' } }),
+    80,
+    event('content_block_delta', { index: 0, delta: { type: 'text_delta', text: 'Hi' } }),
+    event('message_delta', { delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 1 } }),
+    event('message_stop'),
+  ];
+  const tab = await openApp(open, { '/v1/messages': reply(steps) });
+  await tab.send(() => askAnthropic());
+  await tab.paintedSample({ model: 'claude', input_tokens: 4, output_tokens: 1 });
+});
+
+browserTest('npm: useChat in React, with ttft/server in the route', async (open) => {
+  const { POST } = await import(join(installedApp().folder, 'route.js'));
+  const finish = sse({
+    choices: [{ delta: {}, finish_reason: 'stop' }],
+    usage: { prompt_tokens: 12, completion_tokens: 2 },
+  });
+  const tab = await openApp(open, {
+    '/v1/chat/completions': reply([ROLE, 150, say('Hello'), 50, say(' there'), finish, DONE]),
+    '/api/chat': async ({ body }, response, site) => {
+      const answer = await POST(new Request(site.url, { method: 'POST', body }), `${site.url}/v1`);
+      Readable.fromWeb(answer.body).pipe(response.writeHead(200, Object.fromEntries(answer.headers)));
+    },
+  });
+  await tab.until(() => !!window.askAiSdk);
+  await tab.send(() => askAiSdk());
+  const told = {
+    model: 'test-model',
+    input_tokens: 12,
+    output_tokens: 2,
+    backend: 'fra',
+    backend_release: 'größer',
+  };
+  const sample = await tab.paintedSample(told);
+  assertBetween(sample.retrieval_ms, 28, sample.ttft_ms);
+  assertBetween(sample.transit_ms, 0, sample.wait_ms);
+});
+
+browserTest('npm: beside the script tag, a turn counts once', async (open) => {
+  const tab = await openApp(open, COMPLETIONS);
+  await tab.run((html) => document.head.append(document.createRange().createContextualFragment(html)), tag());
+  await until('the tag loads', () => tab.site.requests.some(({ path }) => path === '/rum/ttft.js'));
+  await tab.send(() => askOpenAi());
+  await tab.paintedSample();
+  assert.equal((await tab.allSamples()).length, 1);
+});
+
+browserTest(
+  'npm: under Vite’s development server',
+  async (open, context) => {
+    const tab = await open({ routes: COMPLETIONS });
+    const proxy = { '^/(v1|rum|page.js)': tab.site.url };
+    const vite = await createServer({
+      root: installedApp().folder,
+      logLevel: 'silent',
+      server: { port: 0, proxy },
+    });
+    context.after(() => vite.close());
+    await tab.go((await vite.listen()).resolvedUrls.local[0]);
+    await tab.run(() => wasmLoaded);
+    await tab.send(() => askOpenAi());
+    await tab.paintedSample();
+  },
+  once,
+);
+
+test('npm: on a server every function does nothing', once, () => {
+  const script = `import * as ttft from 'ttft';
+    const before = fetch;
+    ttft.init({ site: 'shop', endpoint: '/v1/samples' }); ttft.label({}); ttft.startTurn().end(); ttft.stop();
+    console.log(ttft.current(), fetch === before, 'ttft' in globalThis);`;
+  assert.equal(installedApp().run('node', '--input-type=module', '--eval', script), 'undefined true false\n');
+});
+
+test('npm: the types fit an app and the AI SDK', once, () => {
+  const options = '--noEmit --strict --skipLibCheck --module nodenext --target es2022 usage.ts';
+  assert.equal(installedApp().run('tsc', ...options.split(' ')), '');
+});

@@ -1,0 +1,50 @@
+// Makes wasm-bindgen's JavaScript a module that loads the wasm under its shortened names.
+
+export interface ShortNames {
+  imports: [module: string, name: string, short: string][];
+  exports: [name: string, short: string][];
+}
+
+/**
+ * Shorter forms of helpers that allow for more than the probe does: its errors are never shown, setting a
+ * timer cannot throw, it drops every closure itself, and it passes too few bytes for a cached view to matter.
+ */
+const HELPERS: [generated: RegExp, shorter: string][] = [
+  [/getStringFromWasm0\(arg0, arg1\)/, ''],
+  [/^let cachedTextDecoder.*\ncachedTextDecoder.decode\(\);/m, ''],
+  [/^const CLOSURE_DTORS[^;]*;|CLOSURE_DTORS\.(un)?register\(.*\);/gm, ''],
+  [
+    /getUint8ArrayMemory0\(\)\.subarray\(ptr \/ 1, ptr \/ 1 \+ len\)/,
+    'new Uint8Array(wasm.memory.buffer, ptr, len)',
+  ],
+  [/\(\) { return handleError\(function (.*?)}, arguments\);/s, '$1'],
+  [/ptr = ptr >>> 0;/g, ''],
+  [/if \(stack_pointer == 1\).*;/, ''],
+];
+
+export function finishBindings(generated: string, names: ShortNames): string {
+  let code = generated;
+  for (const [helper, shorter] of HELPERS) {
+    if (code.search(helper) < 0) throw new Error(`wasm-bindgen no longer generates ${helper}`);
+    code = code.replace(helper, shorter);
+  }
+  // An export that takes only numbers needs no wrapper.
+  const unwrapped = ['memory'];
+  code = code.replace(/^export function ([a-z]\w*)\(.*?^}/gms, (wrapper, name: string) => {
+    if (wrapper.includes('Object(')) return wrapper;
+    unwrapped.push(name);
+    return '';
+  });
+  const exported = new Map(names.exports);
+  const imports = names.imports.map(
+    ([from, name, short]) => `${short}: ${from === 'ttft:host' ? 'host.' : ''}${name}`,
+  );
+  return `import * as host from 'ttft:host';
+${code.replace(/\bwasm\.(\w+)/g, (_, name: string) => `wasm.${exported.get(name)}`)}
+export let ${unwrapped};
+export async function load(url) {
+  const file = await (await fetch(url)).arrayBuffer();
+  wasm = (await WebAssembly.instantiate(file, { a: { ${imports} } })).instance.exports;
+  ({ ${unwrapped.map((name) => `${exported.get(name)}: ${name}`)} } = wasm);
+}`;
+}

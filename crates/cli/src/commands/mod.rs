@@ -5,6 +5,7 @@ mod delete;
 mod demo;
 mod export;
 mod import;
+mod inspect;
 mod insights;
 mod objective;
 mod report;
@@ -32,6 +33,7 @@ pub enum Command {
     Export(export::Export),
     Import(import::Import),
     Delete(delete::Delete),
+    Inspect(inspect::Inspect),
 }
 
 impl Command {
@@ -49,6 +51,7 @@ impl Command {
             Self::Export(command) => command.run().await?,
             Self::Import(command) => command.run().await?,
             Self::Delete(command) => command.run().await?,
+            Self::Inspect(command) => command.run()?,
         }
         Ok(ExitCode::SUCCESS)
     }

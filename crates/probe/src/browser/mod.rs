@@ -39,7 +39,8 @@ static mut INBOXES: [[u8; INBOX_BYTES]; 2] = [[0; _]; _];
 
 #[inline(never)]
 fn probe() -> &'static mut Probe {
-    unsafe { (&raw mut PROBE).as_mut_unchecked() }.get_or_insert_with(bytemuck::zeroed_box)
+    let place = &raw mut PROBE;
+    unsafe { &mut *place }.get_or_insert_with(bytemuck::zeroed_box)
 }
 
 /// The address of an inbox.
@@ -70,7 +71,8 @@ pub fn start(site: usize, timezone: usize, sample_rate: f64) {
 /// On the page's `last_chance`, everything is due. Says whether the page must be watched for a paint.
 #[wasm_bindgen]
 pub fn settle(time: f64, now: f64, last_chance: bool) -> bool {
-    let (probe, (alarm_at, alarm)) = (probe(), unsafe { (&raw mut ALARM).as_mut_unchecked() });
+    let (probe, place) = (probe(), &raw mut ALARM);
+    let (alarm_at, alarm) = unsafe { &mut *place };
     let wall_clock = Date::now();
     let next_turn = probe.settle(clock(time), wall_clock - now, fill_random);
     let now = clock(now);

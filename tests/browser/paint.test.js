@@ -111,7 +111,7 @@ paints('"I", which is also in the bubble and the spinners', speak('I', ' think')
   });
 });
 
-paints('the same word as the user wrote, in a page that is rendered anew', speak('Hello', '!'), () => {
+paints('the same word as the user wrote, in a page that is rendered anew', speak('Hello'), () => {
   const render = (answer) => {
     log.innerHTML = `<p>Hello</p><p>${answer}</p>`;
   };
@@ -120,7 +120,7 @@ paints('the same word as the user wrote, in a page that is rendered anew', speak
     render('');
     render('…');
     await sleep(120);
-    render(text === '!' ? 'Hello!' : text);
+    render(text);
     shown();
   });
 });

@@ -24,7 +24,7 @@ pub struct Pace {
     events: usize,
     /// Gaps between lumps.
     pauses: usize,
-    /// Events that waited in the browser while the page was busy.
+    /// Events that piled up in the browser while the page was busy.
     held_up: usize,
     gaps: [u32; GAPS],
 }
@@ -35,12 +35,12 @@ impl Pace {
             let gap = time - self.last;
             self.gaps[(self.events - 1) % GAPS] = gap as u32;
             self.pauses += usize::from(gap > SAME_LUMP);
+            self.held_up += usize::from(gap <= SAME_LUMP && page_was_stalled);
             self.longest_gap = self.longest_gap.max(gap);
         }
         keep_first(&mut self.first, time);
         self.last = time;
         self.events += 1;
-        self.held_up += usize::from(page_was_stalled);
     }
 
     /// The nearest-rank median, found a bit at a time, which takes less code than sorting.
@@ -63,11 +63,13 @@ impl Pace {
         }
         set_duration(facts, Number::ItlMs, self.median_gap().into());
         set_duration(facts, Number::StallMs, self.longest_gap);
+        if self.held_up * 2 >= self.events {
+            return None;
+        }
         let span = self.last - self.first;
         let are_lumps_full = self.events >= (self.pauses + 1) * EVENTS_IN_A_BUFFER;
         if self.pauses == 0 || are_lumps_full && span >= self.pauses as Time * BUFFER_INTERVAL {
-            return (self.events >= EVENTS_IN_A_LUMP && self.held_up * 2 < self.events)
-                .then_some(true);
+            return (self.events >= EVENTS_IN_A_LUMP).then_some(true);
         }
         if streamed_tokens > 1.0 {
             let per_token = span as f64 / MS as f64 / (streamed_tokens - 1.0);

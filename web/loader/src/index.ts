@@ -1,6 +1,7 @@
 // The npm package. On a server every function does nothing.
 
 import { inertTurn, installStub } from './global.ts';
+import { guarded } from './link.ts';
 import { install } from './start.ts';
 import type { Labels, Options, Ttft, Turn } from './types.ts';
 
@@ -14,7 +15,7 @@ const ttft: Ttft | undefined = typeof document === 'undefined' ? undefined : ins
 /** Starts measuring. Call it again after `stop()` to resume. */
 export function init(options: Options): void {
   // Bundlers look for exactly this expression, and ship the file with the app.
-  if (ttft) install(new URL(WASM_FILE, import.meta.url), {});
+  if (ttft) guarded(() => install(new URL(WASM_FILE, import.meta.url), {}))();
   ttft?.init(options);
 }
 

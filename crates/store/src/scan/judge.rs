@@ -1,6 +1,9 @@
 //! Sorts each turn into a class by its fate, its band and whether it met the objectives, so that one
 //! count for each class gives all of a tally's counts.
 
+use std::ops::Range;
+
+use super::kernels;
 use super::rows::{Rows, Test};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Fate, Source};
 use crate::summary::{BAND_LIMITS_MS, Question, Tally};
@@ -41,15 +44,15 @@ impl<'a> Metric<'a> {
 /// For one block. Every limit is a code, so that no value has to be worked out.
 pub struct Judge<'a> {
     fates: &'a Column,
-    band_limits: [u32; BAND_LIMITS_MS.len()],
+    /// The last code of each band but the last.
+    band_limits: [u32; BANDS as usize - 1],
     goals: Vec<Goal<'a>>,
     buffer: Chunk,
 }
 
 struct Goal<'a> {
     column: &'a Column,
-    last_too_small: u32,
-    last_small_enough: u32,
+    good_codes: Range<u32>,
     applies_if: Vec<Test<'a>>,
 }
 
@@ -58,10 +61,11 @@ impl<'a> Judge<'a> {
         let goals = question.objectives.iter().map(|objective| {
             let column = block.column(&Source::Number(objective.metric));
             let (least, most) = (objective.at_least, objective.at_most);
+            let too_small = column.last_code(|value| least.is_some_and(|least| value < least));
+            let small_enough = column.last_code(|value| most.is_none_or(|most| value <= most));
             Goal {
                 column,
-                last_too_small: column.last_code(|value| least.is_some_and(|least| value < least)),
-                last_small_enough: column.last_code(|value| most.is_none_or(|most| value <= most)),
+                good_codes: too_small + 1..small_enough + 1,
                 applies_if: objective
                     .filters
                     .iter()
@@ -69,10 +73,11 @@ impl<'a> Judge<'a> {
                     .collect(),
             }
         });
+        let [instant, good, sluggish, slow] =
+            BAND_LIMITS_MS.map(|limit| metric.column.last_code(|value| value <= limit));
         Self {
             fates: block.column(&Source::Fate),
-            band_limits: BAND_LIMITS_MS
-                .map(|limit| metric.column.last_code(|value| value <= limit)),
+            band_limits: [0, instant, good, sluggish, slow],
             goals: goals.collect(),
             buffer: [0; CHUNK],
         }
@@ -80,22 +85,13 @@ impl<'a> Judge<'a> {
 
     /// `metric` has a code for each row.
     pub fn classify(&mut self, rows: &Rows, metric: &[u32], classes: &mut Chunk) {
-        let limits = self.band_limits;
-        for (class, &code) in rows.read(self.fates, classes).iter_mut().zip(metric) {
-            let past = limits.iter().map(|&limit| u32::from(code > limit)).sum::<u32>();
-            *class = (*class * BANDS + u32::from(code > 0) + past) * VERDICTS;
-        }
+        let classes = rows.read(self.fates, classes);
+        kernels::add_ranks(classes, BANDS * VERDICTS, metric, self.band_limits, VERDICTS);
         for goal in &self.goals {
             let flags = rows.read(goal.column, &mut self.buffer);
-            for code in flags.iter_mut() {
-                let is_past = (*code <= goal.last_too_small) | (*code > goal.last_small_enough);
-                *code =
-                    if *code == 0 { LACKS_A_METRIC } else { u32::from(is_past) * IS_PAST_A_LIMIT };
-            }
+            kernels::flag_outside(flags, goal.good_codes.clone(), LACKS_A_METRIC, IS_PAST_A_LIMIT);
             for test in &goal.applies_if {
-                for (flag, code) in flags.iter_mut().zip(rows.read(test.column, &mut [0; CHUNK])) {
-                    *flag *= u32::from(test.passes(*code));
-                }
+                test.apply(flags, rows.read(test.column, &mut [0; CHUNK]));
             }
             classes.iter_mut().zip(flags).for_each(|(class, flag)| *class |= *flag);
         }

@@ -5,6 +5,7 @@
 
 mod census;
 mod judge;
+mod kernels;
 mod pinning;
 mod placer;
 mod rows;

@@ -5,13 +5,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::Full;
 use super::rows::Rows;
+use super::{Full, kernels};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 use crate::summary::{Key, Question, Split};
 
 /// With more combinations of codes than this, a table of them all would be mostly unused.
 const LARGEST_TABLE: u64 = 1 << 17;
+/// With up to this many cuts in a block, comparing a time with each is quicker than searching.
+const FEW_CUTS: usize = 8;
 const UNSEEN: u32 = u32::MAX;
 
 /// Numbers groups from 1, by their keys. Group 0 is all the others.
@@ -142,6 +144,18 @@ impl<'a> Placer<'a> {
             Parts::ByFold(folds) => {
                 let folds = rows.read(folds, &mut self.buffer);
                 groups.iter_mut().zip(folds).for_each(|(place, fold)| *place += *fold - 1);
+            }
+            Parts::ByTime(times, first, starts) if starts.len() <= FEW_CUTS => {
+                let last_codes =
+                    std::array::from_fn(|at| starts.get(at).map_or(u32::MAX, |start| start - 1));
+                kernels::add_ranks::<FEW_CUTS>(
+                    groups,
+                    1,
+                    rows.read(times, &mut self.buffer),
+                    last_codes,
+                    1,
+                );
+                groups.iter_mut().for_each(|place| *place += first);
             }
             Parts::ByTime(times, first, starts) => {
                 // A row is mostly in the same part as the one before it.

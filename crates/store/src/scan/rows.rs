@@ -1,7 +1,10 @@
 //! Picks the rows of a block that a selection means, a chunk at a time.
 
+use std::ops::Range;
+
 use ttft_sample::Filter;
 
+use super::kernels::{self, mask_of};
 use crate::Selection;
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 
@@ -11,6 +14,8 @@ pub struct Rows {
     count: usize,
     /// Their places in the chunk, in order.
     places: [u8; CHUNK],
+    /// For each place in the chunk.
+    pub mask: Chunk,
 }
 
 impl Rows {
@@ -27,9 +32,8 @@ impl Rows {
     /// A code for each row.
     #[inline]
     pub fn read<'a>(&self, column: &Column, buffer: &'a mut Chunk) -> &'a mut [u32] {
-        column.codes.unpack(self.chunk, buffer);
-        let has_gaps = usize::from(self.places[self.count - 1]) >= self.count;
-        if has_gaps && self.constant(column).is_none() {
+        self.read_chunk(column, buffer);
+        if self.has_gaps() && self.constant(column).is_none() {
             for (at, &place) in self.places[..self.count].iter().enumerate() {
                 buffer[at] = buffer[usize::from(place)];
             }
@@ -37,20 +41,47 @@ impl Rows {
         &mut buffer[..self.count]
     }
 
+    /// A code for each place in the chunk, whether or not its row is among these.
     #[inline]
-    fn keep(&mut self, column: &Column, buffer: &mut Chunk, passes: impl Fn(u32) -> bool) {
-        if self.count == 0 || self.constant(column).is_some() {
-            return;
-        }
+    pub fn read_chunk(&self, column: &Column, buffer: &mut Chunk) {
         column.codes.unpack(self.chunk, buffer);
-        let mut kept = 0;
-        // Without a branch, which would be guessed wrong half the time.
-        for at in 0..self.count {
-            let place = self.places[at % CHUNK];
-            self.places[kept % CHUNK] = place;
-            kept += usize::from(passes(buffer[usize::from(place)]));
+    }
+
+    /// The stretch of the chunk that these of the rows are in.
+    #[inline]
+    pub fn span(&self, rows: &Range<usize>) -> Range<usize> {
+        usize::from(self.places[rows.start])..usize::from(self.places[rows.end - 1]) + 1
+    }
+
+    /// Like [`Self::mask`], but without the rows whose code is 0. `codes` has one for each row.
+    pub fn mask_present(&self, codes: &[u32], mask: &mut Chunk) {
+        if self.has_gaps() {
+            mask.fill(0);
+            let places = self.places.iter().map(|&place| usize::from(place));
+            places.zip(codes).for_each(|(place, &code)| mask[place] = mask_of(code > 0));
+        } else {
+            mask.iter_mut().zip(codes).for_each(|(mask, &code)| *mask = mask_of(code > 0));
         }
-        self.count = kept;
+    }
+
+    fn has_gaps(&self) -> bool {
+        usize::from(self.places[self.count - 1]) >= self.count
+    }
+
+    fn all(chunk: usize, count: usize) -> Self {
+        let mut mask = [u32::MAX; CHUNK];
+        mask[count..].fill(0);
+        Self { chunk, count, places: std::array::from_fn(|place| place as u8), mask }
+    }
+
+    /// Without a branch, which would be guessed wrong half the time.
+    fn follow_mask(&mut self) {
+        let mut count = 0;
+        for (place, mask) in self.mask.iter().enumerate() {
+            self.places[count % CHUNK] = place as u8;
+            count += (mask & 1) as usize;
+        }
+        self.count = count;
     }
 }
 
@@ -58,18 +89,27 @@ impl Rows {
 pub struct Test<'a> {
     pub column: &'a Column,
     passing: Vec<bool>,
+    /// The same as bits, if they fit.
+    passing_bits: Option<u32>,
 }
 
 impl<'a> Test<'a> {
     pub fn new(block: &'a Block, filter: &Filter) -> Self {
         let column = block.column(&Source::Dimension(filter.dimension.clone()));
         let passing = (0..column.text_codes()).map(|code| filter.accepts(column.text(code)));
-        Self { column, passing: passing.collect() }
+        let passing = Vec::from_iter(passing);
+        let bits = passing.iter().rfold(0, |bits, &passes| bits << 1 | u32::from(passes));
+        Self { column, passing_bits: (passing.len() <= 32).then_some(bits), passing }
     }
 
-    #[inline]
-    pub fn passes(&self, code: u32) -> bool {
-        self.passing[code as usize]
+    /// Clears the entries of `mask` whose code fails.
+    pub fn apply(&self, mask: &mut [u32], codes: &[u32]) {
+        if let Some(bits) = self.passing_bits {
+            return kernels::keep_listed(mask, codes, bits);
+        }
+        for (mask, &code) in mask.iter_mut().zip(codes) {
+            *mask &= mask_of(self.passing[code as usize]);
+        }
     }
 }
 
@@ -96,22 +136,30 @@ pub fn for_each_chunk<E>(
         )
     });
 
-    let (mut buffer, places) = ([0; CHUNK], std::array::from_fn(|place| place as u8));
+    let mut buffer = [0; CHUNK];
     for chunk in 0..extent.samples.div_ceil(CHUNK) {
         let fails_whole = |column: &Column, passes: &dyn Fn(u32) -> bool| {
             column.codes.constant(chunk).is_some_and(|code| !passes(code))
         };
-        if tests.iter().any(|test| fails_whole(test.column, &|code| test.passes(code)))
+        if tests.iter().any(|test| fails_whole(test.column, &|code| test.passing[code as usize]))
             || period.iter().any(|(time, codes)| fails_whole(time, &|code| codes.contains(&code)))
         {
             continue;
         }
-        let mut rows = Rows { chunk, count: CHUNK.min(extent.samples - chunk * CHUNK), places };
+        let (mut rows, mut is_mixed) =
+            (Rows::all(chunk, CHUNK.min(extent.samples - chunk * CHUNK)), false);
         if let Some((time, codes)) = &period {
-            rows.keep(time, &mut buffer, |code| codes.contains(&code));
+            rows.read_chunk(time, &mut buffer);
+            kernels::keep_within(&mut rows.mask, &buffer, codes.clone());
+            is_mixed = true;
         }
-        for test in &tests {
-            rows.keep(test.column, &mut buffer, |code| test.passes(code));
+        for test in tests.iter().filter(|test| test.column.codes.constant(chunk).is_none()) {
+            rows.read_chunk(test.column, &mut buffer);
+            test.apply(&mut rows.mask, &buffer);
+            is_mixed = true;
+        }
+        if is_mixed {
+            rows.follow_mask();
         }
         if rows.count > 0 {
             visit(&rows)?;

@@ -6,14 +6,17 @@ use indexmap::IndexMap;
 use ttft_sample::Number;
 
 use super::judge::{CLASSES, Judge, Metric, count_classes};
+use super::kernels;
 use super::placer::{Keys, Placer, Run};
 use super::rows::{Rows, for_each_chunk};
 use super::{Full, Visitor};
-use crate::blocks::{Block, CHUNK, Column, Source};
+use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 use crate::summary::{EXACT_UP_TO, Group, Key, Question, Split, Sum, Summary, Summed, Tally};
 
 /// So few values take less room than buckets would, and stay exact in any report.
 const FEW_VALUES: usize = 256;
+/// Up to this many runs in a chunk are quicker to add up one by one.
+const FEW_RUNS: usize = 12;
 
 pub struct Tallier {
     question: Arc<Question>,
@@ -48,44 +51,65 @@ impl Tallier {
         }
     }
 
-    fn add_turns(&mut self, runs: &[Run], classes: &[u32], column: &Column, codes: &[u32]) {
+    fn add_turns(
+        &mut self,
+        runs: &[Run],
+        classes: &[u32],
+        codes: &[u32],
+        number: impl Fn(u32) -> f64,
+    ) {
         let keep = values_to_keep(self.samples);
         for Run { place, rows } in runs {
             let counts = &mut self.classes[*place];
-            classes[rows.clone()].iter().for_each(|&class| counts[class as usize] += 1);
-            let measured = codes[rows.clone()].iter().filter(|&&code| code > 0);
-            self.tallies[*place].values.extend(measured.map(|&code| column.number(code)), keep);
+            // In one loop, the wait for each count's last update is spent on the value.
+            let values = classes[rows.clone()].iter().zip(&codes[rows.clone()]).filter_map(
+                |(&class, &code)| {
+                    counts[class as usize] += 1;
+                    (code > 0).then(|| number(code))
+                },
+            );
+            self.tallies[*place].values.extend(values, keep);
         }
     }
 
-    /// Adds to the sum at index `at` of each tally.
-    fn add_numbers(&mut self, at: usize, runs: &[Run], column: &Column, codes: &[u32]) {
+    /// Adds the numbers of the rows in `mask` to the sum at index `at` of each tally.
+    fn add_numbers(
+        &mut self,
+        at: usize,
+        (runs, rows): (&[Run], &Rows),
+        column: &Column,
+        mask: &Chunk,
+        codes: &mut Chunk,
+    ) {
         let mut add = |run: &Run, total: f64, measured: u64| {
             let sum = &mut self.tallies[run.place].sums[at];
             *sum = Sum { total: sum.total + total, measured: sum.measured + measured };
         };
-        match (column.scale(), runs) {
-            (Some(scale), [run]) => {
-                let total: u64 = codes.iter().copied().map(u64::from).sum();
-                let measured: u32 = codes.iter().map(|&code| u32::from(code > 0)).sum();
-                add(run, (total - u64::from(measured)) as f64 / scale, measured.into());
-            }
+        rows.read_chunk(column, codes);
+        match column.scale() {
+            Some(scale) if runs.len() <= FEW_RUNS => runs.iter().for_each(|run| {
+                let span = rows.span(&run.rows);
+                let (total, measured) = kernels::sum(&codes[span.clone()], &mask[span]);
+                add(run, total as f64 / scale, measured);
+            }),
             // Running totals spare each short run a loop of its own. Their high bits hold the count.
-            (Some(scale), _) => {
+            Some(scale) => {
                 const ONE_TURN: u64 = 1 << 48;
                 let (mut so_far, mut total) = ([0; CHUNK + 1], 0);
-                for (so_far, &code) in so_far[1..].iter_mut().zip(codes) {
+                for ((so_far, code), mask) in so_far[1..].iter_mut().zip(codes).zip(mask) {
+                    let code = *code & mask;
                     total += u64::from(code) + u64::from(code > 0) * (ONE_TURN - 1);
                     *so_far = total;
                 }
                 for run in runs {
-                    let both = so_far[run.rows.end] - so_far[run.rows.start];
-                    add(run, (both % ONE_TURN) as f64 / scale, both / ONE_TURN);
+                    let span = rows.span(&run.rows);
+                    let both = so_far[span.end] - so_far[span.start];
+                    add(run, (both % ONE_TURN) as i64 as f64 / scale, both / ONE_TURN);
                 }
             }
-            (None, _) => runs.iter().for_each(|run| {
-                let measured = codes[run.rows.clone()].iter().filter(|&&code| code > 0);
-                measured.for_each(|&code| add(run, column.number(code), 1));
+            None => runs.iter().for_each(|run| {
+                let measured = rows.span(&run.rows).map(|place| codes[place] & mask[place]);
+                measured.filter(|&code| code > 0).for_each(|code| add(run, column.number(code), 1));
             }),
         }
     }
@@ -118,26 +142,26 @@ impl Visitor for Tallier {
         let summed = Vec::from_iter(question.sums.iter().map(|sum| (*sum, number(sum.number()))));
         let rates = number(Number::SampleRate);
 
-        let [mut metric_buffer, mut buffer] = [[0; CHUNK]; 2];
+        let [mut metric_buffer, mut measured, mut buffer] = [[0; CHUNK]; 3];
         for_each_chunk(block, &question.selection, |rows| {
             let runs = placer.runs(rows, &mut self.keys)?;
             self.make_places();
             self.samples += rows.count() as u64;
             let values = metric.read(rows, &mut metric_buffer);
             judge.classify(rows, values, &mut buffer);
-            self.add_turns(runs, &buffer, metric.column, values);
+            match metric.column.scale() {
+                Some(scale) => {
+                    self.add_turns(runs, &buffer, values, |code| f64::from(code - 1) / scale)
+                }
+                None => self.add_turns(runs, &buffer, values, |code| metric.column.number(code)),
+            }
             self.add_sample_rates(runs, rows, rates);
+            rows.mask_present(values, &mut measured);
             for (at, &(sum, column)) in summed.iter().enumerate() {
-                if rows.constant(column) == Some(0) {
-                    continue;
+                if rows.constant(column) != Some(0) {
+                    let mask = if let Summed::All(_) = sum { &rows.mask } else { &measured };
+                    self.add_numbers(at, (runs, rows), column, mask, &mut buffer);
                 }
-                let codes = rows.read(column, &mut buffer);
-                if let Summed::Measured(_) = sum {
-                    for (code, &value) in codes.iter_mut().zip(values) {
-                        *code = if value == 0 { 0 } else { *code };
-                    }
-                }
-                self.add_numbers(at, runs, column, codes);
             }
             Ok(())
         })

@@ -60,15 +60,23 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
             .map(|chance| samples.choose(rng).unwrap()[metric].filter(|_| rng.random_bool(chance)));
         Objective { metric, at_most, at_least, filters: filters(rng, &groupable, 1) }
     };
-    let (mut cuts, dimension_count) =
-        (Vec::from_iter((0..6).map(|_| moment(rng))), rng.random_range(0..=3));
+    let (mut cuts, dimension_count) = (
+        Vec::from_iter((0..rng.random_range(2..60)).map(|_| moment(rng))),
+        rng.random_range(0..=3),
+    );
     cuts.sort();
-    let (from, to) =
-        (rng.random_bool(0.4).then_some(cuts[0]), rng.random_bool(0.4).then_some(cuts[5]));
+    let (from, to) = (
+        rng.random_bool(0.4).then_some(cuts[0]),
+        rng.random_bool(0.4).then_some(cuts[cuts.len() - 1]),
+    );
     Question {
         by: groupable.choose_multiple(rng, dimension_count).cloned().collect(),
         groups: Groups::Largest { offset: rng.random_range(0..2), limit: rng.random_range(1..30) },
-        split: if rng.random() { Split::None } else { Split::Time(cuts[1..5].to_vec()) },
+        split: if rng.random() {
+            Split::None
+        } else {
+            Split::Time(cuts[1..cuts.len() - 1].to_vec())
+        },
         objectives: (0..rng.random_range(0..3)).map(|_| objective(rng)).collect(),
         sums: vec![Summed::Measured(number(rng)), Summed::All(number(rng))],
         ..Question::new(Selection { site, from, to, filters: filters(rng, &all, 3) }, number(rng))

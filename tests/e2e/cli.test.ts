@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import { Machine, sample } from '../support/collector';
+import { Machine, ROOT, sample } from '../support/collector';
 
 test('the command line', async (t) => {
   const machine = new Machine(t);
@@ -84,4 +85,19 @@ test('the command line', async (t) => {
     const other = await new Machine(t).start('serve');
     assert.match(await failure(2, 'report', '--url', other.url), /pass --token/);
   });
+});
+
+test('ttft is the only program, so that `cargo install --git` needs no package name', () => {
+  const run = (program, ...args) => execFileSync(program, args, { cwd: ROOT, encoding: 'utf8' });
+  const programs = ['Cargo.toml', 'tests/fuzz/Cargo.toml']
+    .flatMap(
+      (manifest) =>
+        JSON.parse(run('cargo', 'metadata', '--no-deps', '--format-version=1', '--manifest-path', manifest))
+          .packages,
+    )
+    .flatMap(({ targets }) => targets.filter(({ kind }) => kind.includes('bin')));
+  assert.deepEqual(
+    programs.map(({ name }) => name),
+    ['ttft'],
+  );
 });

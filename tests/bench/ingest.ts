@@ -69,7 +69,7 @@ test('ingest', async (t) => {
 
   const rows = () => Number(sql(machine, 'SELECT count(*) FROM samples'));
   const empty = () => {
-    sql(machine, 'TRUNCATE samples, recent_ids');
+    sql(machine, 'TRUNCATE samples, recent_ids, blocks, block_columns, unsealed');
     sql(machine, 'CHECKPOINT');
   };
   const megabytes = (kind) =>

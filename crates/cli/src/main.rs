@@ -13,10 +13,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing_subscriber::EnvFilter;
 
-/// Samples are made on one thread and freed on another, which the system's allocator is slow at.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Real-user monitoring for LLM chat: how long people wait for the first painted token, and where.
 #[derive(Parser)]
 #[command(name = "ttft", version, after_help = "New here? Run `ttft demo`.")]

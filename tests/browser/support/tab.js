@@ -25,8 +25,9 @@ export class Tab {
       addEventListener('test-result', (event) => done(event.detail), { once: true });
       const element = document.createElement('script');
       element.textContent = source;
-      document.head.append(element);
-      element.remove();`;
+      // Just after a navigation, the new document may not have a head yet.
+      const inject = () => (document.head ? document.head.appendChild(element).remove() : setTimeout(inject, 10));
+      inject();`;
     const source = `Promise.resolve().then(() => (${action})(...${JSON.stringify(args)}))
       .then((value) => ({ value }), (error) => ({ error: String(error) }))
       .then((result) => dispatchEvent(new CustomEvent('test-result', { detail: JSON.stringify(result) })))`;

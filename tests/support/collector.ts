@@ -88,9 +88,13 @@ export class Machine {
     return join(this.dataDir, 'postgres/.s.PGSQL.5432');
   }
 
-  /** Of the private Postgres that one of this machine's collectors started. */
+  /** Of the private Postgres that one of this machine's collectors started. NaN while it is starting. */
   get postgresPid() {
-    return Number.parseInt(readFileSync(join(this.dataDir, 'postgres/data/postmaster.pid'), 'utf8'), 10);
+    try {
+      return Number.parseInt(readFileSync(join(this.dataDir, 'postgres/data/postmaster.pid'), 'utf8'), 10);
+    } catch {
+      return Number.NaN;
+    }
   }
 }
 

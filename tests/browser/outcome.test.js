@@ -49,6 +49,11 @@ for (const [moment, steps, body, reach, outcome] of MOMENTS) {
       assertFields(sample, { outcome, hidden: false, route: '/api/reply' });
       assert.equal('ttft_ms' in sample, outcome === 'stopped');
       assertBetween(sample.e2e_ms, 100);
+      if (exit === 'following a link') {
+        // The beacon leaves before the next page is there, and a script sent in between is lost.
+        const hasArrived = () => location.pathname === '/elsewhere' && document.readyState === 'complete';
+        await until('the next page has loaded', () => tab.run(hasArrived).catch(() => false));
+      }
       assert.equal((await tab.allSamples()).length, 1);
     });
   }

@@ -1,6 +1,7 @@
 // How long the dashboard takes to draw its first view. See docs/dashboard.md.
 import { test } from 'node:test';
 import { openPage } from '../support/chromium';
+import { rank } from './rank';
 
 const [signInLink, site] = process.argv.slice(2);
 const LOADS = 5;
@@ -26,8 +27,6 @@ test('the first view', async (t) => {
         .waitFor({ state: 'detached', timeout: 120_000 });
     }
     const turns = await page.locator('.tiles .value').last().innerText();
-    console.log(
-      `${since}, ${turns} turns: first ${times[0]} ms, median ${times.toSorted((a, b) => a - b)[LOADS >> 1]} ms`,
-    );
+    console.log(`${since}, ${turns} turns: first ${times[0]} ms, median ${rank(times, 50)} ms`);
   }
 });

@@ -1,67 +1,62 @@
 // Ingest beside Postgres's own tools, on the same table in the same run. See docs/performance.md.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { promisify } from 'node:util';
 import { ADMIN_TOKEN, Machine, ROOT, TARGET } from '../support/collector';
 import { postgresTool, sql } from '../support/postgres';
+import { peakMegabytes } from '../support/processes';
+import { run } from '../support/programs';
 
 const SECONDS = Number(process.env.SECONDS_PER_STEP ?? 6);
 
 /** What the probe sends for an ordinary turn. */
 const SAMPLE = {
-  ...{
-    age_ms: 4200,
-    outcome: 'ok',
-    ttft_ms: 612.4,
-    first_byte_ms: 130.3,
-    first_token_ms: 601.2,
-    first_answer_ms: 601.2,
-  },
-  ...{
-    answer_ms: 612.4,
-    e2e_ms: 4167.9,
-    app_ms: 10.5,
-    dns_ms: 0,
-    connect_ms: 0,
-    tls_ms: 0,
-    setup_ms: 4.2,
-    wait_ms: 586.5,
-  },
-  ...{
-    render_ms: 11.2,
-    itl_ms: 21.3,
-    stall_ms: 98.1,
-    tpot_ms: 22.4,
-    tokens_per_s: 44.6,
-    input_tokens: 837,
-    output_tokens: 160,
-  },
-  ...{
-    prompt_bytes: 3489,
-    turn: 2,
-    steps: 1,
-    sample_rate: 1,
-    first_token_kind: 'answer',
-    model: 'gpt-4o-2024-08-06',
-  },
-  ...{
-    route: '/api/chat',
-    release: '2026.12.1',
-    connection: 'warm',
-    protocol: 'h2',
-    timezone: 'Europe/Berlin',
-  },
-  ...{ page: '0e9305fc85057a54888e72d85616ac70', hidden: false, buffered: false, streamed: true },
+  age_ms: 4200,
+  outcome: 'ok',
+  ttft_ms: 612.4,
+  first_byte_ms: 130.3,
+  first_token_ms: 601.2,
+  first_answer_ms: 601.2,
+  answer_ms: 612.4,
+  e2e_ms: 4167.9,
+  app_ms: 10.5,
+  dns_ms: 0,
+  connect_ms: 0,
+  tls_ms: 0,
+  setup_ms: 4.2,
+  wait_ms: 586.5,
+  render_ms: 11.2,
+  itl_ms: 21.3,
+  stall_ms: 98.1,
+  tpot_ms: 22.4,
+  tokens_per_s: 44.6,
+  input_tokens: 837,
+  output_tokens: 160,
+  prompt_bytes: 3489,
+  turn: 2,
+  steps: 1,
+  sample_rate: 1,
+  first_token_kind: 'answer',
+  model: 'gpt-4o-2024-08-06',
+  route: '/api/chat',
+  release: '2026.12.1',
+  connection: 'warm',
+  protocol: 'h2',
+  timezone: 'Europe/Berlin',
+  page: '0e9305fc85057a54888e72d85616ac70',
+  hidden: false,
+  buffered: false,
+  streamed: true,
 };
 
 const round = (number: number) => Math.round(number).toLocaleString('en');
 
 /** A shared machine's speed drifts, so ttft and its peer take turns, and the round with the median ratio counts. */
-async function medianRound(run: () => Promise<[own: number, peer: number]>) {
-  const rounds = [await run(), await run(), await run()].sort((a, b) => a[0] / a[1] - b[0] / b[1]);
+async function medianRound(measure: () => Promise<[own: number, peer: number]>) {
+  const rounds = [await measure(), await measure(), await measure()].sort(
+    (a, b) => a[0] / a[1] - b[0] / b[1],
+  );
   const [own, peer] = rounds[1];
   const ratios = rounds.map(([own, peer]) => `${(own / peer).toFixed(2)}x`);
   return { own, text: `${round(own)} and ${round(peer)} rows/s; rounds: ${ratios.join(', ')}` };
@@ -82,9 +77,7 @@ test('ingest', async (t) => {
     sql(machine, 'TRUNCATE samples, recent_ids, blocks, block_columns, unsealed');
     sql(machine, 'CHECKPOINT');
   };
-  const megabytes = (kind) =>
-    Number(readFileSync(`/proc/${collector.run.child.pid}/status`, 'utf8').match(`${kind}:\\s+(\\d+)`)[1]) /
-    1024;
+  const peak = () => peakMegabytes(collector.run.child.pid);
   let seed = 0;
   /** Rows a second, counted in the table. */
   async function beacons(batch, connections, seconds) {
@@ -99,7 +92,7 @@ test('ingest', async (t) => {
       '-s',
       join(ROOT, 'tests/bench/ingest.lua'),
     ];
-    const { stdout } = await promisify(execFile)('wrk', [...load, collector.url], { env });
+    const stdout = await run('wrk', [...load, collector.url], { env });
     assert.doesNotMatch(stdout, /Non-2xx|Socket errors/);
     const acknowledged = Number(stdout.match(/(\d+) requests in/)[1]) * batch;
     assert.ok(rows() >= acknowledged);
@@ -110,7 +103,7 @@ test('ingest', async (t) => {
   let shortPeak: number;
   const batches = await medianRound(async () => {
     const own = await beacons(50, 64, SECONDS);
-    shortPeak ??= megabytes('VmHWM');
+    shortPeak ??= peak();
     const copied = rows();
     sql(machine, `\\copy (SELECT * FROM samples) TO '${dump}' (FORMAT binary)`);
     empty();
@@ -145,6 +138,6 @@ test('ingest', async (t) => {
     `pgbench at its best, with ${bestClients} clients: ${round(best)} rows/s; ${(singles.own / best).toFixed(2)}x`,
   );
   console.log(
-    `peak resident: ${round(shortPeak)} MB after ${SECONDS} s; ${round(megabytes('VmHWM'))} MB after ${10 * SECONDS} s more, at ${round(longRun)} rows/s`,
+    `peak resident: ${round(shortPeak)} MB after ${SECONDS} s; ${round(peak())} MB after ${10 * SECONDS} s more, at ${round(longRun)} rows/s`,
   );
 });

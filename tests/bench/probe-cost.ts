@@ -1,8 +1,8 @@
 // What the probe takes of the main thread, beside no probe and beside OpenTelemetry.
 import { buildSync } from 'esbuild';
 import type { Browser } from 'playwright-core';
-import { DONE, delta, ROLE, reply, say, whole } from '../browser/support/replies.js';
 import { serve, tag } from '../browser/support/site.js';
+import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
 import { rank } from './rank';
 
 const EVENTS = 1000;

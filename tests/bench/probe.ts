@@ -2,10 +2,11 @@
 // Usage: node --import tsx bench/probe.ts [size] [accuracy] [cost] [tasks]
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { type Browser, chromium } from 'playwright-core';
-import { DONE, ROLE, reply, say } from '../browser/support/replies.js';
+import type { Browser } from 'playwright-core';
 import { serve, tag } from '../browser/support/site.js';
-import { until } from '../browser/support/until.js';
+import { launchChromium } from '../support/chromium';
+import { DONE, ROLE, reply, say } from '../support/replies';
+import { until } from '../support/until';
 import { cost, openTelemetry, tasks } from './probe-cost';
 import { rank } from './rank';
 
@@ -54,12 +55,8 @@ async function accuracy(browser: Browser): Promise<void> {
 }
 
 const chosen = process.argv.slice(2);
-const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
 // Or else the debugger that drives the browser has each script parsed again, for its stack traces.
-const browser = await chromium.launch({
-  executablePath,
-  args: ['--js-flags=--no-enable-lazy-source-positions'],
-});
+const browser = await launchChromium(['--js-flags=--no-enable-lazy-source-positions']);
 for (const benchmark of [size, accuracy, cost, tasks]) {
   if (chosen.length === 0 || chosen.includes(benchmark.name)) await benchmark(browser);
 }

@@ -1,11 +1,12 @@
 // Reports beside percentile_disc, DuckDB and chdb, on the same rows in the same run. See docs/reports.md.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { ADMIN_TOKEN, Machine, ROOT, TARGET, until } from '../support/collector';
 import { postgresTool, sql } from '../support/postgres';
+import { peakMegabytes } from '../support/processes';
 import { rank } from './rank';
 
 const SIZES = (process.env.SIZES ?? '1M,10M').split(',');
@@ -57,9 +58,6 @@ for (const size of SIZES) {
       collector = await start(...flags);
     };
     const ask = (path: string) => collector.api(`sites/bench/${path}&${PERIOD}`);
-    const peakMegabytes = () =>
-      Number(readFileSync(`/proc/${collector.run.child.pid}/status`, 'utf8').match(/VmHWM:\s+(\d+)/)?.[1]) /
-      1000;
 
     if ((await collector.api('sites')).sites.length === 0) {
       await machine.ttft('simulate', '--site', 'bench', '--samples', size, '--days', '30');
@@ -117,12 +115,12 @@ for (const size of SIZES) {
 
     const others: Record<string, number> = {};
     for (const path of OTHER_QUESTIONS) others[path] = Math.round(await medianMs(3, () => ask(path)));
-    const [usualPeak, roomy] = [peakMegabytes(), await ask(pathOf([]))];
+    const [usualPeak, roomy] = [peakMegabytes(collector.run.child.pid), await ask(pathOf([]))];
     await restart('--report-memory', '32MB');
     times['ttft, in 32 MB'] = [];
     for (const filters of CASES) times['ttft, in 32 MB'].push(await medianMs(3, () => ask(pathOf(filters))));
     assert.deepEqual((await ask(pathOf([]))).total.percentiles, roomy.total.percentiles);
-    const crampedPeak = peakMegabytes();
+    const crampedPeak = peakMegabytes(collector.run.child.pid);
     await collector.stop('SIGTERM');
 
     const peers = [join(ROOT, 'tests/bench/report_peers.py'), rows, REST, ...CASES.map(condition)];

@@ -5,7 +5,8 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Machine, TARGET } from '../support/collector';
 import { result } from '../support/lab';
-import { DONE, ROLE, say, serveModel, usage } from '../support/model';
+import { serveModel } from '../support/model';
+import { DONE, ROLE, STOP, say, usage } from '../support/replies';
 import { rank } from './rank';
 
 const MOST_ADDED_MS = 2;
@@ -32,7 +33,7 @@ test(`a sweep adds under ${MOST_ADDED_MS} ms at p50`, async (t) => {
         response.write(say('word '));
         await sleep(10 + 10 * Math.random());
       }
-      response.end(usage(TOKENS) + DONE);
+      response.end(STOP + usage(20, TOKENS) + DONE);
     });
     const [tier] = (await result(machine, `sweep ${url} --model m ${load} --requests ${requests}`)).tiers;
     assert.equal(tier.errors, 0);

@@ -2,13 +2,13 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from 'socket.io';
 import { WebSocketServer } from 'ws';
+import { DONE, gate, reply, say } from '../support/replies';
 import { browserTest } from './support/browser.js';
-import { DONE, gate, reply, say } from './support/replies.js';
 import { STUB, serveScript, tag, WASM_PATH } from './support/site.js';
 import { assertBetween, assertFields } from './support/tab.js';
-import { sleep } from './support/until.js';
 
 browserTest('startTurn() measures a WebSocket', async (open) => {
   const tab = await open();

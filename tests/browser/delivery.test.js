@@ -1,10 +1,11 @@
 // How samples reach the collector.
 
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inTurn, whole } from '../support/replies';
+import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
-import { inTurn, whole } from './support/replies.js';
 import { assertBetween } from './support/tab.js';
-import { sleep, until } from './support/until.js';
 
 const SINK = '/rum/v1/samples';
 const beacons = (tab) =>

@@ -1,11 +1,12 @@
 // The page must work exactly as it does without the probe.
 
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DONE, HANG, ROLE, reply, say, whole } from '../support/replies';
+import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
-import { DONE, HANG, ROLE, reply, say, whole } from './support/replies.js';
 import { STUB, serveWasm, tag, WASM_PATH } from './support/site.js';
 import { assertBetween, assertFields } from './support/tab.js';
-import { sleep, until } from './support/until.js';
 
 const MATCH_ALL = 'data-match="/api/*"';
 const BODY = [ROLE, 30, say('Hello'), 30, DONE];

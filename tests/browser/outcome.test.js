@@ -1,10 +1,11 @@
 // How turns end.
 
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DONE, gate, HANG, HELLO, ROLE, reply, say, sse, whole } from '../support/replies';
+import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
-import { DONE, gate, HANG, HELLO, ROLE, reply, say, sse, whole } from './support/replies.js';
 import { assertBetween, assertFields } from './support/tab.js';
-import { sleep, until } from './support/until.js';
 
 const ASKS_FOR_STREAM = '{"messages":[],"stream":true}';
 const requested = (tab) =>

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { createServer } from 'vite';
+import { DONE, HELLO, ROLE, reply, say, sse } from '../support/replies';
+import { until } from '../support/until';
 import { installedApp } from './support/app.js';
 import { browserTest, engine } from './support/browser.js';
-import { DONE, HELLO, ROLE, reply, say, sse } from './support/replies.js';
 import { tag } from './support/site.js';
 import { assertBetween } from './support/tab.js';
-import { until } from './support/until.js';
 
 const openApp = (open, routes) => open({ routes: { ...installedApp().routes, ...routes } });
 const COMPLETIONS = { '/v1/chat/completions': reply(HELLO) };

@@ -1,7 +1,7 @@
 // Which change to the page is the token, and when it is painted.
 
+import { callTool, DONE, ROLE, say, think } from '../support/replies';
 import { browserTest } from './support/browser.js';
-import { callTool, DONE, ROLE, say, think } from './support/replies.js';
 import { assertBetween, assertFields, DRAWING } from './support/tab.js';
 
 const speak = (...words) => [ROLE, 50, ...words.flatMap((word) => [say(word), 150]), DONE];

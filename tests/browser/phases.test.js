@@ -1,11 +1,12 @@
 // Where the time went.
 
 import assert from 'node:assert/strict';
+import { behindNginx } from '../support/proxies';
+import { DONE, delta, HELLO, ROLE, repeat, reply, say, sse, usage } from '../support/replies';
+import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
-import { behindNginx, serveFarAway } from './support/network.js';
-import { DONE, delta, HELLO, ROLE, reply, say, sse, usage } from './support/replies.js';
+import { serveFarAway } from './support/network.js';
 import { assertBetween, assertFields, assertPhasesAddUp } from './support/tab.js';
-import { until } from './support/until.js';
 
 const ROUND_TRIP = 100;
 const THINKING = 120;
@@ -107,7 +108,7 @@ browserTest('timings in the stream and the app’s `ttft` object are read', asyn
   await tab.paintedSample({ queue_ms: 20, prefill_ms: 5, retrieval_ms: 8, backend: 'iad', cache: 'prefix' });
 });
 
-const STEADY = [ROLE, ...Array.from({ length: 12 }, () => [say('word '), 40]).flat(), usage(1, 12), DONE];
+const STEADY = [ROLE, ...repeat(12, say('word '), 40), usage(1, 12), DONE];
 
 /** A busy machine can stall the page, and the probe then rightly gives no verdict. So this asks until it does. */
 async function verdict(tab) {

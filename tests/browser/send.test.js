@@ -1,8 +1,8 @@
 // When a turn's clock starts, and which requests belong to it.
 
 import assert from 'node:assert/strict';
+import { callTool, DONE, gate, HELLO, inTurn, ROLE, reply, say, usage, whole } from '../support/replies';
 import { browserTest } from './support/browser.js';
-import { callTool, DONE, gate, HELLO, inTurn, ROLE, reply, say, usage, whole } from './support/replies.js';
 import { assertBetween, assertFields } from './support/tab.js';
 
 const ENTER = '\uE007';

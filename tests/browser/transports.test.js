@@ -1,10 +1,10 @@
 // Every way in which a reply reaches a page.
 
 import assert from 'node:assert/strict';
+import { DONE, HANG, HELLO, reply, say, sse, whole } from '../support/replies';
+import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
-import { DONE, HANG, HELLO, reply, say, sse, whole } from './support/replies.js';
 import { assertBetween, assertFields } from './support/tab.js';
-import { until } from './support/until.js';
 
 const attributes = 'data-match="/api/reply, /api/jobs/*"';
 const PLAIN = { 'content-type': 'text/plain' };

@@ -1,8 +1,8 @@
 // The plain case: one tag, one fetch, one reply.
 
 import assert from 'node:assert/strict';
+import { DONE, gate, ROLE, say, usage } from '../support/replies';
 import { browserTest } from './support/browser.js';
-import { DONE, gate, ROLE, say, usage } from './support/replies.js';
 import { serveWasm, WASM_PATH } from './support/site.js';
 import { assertBetween, assertFields } from './support/tab.js';
 

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { openPage } from '../support/chromium';
 import { Machine, until } from '../support/collector';
 import { listen } from '../support/loopback';
+import { DONE, delta, play } from '../support/replies';
 
 async function say(page, text) {
   await page.getByLabel('Message').fill(text);
@@ -37,10 +38,7 @@ test('with an upstream, the demo relays its stream and its failures', async (t) 
   const upstream = createServer(async (request, response) => {
     requests.push({ url: request.url, ...(await json(request)) });
     if (requests.length > 1) return response.writeHead(429).end('slow down');
-    const chunk = { model: 'real-model', choices: [{ index: 0, delta: { content: '<b>Bonjour</b>' } }] };
-    response
-      .writeHead(200, { 'Content-Type': 'text/event-stream' })
-      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+    await play(response, [delta({ content: '<b>Bonjour</b>' }, { model: 'real-model' }), DONE]);
   });
   const url = `http://127.0.0.1:${await listen(t, upstream)}`;
   const demo = await new Machine(t).start('demo', '--upstream', url, '--model', 'real-model');

@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { openPage } from '../support/chromium';
 import { Machine } from '../support/collector';
 import { result } from '../support/lab';
-import { DONE, play, say, serveModel } from '../support/model';
+import { serveModel } from '../support/model';
+import { DONE, play, say } from '../support/replies';
 
 test("the doctor's verdicts on another origin are those of a real browser", async (t) => {
   const machine = new Machine(t);

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Machine, ROOT, sample, until } from '../support/collector';
 import { freePort } from '../support/loopback';
+import { scratchFolder, serve } from '../support/programs';
 
 const RULES = join(ROOT, 'deploy/prometheus-rules.yml');
 const ODD_MODEL = 'a "quoted" \\ {modèle}';
@@ -38,33 +38,30 @@ test('a real Prometheus scrapes the collector with a read token', async (t) => {
     authorization: { credentials: token },
     static_configs: [{ targets: [new URL(collector.url).host] }],
   };
-  const [config, address] = [join(machine.home, 'prometheus.yml'), `127.0.0.1:${await freePort()}`];
-  writeFileSync(config, JSON.stringify({ rule_files: [RULES], scrape_configs: [job] }));
-  const flags = [`--config.file=${config}`, `--web.listen-address=${address}`, '--storage.tsdb.path=data'];
-  const prometheus = spawn('prometheus', flags, { cwd: machine.home, stdio: 'ignore' });
-  const exited = once(prometheus, 'exit');
+  const [cwd, port] = [scratchFolder(), await freePort()];
+  const address = `127.0.0.1:${port}`;
+  writeFileSync(join(cwd, 'prometheus.yml'), JSON.stringify({ rule_files: [RULES], scrape_configs: [job] }));
+  const flags = [
+    '--config.file=prometheus.yml',
+    `--web.listen-address=${address}`,
+    '--storage.tsdb.path=data',
+  ];
+  await serve(t, port, ['prometheus', ...flags], { cwd });
 
   async function ask(query: string): Promise<{ metric: Record<string, string>; value: [number, string] }[]> {
-    const answer = await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query })}`).catch(
-      () => null,
-    );
-    return answer?.ok ? (await answer.json()).data.result : [];
+    const answer = await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query })}`);
+    return answer.ok ? (await answer.json()).data.result : [];
   }
-  try {
-    await until('a scrape', async () => (await ask('up == 1')).length);
-    const [median] = await ask('histogram_quantile(0.5, ttft_time_to_first_token_seconds_bucket)');
-    const { site, country, model } = median.metric;
-    assert.deepEqual([site, country, model], ['shop', 'JP', ODD_MODEL]);
-    // The second of three turns in the bucket from 0.25 to 0.5.
-    assert.equal(Number(median.value[1]).toFixed(4), '0.4167');
+  await until('a scrape', async () => (await ask('up == 1')).length);
+  const [median] = await ask('histogram_quantile(0.5, ttft_time_to_first_token_seconds_bucket)');
+  const { site, country, model } = median.metric;
+  assert.deepEqual([site, country, model], ['shop', 'JP', ODD_MODEL]);
+  // The second of three turns in the bucket from 0.25 to 0.5.
+  assert.equal(Number(median.value[1]).toFixed(4), '0.4167');
 
-    const { groups } = (await (await fetch(`http://${address}/api/v1/rules`)).json()).data;
-    const queries: string[] = groups.flatMap(({ rules }) => rules.map(({ query }) => query));
-    const selectors = new Set(queries.join(' ').match(/\bttft_\w+(\{[^}]*\})?/g));
-    assert.ok(selectors.size >= 8);
-    for (const selector of selectors) assert.notDeepEqual(await ask(selector), [], selector);
-  } finally {
-    prometheus.kill();
-    await exited;
-  }
+  const { groups } = (await (await fetch(`http://${address}/api/v1/rules`)).json()).data;
+  const queries: string[] = groups.flatMap(({ rules }) => rules.map(({ query }) => query));
+  const selectors = new Set(queries.join(' ').match(/\bttft_\w+(\{[^}]*\})?/g));
+  assert.ok(selectors.size >= 8);
+  for (const selector of selectors) assert.notDeepEqual(await ask(selector), [], selector);
 });

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Machine, sample, until } from '../support/collector';
 import { result } from '../support/lab';
-import { type Call, DONE, event, play, say, serveModel } from '../support/model';
+import { type Call, serveModel } from '../support/model';
+import { DONE, play, say, sse } from '../support/replies';
 
 const KEY = 'sk-secret-0123456789';
 const greet = ({ response }: Call) => play(response, [say('Hi'), DONE]);
@@ -64,7 +65,7 @@ test('the key goes to the server and nowhere else, however the server answers', 
     [
       /No credit for \[hidden\]/,
       4,
-      ({ response }) => play(response, [event({ error: `No credit for ${KEY}` })]),
+      ({ response }) => play(response, [sse({ error: `No credit for ${KEY}` })]),
     ],
   ];
   for (const [reason, requests, answer] of cases) {

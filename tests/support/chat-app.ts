@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
 import type { TestContext } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { type Collector, until } from './collector';
 import { listen } from './loopback';
+import { DONE, play, say } from './replies';
 
 const TOKEN_AFTER_MS = 200;
 
@@ -18,10 +18,7 @@ export async function startChatApp(t: TestContext) {
   const app = { url: '', tag: '' };
   const server = createServer(async ({ url }, response) => {
     if (url === '/chat') {
-      response.writeHead(200, { 'Content-Type': 'text/event-stream' }).flushHeaders();
-      await sleep(TOKEN_AFTER_MS);
-      const chunk = { choices: [{ index: 0, delta: { content: 'Hello there' } }] };
-      response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+      await play(response, [() => response.flushHeaders(), TOKEN_AFTER_MS, say('Hello there'), DONE]);
     } else if (url === '/chat-script') {
       response.setHeader('Content-Type', 'text/javascript').end(SCRIPT);
     } else if (url === '/') {

@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
-/** A page in a new Chromium, which `t.after` closes. Uncaught errors and CSP violations go to `problems`. */
-export async function openPage(t, options = {}) {
+export function launchChromium(args: string[]) {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath, args });
+}
+
+/** A page in a new Chromium, which `t.after` closes. Uncaught errors and CSP violations go to `problems`. */
+export async function openPage(t, options = {}) {
+  const browser = await launchChromium(['--disable-gpu', '--disable-quic']);
   t.after(() => browser.close());
   const page = await (await browser.newContext(options)).newPage();
   const problems = [];

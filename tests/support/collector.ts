@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { chownSync, copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { until } from '../browser/support/until.js';
+import { finish, start } from './programs';
+import { until } from './until';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
@@ -46,25 +45,15 @@ export class Machine {
 
   /** Starts a command, and gathers what it prints. */
   spawn(args, env = {}) {
-    const child = spawn(this.binary, args, {
+    return start(this.binary, args, {
       ...this.user,
       env: { PATH: process.env.PATH, HOME: this.home, ...this.env, ...env },
     });
-    const run = { child, stdout: '', stderr: '', exited: once(child, 'close').then(([code]) => code) };
-    for (const stream of ['stdout', 'stderr']) {
-      child[stream].setEncoding('utf8').on('data', (text) => {
-        run[stream] += text;
-      });
-    }
-    return run;
   }
 
   /** Runs a command to its end. */
-  async run(args, { input = '', env = {} } = {}) {
-    const run = this.spawn(args, env);
-    run.child.stdin.on('error', () => {}).end(input);
-    const code = await run.exited;
-    return { code, stdout: run.stdout, stderr: run.stderr };
+  run(args, { input = '', env = {} } = {}) {
+    return finish(this.spawn(args, env), input);
   }
 
   /** Runs a command that must succeed, and returns what it printed. */

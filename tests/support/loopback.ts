@@ -1,5 +1,6 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { createServer, type Server } from 'node:net';
 
 /** Listens on a free loopback port until `t.after`, and returns the port. */
 export async function listen(t, server) {
@@ -11,10 +12,26 @@ export async function listen(t, server) {
   return server.address().port;
 }
 
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+/** Undefined if the port is taken. */
+async function hold(port: number): Promise<Server | undefined> {
+  const server = createServer().listen(port, '127.0.0.1').unref();
+  return once(server, 'listening').then(
+    () => server,
+    () => undefined,
+  );
+}
+
+/**
+ * A port that stays free while tests run side by side. It is below those that the kernel hands out,
+ * and this process claims it by holding the odd port after it.
+ */
+export async function freePort(): Promise<number> {
+  for (let attempt = 0; attempt < 100; attempt++) {
+    const port = 2 * randomInt(10_000, 16_000);
+    const server = (await hold(port + 1)) && (await hold(port));
+    if (!server) continue;
+    await once(server.close(), 'close');
+    return port;
+  }
+  throw new Error('No port of 127.0.0.1 can be listened on');
 }

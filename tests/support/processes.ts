@@ -8,3 +8,8 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** The most memory that it has had resident, in MB of 1024 kB. */
+export function peakMegabytes(pid) {
+  return Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(/VmHWM:\s+(\d+)/)[1]) / 1024;
+}

@@ -6,12 +6,17 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
-import { until } from './collector';
+import { until } from './until';
+
+const scratchFolders: string[] = [];
+process.once('exit', () => {
+  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });
+});
 
 /** A folder that lasts until the tests of this file end, and so outlives the servers that use it. */
 export function scratchFolder(prefix = join(tmpdir(), 'ttft-e2e-')): string {
   const folder = mkdtempSync(prefix);
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
 
@@ -21,23 +26,30 @@ export function needs(...programs: string[]): { skip: string | false } {
   return { skip: missing.length > 0 && `it needs ${missing.join(' and ')}` };
 }
 
-function start(program: string, args: string[], options: SpawnOptions) {
-  const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-  const printed = { stdout: '', stderr: '' };
+/** Starts a program, and gathers what it prints. `exited` gives its exit code. */
+export function start(program: string, args: string[], options: SpawnOptions = {}) {
+  const child = spawn(program, args, { ...options, stdio: 'pipe' });
+  const started = { child, stdout: '', stderr: '', exited: once(child, 'close').then(([code]) => code) };
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].on('data', (text) => {
-      printed[stream] += text;
+    child[stream].setEncoding('utf8').on('data', (text) => {
+      started[stream] += text;
     });
   }
-  return { child, printed, closed: once(child, 'close') };
+  return started;
+}
+
+/** Gives a started program its whole input, and waits for its end. */
+export async function finish(started: ReturnType<typeof start>, input = '') {
+  started.child.stdin.on('error', () => {}).end(input);
+  const code = await started.exited;
+  return { code, stdout: started.stdout, stderr: started.stderr };
 }
 
 /** Runs a program to its end, and returns its output. If it fails, so does this, with all that it printed. */
 export async function run(program: string, args: string[], options: SpawnOptions = {}): Promise<string> {
-  const { printed, closed } = start(program, args, options);
-  const [code] = await closed;
-  assert.equal(code, 0, `${program} failed: ${printed.stdout}${printed.stderr}`);
-  return printed.stdout;
+  const { code, stdout, stderr } = await finish(start(program, args, options));
+  assert.equal(code, 0, `${program} failed: ${stdout}${stderr}`);
+  return stdout;
 }
 
 /** Runs a server until `t.after`, and returns once it listens on that loopback port. */
@@ -47,10 +59,10 @@ export async function serve(
   [program, ...args]: string[],
   options: SpawnOptions = {},
 ): Promise<void> {
-  const { child, printed, closed } = start(program, args, options);
-  t.after(() => child.kill('SIGKILL') && closed);
+  const server = start(program, args, options);
+  t.after(() => server.child.kill('SIGKILL') && server.exited);
   await until(program, async () => {
-    assert.equal(child.exitCode, null, printed.stdout + printed.stderr);
+    assert.equal(server.child.exitCode, null, server.stdout + server.stderr);
     const socket = connect(port, '127.0.0.1');
     return once(socket, 'connect').then(
       () => socket.destroy(),

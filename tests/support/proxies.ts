@@ -27,6 +27,9 @@ export async function startNginx(t: TestContext, server: string, http = ''): Pro
   return `http://127.0.0.1:${port}`;
 }
 
+export const behindNginx = (t: TestContext, upstream: string, directives: string): Promise<string> =>
+  startNginx(t, `location / { proxy_pass ${upstream}; ${directives} }`);
+
 /** A real Caddy with these site blocks. It signs its own certificates, and leaves the machine's trust alone. */
 export async function startCaddy(t: TestContext, port: number, sites: string, env = {}): Promise<void> {
   const folder = scratchFolder();

@@ -4,14 +4,16 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createBrotliCompress } from 'node:zlib';
-import { behindNginx } from '../browser/support/network.js';
 import { Machine } from '../support/collector';
-import { assertAtLeast, result, slowTls } from '../support/lab';
+import { assertAtLeast, result } from '../support/lab';
 import { freePort } from '../support/loopback';
-import { type Call, DONE, event, play, ROLE, repeat, say, serveModel, usage } from '../support/model';
+import { type Call, serveModel } from '../support/model';
+import { behindNginx } from '../support/proxies';
+import { DONE, play, ROLE, repeat, STOP, say, sse, usage } from '../support/replies';
+import { slowTls } from '../support/tls';
 
 const PAGE = 'https://shop.example';
-const STEADY = [ROLE, 200, ...repeat(30, say('word '), 25), usage(30), DONE];
+const STEADY = [ROLE, 200, ...repeat(30, say('word '), 25), STOP, usage(20, 30), DONE];
 const CORS = { 'Access-Control-Allow-Origin': '*', 'Access-Control-Allow-Headers': '*' };
 const TOLD = `headers;dur=0, queue;dur=5, retrieval;dur=30, tokenize;dur=2, prefill;dur=90, inflight;desc=3, backend;desc=fra, cache;desc=miss`;
 
@@ -29,7 +31,7 @@ const advice = ({ checks }: Diagnosis) => checks.map(({ finding, fix }) => `${fi
 
 test('a healthy endpoint behind TLS passes every check, and each phase is timed', async (t) => {
   const machine = new Machine(t);
-  const tls = slowTls(machine, 150);
+  const tls = slowTls(150);
   const { port, calls } = await serveModel(t, healthy, tls.create);
   const command = `doctor https://localhost:${port}/chat --model m --origin ${PAGE}/help`;
   assert.match(advice(await result(machine, command)), /TLS error: invalid peer certificate.*SSL_CERT_FILE/);
@@ -39,7 +41,7 @@ test('a healthy endpoint behind TLS passes every check, and each phase is timed'
   assert.deepEqual([found.code, faults(found), found.checks.length], [0, {}, 9]);
   assert.deepEqual(
     [found.format, found.model, found.buffered, found.prefill_ms],
-    ['openai-chat', 'mock', false, 90],
+    ['openai-chat', 'test-model', false, 90],
   );
   const { dns_ms, connect_ms, tls_ms, setup_ms, wait_ms, first_byte_ms, first_token_ms } = found;
   for (const [phase, least] of [
@@ -125,12 +127,12 @@ test("an app's own route gets its own body and headers, whatever it streams", as
   const machine = new Machine(t);
   const file = join(machine.home, 'question.json');
   writeFileSync(file, '\ufeff{"question": "Grüß"}', 'utf16le');
-  const sdk = event({ type: 'text-delta', id: '0', delta: 'word ' });
+  const sdk = sse({ type: 'text-delta', id: '0', delta: 'word ' });
   for (const [steps, format, buffered, formatLevel] of [
-    [[event({ type: 'start' }), ...repeat(20, sdk, 25)], 'vercel-ui', false, undefined],
+    [[sse({ type: 'start' }), ...repeat(20, sdk, 25)], 'vercel-ui', false, undefined],
     [repeat(20, 'Some words ', 25), 'text', false, 'warn'],
-    [repeat(20, event({ piece: 'word ' }), 25), null, false, 'warn'],
-    [[event({ piece: 'word ' }).repeat(20)], null, true, 'warn'],
+    [repeat(20, sse({ piece: 'word ' }), 25), null, false, 'warn'],
+    [[sse({ piece: 'word ' }).repeat(20)], null, true, 'warn'],
   ] as const) {
     const { origin, calls } = await serveModel(t, ({ request, response }) =>
       request.method === 'POST' ? play(response, [...steps]) : response.writeHead(405).end(),
@@ -165,7 +167,7 @@ test('a request that fails says why, and no secret or escape code reaches the te
     ],
     [
       /error in the reply.*overloaded/,
-      ({ response }) => play(response, [ROLE, event({ error: { message: 'overloaded' } }), DONE]),
+      ({ response }) => play(response, [ROLE, sse({ error: { message: 'overloaded' } }), DONE]),
     ],
     [
       /without a token: <html>Sign in/,

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { tagIn } from '../support/chat-app';
 import { openPage } from '../support/chromium';
 import { Machine, until } from '../support/collector';
 import { listen } from '../support/loopback';
+import { DONE, play, ROLE, say } from '../support/replies';
 
 const TOKEN_AFTER_MS = 500;
 const BLOCK_MS = 300;
@@ -36,17 +37,7 @@ const chatPage = (snippet) => `<!doctype html><meta charset="utf-8">${snippet}
   };
 </script>`;
 
-async function streamReply(response) {
-  const send = (delta) =>
-    response.write(`data: ${JSON.stringify({ model: 'test-model', choices: [{ index: 0, delta }] })}\n\n`);
-  response.writeHead(200, { 'Content-Type': 'text/event-stream' });
-  send({ role: 'assistant', content: '' });
-  await sleep(TOKEN_AFTER_MS);
-  send({ content: 'Hello' });
-  await sleep(BLOCK_MS + 200);
-  send({ content: ' there' });
-  response.end('data: [DONE]\n\n');
-}
+const REPLY = [ROLE, TOKEN_AFTER_MS, say('Hello'), BLOCK_MS + 200, say(' there'), DONE];
 
 test('a painted token becomes a percentile under the right country', async (t) => {
   const machine = new Machine(t);
@@ -54,11 +45,11 @@ test('a painted token becomes a percentile under the right country', async (t) =
   let snippet = '';
   const app = createServer((request, response) =>
     request.url === '/chat'
-      ? streamReply(response)
+      ? play(response, REPLY)
       : response.setHeader('Content-Type', 'text/html').end(chatPage(snippet)),
   );
   const origin = `http://127.0.0.1:${await listen(t, app)}`;
-  [snippet] = (await machine.ttft('site', 'add', 'shop', '--origin', origin)).match(/<script>.*<\/script>/s);
+  snippet = tagIn(await machine.ttft('site', 'add', 'shop', '--origin', origin));
 
   const { page, problems } = await openPage(t, { timezoneId: 'Asia/Calcutta' });
   const turns = [];

@@ -2,8 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Machine, until } from '../support/collector';
-import { assertAtLeast, result, slowTls } from '../support/lab';
-import { type Call, DONE, delta, event, play, ROLE, repeat, say, serveModel, usage } from '../support/model';
+import { assertAtLeast, result } from '../support/lab';
+import { type Call, serveModel } from '../support/model';
+import { DONE, delta, play, ROLE, repeat, STOP, say, sse, usage } from '../support/replies';
+import { slowTls } from '../support/tls';
 
 const STEPS = [1, 4, 8, 16, 24, 32, 48];
 
@@ -32,8 +34,8 @@ for (const [name, queueMs, knee] of [
 test('a role chunk is no token, reasoning is no answer, and an event is not one token', async (t) => {
   const thought = [ROLE, say(' '), 100, delta({ reasoning_content: 'Hm' }), 100];
   const { url } = await serveModel(t, ({ response, body }) => {
-    const counts = JSON.parse(body).stream_options?.include_usage ? [usage(101)] : [];
-    return play(response, [...thought, ...repeat(10, say('ten tokens'), 30), ...counts, DONE]);
+    const counts = JSON.parse(body).stream_options?.include_usage ? [usage(20, 101)] : [];
+    return play(response, [...thought, ...repeat(10, say('ten tokens'), 30), STOP, ...counts, DONE]);
   });
   const machine = new Machine(t);
   const command = `sweep ${url} --model m --concurrency 8 --requests 8 --good-if tokens_per_s:1`;
@@ -59,7 +61,7 @@ test('every kind of failure is an error, also under status 200, and misses goodp
     ({ response }) => play(response, [say('Hi'), DONE]),
     ({ response }) => play(response, [1200, say('Slow'), DONE]),
     ({ response }) => response.writeHead(429).end('Slow down'),
-    ({ response }) => play(response, [say('Hi'), event({ error: { message: 'Out of memory' } }), DONE]),
+    ({ response }) => play(response, [say('Hi'), sse({ error: { message: 'Out of memory' } }), DONE]),
     ({ response }) => play(response, [ROLE, DONE]),
     ({ response }) => play(response, ['<html>Sign in']),
     ({ response }) => play(response, [say('Hi')]),
@@ -96,7 +98,7 @@ test('a step whose requests time out is past the knee, and the last to be run', 
 
 test('neither the warm-up nor a handshake is in the times', async (t) => {
   const machine = new Machine(t);
-  const tls = slowTls(machine, 1000);
+  const tls = slowTls(1000);
   machine.env = { SSL_CERT_FILE: tls.certificate };
   const { port, calls } = await serveModel(
     t,
@@ -127,7 +129,7 @@ test('open-loop arrivals do not wait for a server that has stalled', async (t) =
 
 test('an open-loop request that leaves late is timed from when it was due', async (t) => {
   const machine = new Machine(t);
-  const tls = slowTls(machine, 1500);
+  const tls = slowTls(1500);
   machine.env = { SSL_CERT_FILE: tls.certificate };
   const { port } = await serveModel(t, ({ response }) => play(response, [say('Hi'), DONE]), tls.create);
   const found = await result(

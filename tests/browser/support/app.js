@@ -1,11 +1,11 @@
 // Installs the npm package from its tarball into a copy of ../app, and builds that with Vite.
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { whole } from './replies.js';
+import { scratchFolder } from '../../support/programs';
+import { whole } from '../../support/replies';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const TYPES = { '.js': 'text/javascript', '.wasm': 'application/wasm' };
@@ -15,8 +15,7 @@ let app;
 /** The app's folder, a function that runs a command in it, and the routes of its built files. */
 export function installedApp() {
   if (app) return app;
-  const parent = mkdtempSync(join(tmpdir(), 'ttft-app-'));
-  process.once('exit', () => rmSync(parent, { recursive: true }));
+  const parent = scratchFolder();
   const folder = join(parent, 'app');
   const env = { ...process.env, PATH: `${here('../../node_modules/.bin')}:${process.env.PATH}` };
   const run = (command, ...args) =>

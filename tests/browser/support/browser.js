@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { HELLO, reply } from './replies.js';
+import { HELLO, reply } from '../../support/replies';
 import { serve, tag } from './site.js';
 import { Tab } from './tab.js';
 import { launch } from './webdriver.js';

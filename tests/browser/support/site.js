@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { whole } from './replies.js';
+import { whole } from '../../support/replies';
 
 const generated = new URL('../../../web/loader/generated/', import.meta.url);
 const read = (name) => readFileSync(new URL(name, generated));

@@ -1,7 +1,8 @@
 // What a test does with a loaded page.
 
 import assert from 'node:assert/strict';
-import { sleep, until } from './until.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../support/until';
 
 /** Firefox and WebKit round their clocks to a millisecond. */
 const CLOCK = 1.1;

@@ -2,8 +2,8 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { until } from './until.js';
+import { freePort } from '../../support/loopback';
+import { until } from '../../support/until';
 
 const CHROMIUM_FLAGS = [
   '--headless',
@@ -27,14 +27,6 @@ const ENGINES = {
   },
   webkit: { command: ['xvfb-run', '--auto-servernum', 'WebKitWebDriver'], capabilities: {} },
 };
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** Returns `call(method, path, body)` for the new session, and `quit()`. */
 export async function launch(engine) {

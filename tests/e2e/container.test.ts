@@ -34,6 +34,12 @@ test("the image's files are enough to serve, with DB-IP's countries and without 
   assert.equal(await collector.stop('SIGTERM'), 0);
 });
 
+test("the image has the binary's notices, and DB-IP's credit", async (t) => {
+  const { root } = await Image.assemble(t);
+  const notices = readFileSync(join(root, 'usr/share/doc/ttft/THIRD-PARTY-NOTICES'), 'utf8');
+  assert.match(notices, /^tokio \d.*^preact \d.*IP Geolocation by DB-IP.*CC BY 4\.0/ms);
+});
+
 test(
   "Compose's collector and Caddy take a turn from Chromium over TLS",
   needs('docker-compose'),

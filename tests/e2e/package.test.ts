@@ -39,6 +39,7 @@ test('the release files', async (t) => {
     for (const file of ['LICENSE-MIT', 'LICENSE-APACHE', 'docs/deploy.md', 'deploy/ttft.service']) {
       assert.ok(existsSync(join(unpacked, file)), file);
     }
+    assert.match(readFileSync(join(unpacked, 'THIRD-PARTY-NOTICES'), 'utf8'), /^tokio \d.*^preact \d/ms);
   });
 
   await t.test('its completions work in bash and fish, and load in zsh', async () => {

@@ -21,6 +21,7 @@ const command = (keyword: string): string[] => JSON.parse(last(keyword).replace(
 /** The image's file system around the debug binary. Commands run in a chroot, with the Dockerfile's user and variables. */
 export class Image {
   private constructor(
+    readonly root: string,
     private machine: Machine,
     private enter: string[],
   ) {}
@@ -39,7 +40,7 @@ export class Image {
     machine.env = Object.fromEntries(
       Array.from(last('ENV').matchAll(/(\w+)=(\S+)/g), (pair) => pair.slice(1)),
     );
-    return new Image(machine, enter);
+    return new Image(root, machine, enter);
   }
 
   /** It listens on loopback, whatever `env` says. */

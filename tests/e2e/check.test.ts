@@ -30,23 +30,23 @@ test('ttft check passes, fails, or says that it cannot tell', async (t) => {
     [only('late'), 1, /failed +goodput >= 95% +0% in 300 turns.* has no failure, ttft_ms <= 1000\./],
     [only('close'), 3, /too_few +goodput >= 95% +95% in 300 turns/],
     [only('young'), 3, /20 turns, of 30 needed.*Too few samples to tell\./s],
-    [[...only('young'), '--min-count', '10', '--objective', 'p50 < 1s'], 0, /309 ms in 20 turns/],
+    [[...only('young'), '--min-count', '10', '--target', 'p50 < 1s'], 0, /309 ms in 20 turns/],
     [
-      [...only('old'), '--objective', 'errors < 5%', '--objective', 'P95 TTFT < 0.35s'],
+      [...only('old'), '--target', 'errors < 5%', '--target', 'P95 TTFT < 0.35s'],
       1,
       /passed.*failed +p95/s,
     ],
-    [[...only('old'), '--objective', 'p50 e2e < 9s'], 3, /0 turns, of 30 needed/],
+    [[...only('old'), '--target', 'p50 e2e < 9s'], 3, /0 turns, of 30 needed/],
     [against('same'), 0, /passed +B is no worse than A/],
     [against('old', 'late'), 0, /passed +goodput.*B is faster/s],
     [against('slower'), 1, /passed +goodput.*failed +B is no worse than A +B is slower by 300 ms/s],
-    [[...against('failing'), '--objective', 'none'], 1, /regressed in errors \(0\.00% to 20\.00%\)/],
-    [[...against('dead'), '--objective', 'none'], 1, /regressed in errors/],
+    [[...against('failing'), '--target', 'none'], 1, /regressed in errors \(0\.00% to 20\.00%\)/],
+    [[...against('dead'), '--target', 'none'], 1, /regressed in errors/],
     [against('late', 'late,none'), 1, /failed +goodput.*passed +B is no worse/s],
     [against('same', 'young'), 3, /too_few +B is no worse than A/],
     [against('misspelled'), 3, /300 measured in A and 0 in B/],
-    [['--objective', 'errors > 1%'], 2, /try errors <= 1%/],
-    [['--objective', 'none'], 2, /nothing to check/],
+    [['--target', 'errors > 1%'], 2, /try errors <= 1%/],
+    [['--target', 'none'], 2, /nothing to check/],
     [['--hold', 'model'], 2, /slices are the same/],
   ];
   for (const [args, expected, words] of cases) {
@@ -59,7 +59,7 @@ test('ttft check passes, fails, or says that it cannot tell', async (t) => {
   unread.stdout.destroy();
   assert.deepEqual(await once(unread, 'exit'), [3, null]);
 
-  await machine.ttft('objective', 'set', 'ttft', '--at-most', '2000');
+  await machine.ttft('objective', 'set', 'ttft <= 2s');
   const { outcome, checks } = JSON.parse(await machine.ttft('check', ...only('late'), '--format', 'json'));
   assert.deepEqual([outcome, checks[0].check, checks.length], ['passed', 'goodput >= 95%', 1]);
 });

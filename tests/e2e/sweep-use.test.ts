@@ -137,7 +137,7 @@ test('a run past a limit is refused before any request', async (t) => {
     ['--concurrency 1 --requests 100001', /1..=100000/],
     ['--concurrency 1 --rate 1', /cannot be used with/],
     ['--rate 0.01', /raise --max-time/],
-    ['--rate 1 --good-if ttft_ms:800', /a sweep measures first_token_ms/],
+    ['--rate 1 --objective ttft_ms<=800', /a sweep measures first_token_ms/],
     ['--rate 1 --prompts missing.txt', /cannot read missing.txt/],
   ] as const) {
     const { code, stderr } = await machine.run(`sweep ${url} --model m ${flags}`.split(' '));

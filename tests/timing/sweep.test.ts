@@ -38,7 +38,7 @@ test('a role chunk is no token, reasoning is no answer, and an event is not one 
     return play(response, [...thought, ...repeat(10, say('ten tokens'), 30), STOP, ...counts, DONE]);
   });
   const machine = new Machine(t);
-  const command = `sweep ${url} --model m --concurrency 8 --requests 8 --good-if tokens_per_s:1`;
+  const command = `sweep ${url} --model m --concurrency 8 --requests 8 --objective tokens_per_s>=1`;
   const [tier] = (await result(machine, command)).tiers;
   for (const [metric, least] of Object.entries({ first_token_ms: 100, first_answer_ms: 200, e2e_ms: 500 }))
     assertAtLeast(tier[metric].p50, least);

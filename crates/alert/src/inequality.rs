@@ -84,15 +84,9 @@ impl Sign {
 impl Inequality {
     /// `examples` are shown if it has no sign.
     pub(crate) fn read(typed: &str, examples: &str) -> Result<Self, Invalid> {
-        if typed.len() > LONGEST {
-            return Err(Invalid(format!("a condition has up to {LONGEST} bytes")));
-        }
-        let plain = Vec::from_iter(typed.split_whitespace()).join(" ").to_lowercase();
-        let (sign, (measure, limit)) = (SIGNS.iter())
-            .find_map(|(spelling, sign)| Some((*sign, plain.split_once(spelling)?)))
-            .ok_or_else(|| Invalid(format!("{typed:?} needs a form like {examples}")))?;
+        let (measure, sign, limit) = split(typed, examples)?;
         let measure = measure.parse()?;
-        Ok(Self { measure, sign, limit: read_limit(measure, limit.trim())? })
+        Ok(Self { measure, sign, limit: read_limit(measure, &limit)? })
     }
 
     /// Whether it is true when things go well. `None` if that cannot be said.
@@ -105,28 +99,54 @@ impl Inequality {
     }
 }
 
+/// What stands before the sign, the sign, and what follows it, in lower case.
+pub(crate) fn split(typed: &str, examples: &str) -> Result<(String, Sign, String), Invalid> {
+    if typed.len() > LONGEST {
+        return Err(Invalid(format!("a condition has up to {LONGEST} bytes")));
+    }
+    let plain = Vec::from_iter(typed.split_whitespace()).join(" ").to_lowercase();
+    let (sign, (subject, limit)) = (SIGNS.iter())
+        .find_map(|(spelling, sign)| Some((*sign, plain.split_once(spelling)?)))
+        .ok_or_else(|| Invalid(format!("{typed:?} needs a form like {examples}")))?;
+    Ok((subject.trim().into(), sign, limit.trim().into()))
+}
+
 fn read_limit(measure: Measure, typed: &str) -> Result<Limit, Invalid> {
-    let compact = typed.replace("the ", "").replace(' ', "");
-    let (limit, examples) = match (compact.contains("usual"), measure.unit()) {
-        (true, unit) => (read_factor(&compact, unit).map(Limit::TimesUsual), "1.5x usual"),
-        (false, None) => {
+    if !typed.contains("usual") {
+        return read_fixed(measure, measure.unit(), typed).map(Limit::Fixed);
+    }
+    let factor = read_factor(&typed.replace("the ", "").replace(' ', ""), measure.unit());
+    factor.map(Limit::TimesUsual).ok_or_else(|| bad_limit(measure, "1.5x usual", typed))
+}
+
+/// Without a unit, it is a share.
+pub(crate) fn read_fixed(
+    subject: impl fmt::Display,
+    unit: Option<Unit>,
+    typed: &str,
+) -> Result<f64, Invalid> {
+    let compact = typed.replace(' ', "");
+    let (limit, examples) = match unit {
+        None => {
             let percent = compact.strip_suffix('%').and_then(|percent| scaled(percent, -2));
-            (percent.filter(|share| *share <= 1.0).map(Limit::Fixed), "2.5%, up to 100%")
+            (percent.filter(|share| *share <= 1.0), "2.5%, up to 100%")
         }
-        (false, Some(Unit::Milliseconds)) => {
+        Some(Unit::Milliseconds) => {
             let number = compact.trim_end_matches(char::is_alphabetic);
             let milliseconds = match &compact[number.len()..] {
                 "" | "ms" => scaled(number, 0),
                 "s" | "sec" | "second" | "seconds" => scaled(number, 3),
                 _ => None,
             };
-            (milliseconds.map(Limit::Fixed), "1500 ms or 1.5 s")
+            (milliseconds, "1500 ms or 1.5 s")
         }
-        (false, Some(_)) => (scaled(&compact, 0).map(Limit::Fixed), "20 or 1500.5"),
+        Some(_) => (scaled(&compact, 0), "20 or 1500.5"),
     };
-    limit.ok_or_else(|| {
-        Invalid(format!("the limit of {measure} must be like {examples}, not {typed:?}"))
-    })
+    limit.ok_or_else(|| bad_limit(subject, examples, typed))
+}
+
+fn bad_limit(subject: impl fmt::Display, examples: &str, typed: &str) -> Invalid {
+    Invalid(format!("the limit of {subject} must be like {examples}, not {typed:?}"))
 }
 
 fn read_factor(compact: &str, unit: Option<Unit>) -> Option<f64> {

@@ -1,8 +1,10 @@
-//! Alert rules: how they are typed, judged, fired and resolved. Nothing here does I/O or reads a clock.
+//! Objectives, release targets and alert rules: how they are typed and judged, and when an alert
+//! fires or ends. Nothing here does I/O or reads a clock.
 
 mod condition;
 mod inequality;
 mod measure;
+mod objective;
 mod reading;
 mod rule;
 mod target;
@@ -11,6 +13,7 @@ mod watch;
 
 pub use condition::Condition;
 pub use measure::{Measure, Turns};
+pub use objective::Objective;
 pub use reading::{Reading, Standing};
 pub use rule::{DEFAULT_MIN_COUNT, Period, Rule, RuleText};
 pub use target::{Outcome, Target};

@@ -1,4 +1,4 @@
-use ttft_alert::{Condition, Rule, RuleText, Target};
+use ttft_alert::{Condition, Objective, Rule, RuleText, Target};
 
 #[test]
 fn a_condition_is_read_as_people_type_it_and_reads_back_the_same() {
@@ -90,5 +90,32 @@ fn a_rule_has_defaults_and_limits() {
     ];
     for (text, cause) in windows.into_iter().chain(others) {
         assert!(Rule::read(&text).unwrap_err().0.contains(cause), "{text:?}");
+    }
+}
+
+#[test]
+fn an_objective_is_typed_as_a_condition_is() {
+    for (typed, clean) in [
+        ("First token under 0.8 s", "first_token_ms <= 800"),
+        ("ttft_ms<=800ms", "ttft_ms <= 800"),
+        ("tokens_per_s ≥ 20.5", "tokens_per_s >= 20.5"),
+        ("cached_tokens at least 1", "cached_tokens >= 1"),
+        ("steps <= 3", "steps <= 3"),
+    ] {
+        let objective: Objective = typed.parse().unwrap_or_else(|error| panic!("{typed}: {error}"));
+        assert_eq!(objective.to_string(), clean);
+        assert_eq!(clean.parse(), Ok(objective));
+    }
+    for (typed, cause) in [
+        ("ttft_ms", "needs a form like"),
+        ("speed < 1", "unknown metric"),
+        ("p95 ttft_ms < 1s", "--target"),
+        ("ttft_ms > 1s", "try ttft_ms <= 1000"),
+        ("tokens_per_s < 20", "try tokens_per_s >= 20"),
+        ("ttft_ms < -1", "must be like"),
+        ("ttft_ms < 2x usual", "must be like"),
+    ] {
+        let error = typed.parse::<Objective>().unwrap_err().0;
+        assert!(error.contains(cause), "{typed}: {error}");
     }
 }

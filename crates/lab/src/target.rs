@@ -55,8 +55,7 @@ impl Target {
             all.append(name, value);
         }
         url.query_pairs().for_each(|(_, value)| add_credentials(&mut secrets, &value));
-        if let Some(key) = key.map(str::trim).filter(|key| !key.is_empty()) {
-            let key = key.strip_prefix("Bearer ").unwrap_or(key);
+        if let Some(key) = key {
             let bearer = HeaderValue::try_from(format!("Bearer {key}"))
                 .map_err(|_| Invalid::new("the API key", "has a control character in it"))?;
             all.entry(header::AUTHORIZATION).or_insert(bearer);

@@ -13,20 +13,20 @@ use crate::Usage;
 use crate::client::Connection;
 use crate::output::{Output, Table, items, printable, text};
 
-/// Gate a release: exits 1 if an objective is missed or b has regressed, and 3 if it cannot tell yet
+/// Gate a release: exits 1 if a target is missed or b has regressed, and 3 if it cannot tell yet
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttft check --site shop --since 1h --where release:1.5
-  ttft check --site shop --objective 'p95 ttft_ms < 1.5s' --objective 'errors < 1%'
-  ttft check --site shop --a release:1.4 --b release:1.5 --hold model --objective none
+  ttft check --site shop --target 'p95 ttft_ms < 1.5s' --target 'errors < 1%'
+  ttft check --site shop --a release:1.4 --b release:1.5 --hold model --target none
 
-With --a and --b, slice b must be no slower and fail no more than slice a, and meet the objectives.")]
+With --a and --b, slice b must be no slower and fail no more than slice a, and meet the targets.")]
 pub struct Check {
     #[command(flatten)]
     selection: Selection,
     /// What the turns must meet together, or none; repeatable. Goodput is by `ttft objective list`
-    #[arg(long, value_name = "TARGET", default_value = "goodput >= 95%")]
-    objective: Vec<String>,
+    #[arg(long, default_value = "goodput >= 95%", value_delimiter = ',')]
+    target: Vec<String>,
     /// The fewest turns that are judged
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN_COUNT, value_parser = clap::value_parser!(u64).range(1..))]
     min_count: u64,
@@ -78,13 +78,11 @@ impl Check {
     }
 
     fn targets(&self) -> Result<Vec<Target>, Usage> {
-        let typed = self.objective.iter().filter(|typed| plain_name(typed) != "none");
+        let typed = self.target.iter().filter(|typed| plain_name(typed) != "none");
         let targets: Vec<Target> = (typed.map(|typed| typed.parse()).collect::<Result<_, _>>())
-            .map_err(|invalid| Usage(format!("--objective: {invalid}")))?;
+            .map_err(|invalid| Usage(format!("--target: {invalid}")))?;
         match targets.is_empty() && self.slices == Slices::default() {
-            true => {
-                Err(Usage("there is nothing to check; give an --objective, or --a and --b".into()))
-            }
+            true => Err(Usage("there is nothing to check; give a --target, or --a and --b".into())),
             false => Ok(targets),
         }
     }

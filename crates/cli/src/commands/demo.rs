@@ -3,6 +3,7 @@ use ttft_store::SiteSettings;
 use url::Url;
 
 use super::Serve;
+use super::endpoint::api_key;
 use crate::client::read_url;
 use crate::demo::{self, Upstream};
 use crate::service::Service;
@@ -13,7 +14,7 @@ use crate::service::Service;
   ttft demo
   ttft demo --upstream http://localhost:11434/v1 --model llama3.2
 
-If the upstream needs an API key, put it in TTFT_UPSTREAM_KEY.")]
+If the upstream needs an API key, put it in TTFT_API_KEY.")]
 pub struct Demo {
     /// An OpenAI-compatible server to chat with, instead of the pretend model
     #[arg(long, value_name = "URL", requires = "model", value_parser = read_url)]
@@ -27,11 +28,10 @@ pub struct Demo {
 
 impl Demo {
     pub async fn run(self) -> Result<()> {
-        let key = std::env::var("TTFT_UPSTREAM_KEY").ok();
         let upstream = self
             .upstream
             .zip(self.model)
-            .map(|(url, model)| Upstream::new(url, model, key))
+            .map(|(url, model)| Upstream::new(url, model, api_key()))
             .transpose()?;
         let service = Service::start(&self.serve).await?;
         service.store.add_site(demo::SITE, &SiteSettings::default(), false).await?;

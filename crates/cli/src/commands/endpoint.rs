@@ -9,8 +9,6 @@ use url::Url;
 use crate::Usage;
 use crate::client::read_url;
 
-/// It has no flag, since other users of a machine can read a command line.
-const KEY_VARIABLE: &str = "TTFT_API_KEY";
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(clap::Args)]
@@ -28,10 +26,19 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn open(self) -> Result<Target> {
-        let key = std::env::var(KEY_VARIABLE).ok();
-        let target = Target::new(self.address, key.as_deref(), &self.header, self.timeout);
+        let target = Target::new(self.address, api_key().as_deref(), &self.header, self.timeout);
         Ok(target.map_err(|invalid| Usage(invalid.0))?)
     }
+}
+
+/// The chat endpoint's. It has no flag, since other users of a machine can read a command line.
+pub fn api_key() -> Option<String> {
+    read_key(&std::env::var("TTFT_API_KEY").ok()?)
+}
+
+fn read_key(typed: &str) -> Option<String> {
+    let key = typed.trim();
+    Some(key.strip_prefix("Bearer ").unwrap_or(key).to_owned()).filter(|key| !key.is_empty())
 }
 
 /// A bare number is in seconds.
@@ -47,6 +54,14 @@ pub fn read_length(typed: &str) -> Result<Duration, &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_is_read_as_people_paste_it() {
+        for typed in ["sk-1", "sk-1\r\n", " Bearer sk-1"] {
+            assert_eq!(read_key(typed).as_deref(), Some("sk-1"), "{typed}");
+        }
+        assert_eq!(read_key("\n"), None);
+    }
 
     #[test]
     fn a_length_is_read_as_people_type_it() {

@@ -10,8 +10,9 @@ use crate::output::{Output, Table, items};
 /// List, set and remove the objectives that goodput is judged by
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  ttft objective set ttft_ms --at-most 800 --site shop
-  ttft objective set tokens_per_s --at-least 20 --where model:gpt-4o --site shop")]
+  ttft objective set 'ttft_ms <= 800ms' --site shop
+  ttft objective set 'tokens_per_s >= 20' --where model:gpt-4o --site shop
+  ttft objective remove ttft_ms --site shop")]
 pub struct Objective {
     #[command(subcommand)]
     action: Action,
@@ -30,34 +31,33 @@ enum Action {
     List,
     /// Add an objective, or replace the one with the same metric and filters
     Set {
+        /// In quotes, what a good turn has: 'ttft_ms <= 800ms' or 'tokens_per_s >= 20'
+        objective: ttft_alert::Objective,
         #[command(flatten)]
-        subject: Subject,
-        /// The highest value that is good
-        #[arg(long, value_name = "N", required_unless_present = "at_least", value_parser = read_limit)]
-        at_most: Option<f64>,
-        /// The lowest value that is good
-        #[arg(long, value_name = "N", value_parser = read_limit)]
-        at_least: Option<f64>,
+        scope: Scope,
     },
     /// Remove the objective with this metric and these filters
-    Remove(Subject),
+    Remove {
+        /// Its metric, such as ttft_ms
+        metric: Number,
+        #[command(flatten)]
+        scope: Scope,
+    },
 }
 
 #[derive(clap::Args)]
-struct Subject {
-    /// Any numeric field
-    metric: Number,
+struct Scope {
     /// Only for turns that pass a filter such as model:gpt-4o; repeatable
     #[arg(long = "where", value_name = "FILTER")]
     filters: Vec<Filter>,
 }
 
-impl Subject {
-    fn is_of(&self, objective: &ttft_store::Objective) -> bool {
+impl Scope {
+    fn remove(&self, metric: Number, objectives: &mut Vec<ttft_store::Objective>) {
         let within = |some: &[Filter], all: &[Filter]| some.iter().all(|one| all.contains(one));
-        objective.metric == self.metric
-            && within(&objective.filters, &self.filters)
-            && within(&self.filters, &objective.filters)
+        let is_same =
+            |other: &[Filter]| within(other, &self.filters) && within(&self.filters, other);
+        objectives.retain(|one| !(one.metric == metric && is_same(&one.filters)));
     }
 }
 
@@ -71,13 +71,17 @@ impl Objective {
         let old = objectives.clone();
         match self.action {
             Action::List => {}
-            Action::Set { subject, at_most, at_least } => {
-                objectives.retain(|objective| !subject.is_of(objective));
-                let Subject { metric, filters } = subject;
-                objectives.push(ttft_store::Objective { metric, at_most, at_least, filters });
+            Action::Set { objective, scope } => {
+                scope.remove(objective.metric, &mut objectives);
+                objectives.push(ttft_store::Objective {
+                    metric: objective.metric,
+                    at_most: objective.at_most(),
+                    at_least: objective.at_least(),
+                    filters: scope.filters,
+                });
             }
-            Action::Remove(subject) => {
-                objectives.retain(|objective| !subject.is_of(objective));
+            Action::Remove { metric, scope } => {
+                scope.remove(metric, &mut objectives);
                 if objectives == old {
                     bail!(Usage("there is no such objective; see `ttft objective list`".into()));
                 }
@@ -90,9 +94,4 @@ impl Objective {
         let columns = ["metric", "at_most", "at_least", "where"];
         self.output.print(&answer, &Table::of(items(&answer["objectives"]), &columns))
     }
-}
-
-fn read_limit(typed: &str) -> Result<f64, &'static str> {
-    let limit = typed.trim().trim_end_matches("ms").trim_end().parse::<f64>().ok();
-    limit.filter(|limit| limit.is_finite()).ok_or("give a number in the metric's unit, such as 800")
 }

@@ -1,7 +1,6 @@
 //! Steps of rising load against an OpenAI-compatible server.
 
 mod figures;
-mod goal;
 mod knee;
 mod load;
 mod pool;
@@ -15,11 +14,11 @@ use std::time::Duration;
 
 use bytes::Bytes;
 pub use figures::{Figures, METRICS, percentiles_of};
-pub use goal::Goal;
 pub use load::{Load, MOST_IN_FLIGHT};
 use serde::Serialize;
 use serde_json::{Map, Value};
 pub use tier::Tier;
+use ttft_alert::Objective;
 
 use self::pool::Pool;
 use self::step::{Attempt, Step};
@@ -37,7 +36,7 @@ pub struct Sweep {
     pub requests: usize,
     /// Sent in each step before those. By default, as many as it takes to bring the load up.
     pub warmup: Option<usize>,
-    pub goals: Vec<Goal>,
+    pub objectives: Vec<Objective>,
 }
 
 /// Why a sweep ended before its last step did.

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use ttft_alert::Objective;
 use ttft_sample::{Flag, Number};
 use ttft_stats::Estimate;
 
 use super::figures::{P95, sorted};
 use super::step::{Attempt, Step};
-use super::{Figures, Goal, Load, METRICS, Sweep, knee};
+use super::{Figures, Load, METRICS, Sweep, knee};
 use crate::failure::Cause;
 use crate::milliseconds;
 
@@ -66,7 +67,8 @@ pub(super) struct Doubts {
 impl Tier {
     pub(super) fn of(load: Load, step: &Step, sweep: &Sweep) -> Self {
         let Step { warmup, measured, .. } = step;
-        let verdicts = Vec::from_iter(measured.iter().filter_map(|one| is_good(one, &sweep.goals)));
+        let verdicts =
+            Vec::from_iter(measured.iter().filter_map(|one| is_good(one, &sweep.objectives)));
         let good = verdicts.iter().filter(|is_good| **is_good).count();
         // A request that timed out waited at least that long, which the knee must not overlook.
         let timed_out = |one: &Attempt| {
@@ -117,8 +119,8 @@ fn errors(attempts: &[Attempt]) -> usize {
 }
 
 /// As in a report: an error or a value past a limit misses, and a lacking value leaves it open.
-fn is_good(attempt: &Attempt, goals: &[Goal]) -> Option<bool> {
-    let verdicts = Vec::from_iter(goals.iter().map(|goal| goal.is_met_by(&attempt.sample)));
+fn is_good(attempt: &Attempt, objectives: &[Objective]) -> Option<bool> {
+    let verdicts = Vec::from_iter(objectives.iter().map(|one| one.is_met_by(&attempt.sample)));
     if attempt.failure.is_some() || verdicts.contains(&Some(false)) {
         return Some(false);
     }

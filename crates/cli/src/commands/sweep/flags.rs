@@ -1,7 +1,9 @@
 //! From what the user typed to the steps and the request.
 
 use serde_json::{Map, Value, json};
-use ttft_lab::sweep::{Load, MOST_IN_FLIGHT};
+use ttft_alert::Objective;
+use ttft_lab::sweep::{Load, METRICS, MOST_IN_FLIGHT};
+use ttft_sample::{Invalid, Number};
 use url::Url;
 
 const MOST_STEPS: usize = 50;
@@ -33,6 +35,13 @@ fn read_loads(typed: &str, read: impl Fn(&str) -> Option<Load>) -> Option<Loads>
     loads.sort_by(|a, b| a.amount().total_cmp(&b.amount()));
     loads.dedup();
     (1..=MOST_STEPS).contains(&loads.len()).then_some(Loads(loads))
+}
+
+pub fn read_objective(typed: &str) -> Result<Objective, Invalid> {
+    let measured = Some(typed.parse::<Objective>()?).filter(|one| METRICS.contains(&one.metric));
+    measured.ok_or_else(|| {
+        Invalid(format!("a sweep measures {}", METRICS.map(Number::name).join(", ")))
+    })
 }
 
 pub fn read_fields(typed: &str) -> Result<Map<String, Value>, String> {

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use tokio::signal::unix::{SignalKind, signal};
+use ttft_alert::Objective;
 use ttft_lab::prompts::Prompts;
-use ttft_lab::sweep::{self, Findings, Goal, Progress, Stop};
+use ttft_lab::sweep::{self, Findings, Progress, Stop};
 
 use self::flags::Loads;
 use super::compare::TOO_FEW_SAMPLES;
@@ -30,7 +31,7 @@ const MOST_REQUESTS: i64 = 100_000;
 Examples:
   ttft sweep http://localhost:8000/v1/chat/completions --model llama3.2 --concurrency 1,4,8,16,32
   ttft sweep localhost:8000/v1 --model llama3.2 --rate 2,4,8 --requests 400 --prompts-like shop \
-    --good-if first_token_ms:800,tokens_per_s:20"#
+    --objective 'first_token_ms <= 800ms' --objective 'tokens_per_s >= 20'"#
 )]
 #[command(group = clap::ArgGroup::new("load").required(true))]
 pub struct Sweep {
@@ -63,14 +64,9 @@ pub struct Sweep {
     /// More fields for each request, such as '{"ignore_eos": true}'; null removes one
     #[arg(long, value_name = "JSON", value_parser = flags::read_fields)]
     extra: Option<Map<String, Value>>,
-    /// The limits that goodput is judged by, with commas
-    #[arg(
-        long,
-        default_value = "first_token_ms:1000",
-        value_name = "METRIC:LIMIT",
-        value_delimiter = ','
-    )]
-    good_if: Vec<Goal>,
+    /// What a request must meet to count towards goodput; repeatable
+    #[arg(long = "objective", default_value = "first_token_ms <= 1s", value_name = "OBJECTIVE", value_delimiter = ',', value_parser = flags::read_objective)]
+    objectives: Vec<Objective>,
     /// When to stop and print what there is
     #[arg(long, default_value = "30m", value_name = "LENGTH", value_parser = read_length)]
     max_time: Duration,
@@ -92,7 +88,7 @@ impl Sweep {
             loads,
             requests: self.requests as usize,
             warmup: self.warmup.map(|count| count as usize),
-            goals: self.good_if,
+            objectives: self.objectives.clone(),
         };
         if sweep.shortest_run() > self.max_time {
             let seconds = sweep.shortest_run().as_secs();
@@ -102,13 +98,13 @@ impl Sweep {
         }
         let heading = format!("{} at {}, with {source}", self.model, sweep.target.name());
         let mut result = json!({
-            "url": sweep.target.name(), "model": self.model, "prompts": source, "objectives": sweep.goals,
+            "url": sweep.target.name(), "model": self.model, "prompts": source, "objectives": self.objectives,
         });
-        let goals = sweep.goals.clone();
+
         let findings = watch(sweep, self.max_time).await?;
 
         merge(&mut result, json!(findings));
-        let prose = tables::describe(&heading, &goals, &findings);
+        let prose = tables::describe(&heading, &self.objectives, &findings);
         self.output.print_as(&result, &tables::flat(&findings), &prose)?;
         if self.output.format != Format::Table {
             findings.warnings.iter().for_each(|warning| eprintln!("{warning}"));

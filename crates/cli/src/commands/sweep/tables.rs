@@ -1,7 +1,8 @@
 //! A sweep's findings for a terminal and for a spreadsheet.
 
 use serde_json::{Value, json};
-use ttft_lab::sweep::{Findings, Goal, METRICS, Tier};
+use ttft_alert::Objective;
+use ttft_lab::sweep::{Findings, METRICS, Tier};
 use ttft_sample::Number;
 
 use super::chart::chart;
@@ -22,18 +23,18 @@ const PACES: [Columns; 4] = [
     (Number::TokensPerS, "tokens/s", &["p50", "p5"]),
 ];
 
-pub fn describe(heading: &str, goals: &[Goal], findings: &Findings) -> String {
+pub fn describe(heading: &str, objectives: &[Objective], findings: &Findings) -> String {
     let (tiers, warnings) = (&findings.tiers, findings.warnings.join("\n"));
     if tiers.is_empty() {
         return format!("{}\n\nNo request was measured. {warnings}", printable(heading));
     }
-    let goals = Vec::from_iter(goals.iter().map(Goal::to_string)).join(" and ");
+    let good = Vec::from_iter(objectives.iter().map(Objective::to_string)).join(" and ");
     let counts = |tier: &Tier| {
         let (goodput, replies) = (percent(&json!(tier.goodput)), json!(tier.replies_per_s));
         vec![tier.requests.into(), tier.errors.into(), goodput, replies]
     };
     let paragraphs = [
-        format!("{}\nTimes are in ms. A good request has {goals}.", printable(heading)),
+        format!("{}\nTimes are in ms. A good request has {good}.", printable(heading)),
         table(tiers, &["requests", "errors", "goodput", "replies/s"], counts, &WAITS),
         table(tiers, &[], |_| Vec::new(), &PACES),
         chart(findings),

@@ -80,6 +80,24 @@ async fn each_planted_change_is_found() {
 }
 
 #[tokio::test]
+async fn evidence_gives_no_figure_for_what_has_no_turns() {
+    let mut dead = scenario(4_000, 0.0, |all| all.retrieval_ms = 1_500.0);
+    dead.change_after(0.7, |now| (now.release, now.error_share) = ("3", 1.0));
+    let evidence = assert_finds("release", dead).await["evidence"].to_string();
+    assert!(
+        evidence.contains("no waits to compare") && evidence.contains("to 100.0%"),
+        "{evidence}"
+    );
+
+    let mut lost_cache =
+        scenario(4_000, 0.0, |all| (all.prefix_hits, all.semantic_hits) = (1.0, 0.0));
+    lost_cache.change_after(0.5, |now| now.prefix_hits = 0.0);
+    let cache = assert_finds("cache", lost_cache).await;
+    assert_eq!(cache["sentence"], "Cache hits fell from 100% to 0% of turns.");
+    assert!(cache["seconds_lost"].as_u64() > Some(100), "{cache}");
+}
+
+#[tokio::test]
 async fn each_planted_standing_cause_is_found() {
     assert_finds("retrieval", scenario(2_000, 0.0, |all| all.retrieval_ms = 1_500.0)).await;
     assert_finds("rendering", scenario(2_000, 0.0, |all| all.render_ms = 300.0)).await;

@@ -5,7 +5,6 @@ use ttft_sample::{Dimension, Number};
 use ttft_stats::Percentile;
 use ttft_store::{Question, Selection, Site, Store, Summary, Summed, Tally};
 
-use super::Finding;
 use crate::api::compare::{self, Comparison};
 use crate::problem::Problem;
 
@@ -150,17 +149,5 @@ impl<'a> Study<'a> {
             ("hold", &hold.join(",")),
         ];
         self.link(&self.after, &view)
-    }
-}
-
-impl Finding {
-    pub fn new(
-        kind: &'static str,
-        lost_ms: f64,
-        sentence: String,
-        evidence: String,
-        link: String,
-    ) -> Self {
-        Self { kind, sentence, evidence, seconds_lost: (lost_ms / 1_000.0).round() as u64, link }
     }
 }

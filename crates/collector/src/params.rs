@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::Body as _;
@@ -19,7 +19,7 @@ const BODY_WITHIN: Duration = Duration::from_secs(10);
 
 /// Two sets of parameters from one query string. Any other name is refused: a misspelled
 /// filter must not widen a report or a deletion in silence.
-pub struct Query<A, B>(pub A, pub B);
+pub struct Query<A, B = NoParams>(pub A, pub B);
 
 impl<A, B, S> FromRequestParts<S> for Query<A, B>
 where
@@ -37,12 +37,21 @@ where
             .chain(B::into_params(in_query))
             .map(|known| known.name)
             .collect();
-        if let Some((name, _)) = url::form_urlencoded::parse(query.as_bytes())
-            .find(|(name, _)| !known.contains(&name.to_string()))
+        let mut pairs = url::form_urlencoded::parse(query.as_bytes());
+        if let Some((name, _)) =
+            pairs.into_iter().find(|(name, _)| !known.contains(&name.to_string()))
+        {
+            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+            return Err(Problem::bad_request(format!(
+                "unknown parameter {name:?}; known: {known}"
+            )));
+        }
+        // An empty value reads as an absent one, and a shell makes one of a variable that is not set.
+        if parts.method == Method::DELETE
+            && let Some((name, _)) = pairs.find(|(_, value)| value.is_empty())
         {
             return Err(Problem::bad_request(format!(
-                "unknown parameter {name:?}; known: {}",
-                known.join(", ")
+                "{name} is empty; give it a value or leave it out"
             )));
         }
         let unreadable =
@@ -57,6 +66,9 @@ where
 /// The second set, for a route that has only one.
 #[derive(serde::Deserialize, IntoParams)]
 pub struct NoParams {}
+
+/// For a removal that takes no parameter, and must not be mistaken for one that a filter narrows.
+pub type NoQuery = Query<NoParams>;
 
 /// A JSON body under any content type.
 pub struct JsonBody<T>(pub T);

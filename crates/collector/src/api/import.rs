@@ -24,7 +24,7 @@ use crate::State;
 use crate::access::AdminOf;
 use crate::ingest::minimize;
 use crate::location::continent_of;
-use crate::params::{NoParams, Query};
+use crate::params::Query;
 use crate::problem::Problem;
 use crate::routes::Routes;
 
@@ -71,7 +71,7 @@ struct RejectedLine {
 async fn import(
     app: State,
     AdminOf(site): AdminOf,
-    Query(params, NoParams {}): Query<ImportParams, NoParams>,
+    Query(params, _): Query<ImportParams>,
     body: Body,
 ) -> Result<Json<Imported>, Problem> {
     let spelling = Spelling {

@@ -11,7 +11,7 @@ use super::report::Estimate;
 use super::selection::SelectionParams;
 use crate::State;
 use crate::access::ReaderOf;
-use crate::params::{NoParams, Query};
+use crate::params::Query;
 use crate::problem::Problem;
 use crate::routes::Routes;
 
@@ -48,7 +48,7 @@ struct Point {
 async fn patience(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(selection, NoParams {}): Query<SelectionParams, NoParams>,
+    Query(selection, _): Query<SelectionParams>,
 ) -> Result<Json<Patience>, Problem> {
     let (selection, ..) = selection.bounded(site.id)?;
     let waits = async |metric, filters: &[&str]| {

@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use super::site_settings::SettingsChange;
 use crate::access::{AdminOf, Caller, ReaderOf, require};
-use crate::params::JsonBody;
+use crate::params::{JsonBody, NoQuery};
 use crate::problem::Problem;
 use crate::routes::Routes;
 use crate::{App, State};
@@ -161,7 +161,11 @@ async fn change_site(
     delete, path = "/v1/sites/{site}", params(("site" = String, Path)),
     responses((status = 204), (status = "default", body = Problem))
 )]
-async fn remove_site(app: State, AdminOf(site): AdminOf) -> Result<StatusCode, Problem> {
+async fn remove_site(
+    app: State,
+    AdminOf(site): AdminOf,
+    _: NoQuery,
+) -> Result<StatusCode, Problem> {
     app.store.remove_site(site.id).await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::access::{Caller, find_site, require};
-use crate::params::JsonBody;
+use crate::params::{JsonBody, NoQuery};
 use crate::problem::Problem;
 use crate::routes::Routes;
 use crate::{App, State};
@@ -85,6 +85,7 @@ async fn revoke_token(
     app: State,
     caller: Caller,
     id: Result<Path<i32>, PathRejection>,
+    _: NoQuery,
 ) -> Result<StatusCode, Problem> {
     let tokens = managed_by(&app, &caller).await?;
     let token = tokens.iter().find(|token| id.as_ref().is_ok_and(|id| id.0 == token.id));

@@ -112,6 +112,10 @@ async fn deletion_takes_exactly_what_is_named() {
         |query: &str| app.as_admin(Method::DELETE, &format!("/v1/sites/shop/samples?{query}"));
     delete("").problem(400).await;
     delete("since=1h&were=page:a").problem(400).await;
+    assert!(delete("where=page:a&to=").problem(400).await.starts_with("to is empty"));
+    for whole in ["sites/shop", "sites/shop/alerts/rules/slow", "tokens/1"] {
+        app.as_admin(Method::DELETE, &format!("/v1/{whole}?where=page:a")).problem(400).await;
+    }
     assert_eq!(delete("where=page:a").expect(200).await, json!({"deleted": 2}));
     assert_eq!(app.get("/v1/sites/shop/report").await["total"]["samples"], 1);
 

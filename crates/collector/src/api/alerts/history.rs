@@ -6,7 +6,7 @@ use utoipa_axum::routes;
 
 use crate::State;
 use crate::access::ReaderOf;
-use crate::params::{NoParams, Query};
+use crate::params::Query;
 use crate::problem::Problem;
 use crate::routes::Routes;
 
@@ -39,7 +39,7 @@ struct Alerts {
 async fn list_alerts(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(page, _): Query<Page, NoParams>,
+    Query(page, _): Query<Page>,
 ) -> Result<Json<Alerts>, Problem> {
     let limit = page.limit.unwrap_or(USUAL_PAGE);
     if !(1..=LARGEST_PAGE).contains(&limit) {

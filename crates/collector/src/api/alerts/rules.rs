@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 use crate::State;
 use crate::access::{AdminOf, ReaderOf};
 use crate::alerts::{Survey, read_name, survey};
-use crate::params::{JsonBody, NoParams, Query};
+use crate::params::{JsonBody, NoQuery, Query};
 use crate::problem::Problem;
 use crate::routes::Routes;
 
@@ -93,6 +93,7 @@ async fn remove_rule(
     app: State,
     AdminOf(site): AdminOf,
     Path((_, name)): Path<(String, String)>,
+    _: NoQuery,
 ) -> Result<StatusCode, Problem> {
     let name = read_name("a rule", &name)?;
     match app.store.remove_alert_rule((site.id, &name), Timestamp::now()).await? {
@@ -109,7 +110,7 @@ async fn remove_rule(
 async fn preview_rule(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(rule, _): Query<RuleText, NoParams>,
+    Query(rule, _): Query<RuleText>,
 ) -> Result<Json<Survey>, Problem> {
     Ok(Json(survey(&app.store, (&site, &Rule::read(&rule)?), &[], Timestamp::now()).await?))
 }

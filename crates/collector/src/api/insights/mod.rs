@@ -21,7 +21,7 @@ use utoipa_axum::routes;
 use super::selection::SelectionParams;
 use crate::State;
 use crate::access::ReaderOf;
-use crate::params::{NoParams, Query};
+use crate::params::Query;
 use crate::problem::Problem;
 use crate::routes::Routes;
 
@@ -75,7 +75,7 @@ impl Finding {
 async fn insights(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(selection, NoParams {}): Query<SelectionParams, NoParams>,
+    Query(selection, _): Query<SelectionParams>,
 ) -> Result<Json<Insights>, Problem> {
     let mut insights = Insights { simulated: site.simulated, too_few: true, findings: Vec::new() };
     if let Some(study) = Study::of(&app.store, &site, selection.bounded(site.id)?).await? {

@@ -20,6 +20,7 @@ const WATCHED_GROUPS: usize = 250;
 
 #[derive(Serialize, ToSchema)]
 pub struct Survey {
+    pub simulated: bool,
     /// The worst first.
     pub groups: Vec<Watched>,
     /// Set if there are more groups than a rule watches.
@@ -78,7 +79,7 @@ pub async fn survey(
     }));
     groups.sort_by_key(|group| group.observation.reading.standing);
     let problem = is_cut.then(|| format!("only the {WATCHED_GROUPS} busiest groups are watched"));
-    Ok(Survey { groups, problem })
+    Ok(Survey { simulated: site.simulated, groups, problem })
 }
 
 struct Subject<'a> {

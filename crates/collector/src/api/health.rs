@@ -5,18 +5,18 @@ use crate::problem::Problem;
 use crate::routes::Routes;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(alive)).routes(routes!(ready))
+    Routes::new().routes(routes!(get_health)).routes(routes!(get_readiness))
 }
 
 /// Whether the process is serving.
 #[utoipa::path(get, path = "/healthz", security(()), responses((status = 200, body = str)))]
-async fn alive() -> &'static str {
+async fn get_health() -> &'static str {
     "ok\n"
 }
 
 /// Whether a sample could be stored now.
 #[utoipa::path(get, path = "/readyz", security(()), responses((status = 200, body = str), (status = 503, body = Problem)))]
-async fn ready(app: State) -> Result<&'static str, Problem> {
+async fn get_readiness(app: State) -> Result<&'static str, Problem> {
     if app.store.is_ready().await {
         Ok("ok\n")
     } else {

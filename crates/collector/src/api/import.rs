@@ -35,7 +35,7 @@ const SILENT_SENDER: Duration = Duration::from_secs(60);
 static RUNNING: Semaphore = Semaphore::const_new(4);
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(import))
+    Routes::new().routes(routes!(import_samples))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -68,7 +68,7 @@ struct RejectedLine {
     request_body(content((String = "text/csv"), (String = "application/jsonl"))),
     responses((status = 200, body = Imported), (status = "default", body = Problem))
 )]
-async fn import(
+async fn import_samples(
     app: State,
     AdminOf(site): AdminOf,
     Query(params, _): Query<ImportParams>,

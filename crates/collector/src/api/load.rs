@@ -26,7 +26,7 @@ const SLICES: i64 = 1_440;
 const SAFE_SHARE: f64 = 0.8;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(load))
+    Routes::new().routes(routes!(get_load))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -35,7 +35,7 @@ struct Load {
     simulated: bool,
     /// The server does not tell `inflight`, so concurrency is the average overlap of turns.
     estimated: bool,
-    steps: Vec<Step>,
+    steps: Vec<LoadStep>,
     /// The concurrency after which p95 rises clearly and stays up.
     knee: Option<f64>,
     /// 80% of the knee.
@@ -43,7 +43,7 @@ struct Load {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Step {
+struct LoadStep {
     /// The mean over the step's turns.
     concurrency: f64,
     measured: u64,
@@ -56,7 +56,7 @@ struct Step {
     get, path = "/v1/sites/{site}/load", params(("site" = String, Path), SelectionParams, MetricParam),
     responses((status = 200, body = Load), (status = "default", body = Problem))
 )]
-async fn load(
+async fn get_load(
     app: State,
     ReaderOf(site): ReaderOf,
     Query(selection, metric): Query<SelectionParams, MetricParam>,
@@ -73,7 +73,7 @@ async fn load(
     let steps = merge_sparse(levels);
     let tails: Vec<_> = steps.iter().flat_map(|(_, values)| values.estimates(&[TAIL])).collect();
     let knee = ttft_stats::knee(&tails).map(|at| steps[at].0);
-    let steps = steps.into_iter().map(|(concurrency, values)| Step {
+    let steps = steps.into_iter().map(|(concurrency, values)| LoadStep {
         concurrency,
         measured: values.count(),
         percentiles: PERCENTILES

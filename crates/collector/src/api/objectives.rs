@@ -15,7 +15,7 @@ const OBJECTIVES: usize = 20;
 const FILTERS: usize = 5;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(show_objectives, set_objectives))
+    Routes::new().routes(routes!(get_objectives, set_objectives))
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -29,7 +29,7 @@ struct Objectives {
     get, path = "/v1/sites/{site}/objectives", params(("site" = String, Path)),
     responses((status = 200, body = Objectives), (status = "default", body = Problem))
 )]
-async fn show_objectives(ReaderOf(site): ReaderOf) -> Json<Objectives> {
+async fn get_objectives(ReaderOf(site): ReaderOf) -> Json<Objectives> {
     Json(Objectives { objectives: site.objectives })
 }
 

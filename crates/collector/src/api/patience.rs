@@ -20,7 +20,7 @@ const LONGEST_SECONDS: u32 = 120;
 const FEWEST_WAITING: u64 = 10;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(patience))
+    Routes::new().routes(routes!(get_patience))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -29,11 +29,11 @@ struct Patience {
     /// Turns in a visible tab that were served, failed or given up.
     turns: u64,
     abandoned: u64,
-    points: Vec<Point>,
+    points: Vec<PatiencePoint>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct Point {
+struct PatiencePoint {
     seconds: u32,
     /// The share that would have given up by then, had none been served.
     given_up: Estimate,
@@ -45,7 +45,7 @@ struct Point {
     get, path = "/v1/sites/{site}/patience", params(("site" = String, Path), SelectionParams),
     responses((status = 200, body = Patience), (status = "default", body = Problem))
 )]
-async fn patience(
+async fn get_patience(
     app: State,
     ReaderOf(site): ReaderOf,
     Query(selection, _): Query<SelectionParams>,
@@ -72,7 +72,7 @@ async fn patience(
         turns: gave_up.count() + served.count() + failed.count(),
         abandoned: gave_up.count(),
         points: points
-            .map(|(seconds, point)| Point {
+            .map(|(seconds, point)| PatiencePoint {
                 seconds,
                 given_up: point.share.into(),
                 still_waiting: point.still_waiting,

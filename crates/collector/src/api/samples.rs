@@ -41,7 +41,7 @@ struct ListParams {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Page {
+struct SamplePage {
     simulated: bool,
     #[schema(value_type = Vec<Object>)]
     samples: Vec<Sample>,
@@ -52,7 +52,10 @@ struct Page {
 /// List or export samples, of all time unless a period is given.
 #[utoipa::path(
     get, path = "/v1/sites/{site}/samples", params(("site" = String, Path), SelectionParams, ListParams),
-    responses((status = 200, body = Page), (status = "default", body = Problem))
+    responses(
+        (status = 200, content((SamplePage = "application/json"), (String = "text/csv"), (String = "application/jsonl"))),
+        (status = "default", body = Problem)
+    )
 )]
 async fn list_samples(
     app: State,
@@ -71,7 +74,7 @@ async fn list_samples(
     let mut samples = app.store.samples(&selection, Order::NewestFirst, after, limit + 1).await?;
     let has_more = samples.drain(samples.len().min(limit as usize)..).count() > 0;
     let next = samples.last().filter(|_| has_more).map(|last| Cursor::after(last).to_string());
-    Ok(Json(Page { simulated: site.simulated, samples, next }).into_response())
+    Ok(Json(SamplePage { simulated: site.simulated, samples, next }).into_response())
 }
 
 /// A failure midway breaks the connection off, so a cut file never looks whole.

@@ -14,12 +14,12 @@ use crate::routes::Routes;
 const SESSION_SECONDS: u32 = 30 * 24 * 3600;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(who, sign_in, sign_out))
+    Routes::new().routes(routes!(get_session, sign_in, sign_out))
 }
 
 /// What the caller may do.
 #[utoipa::path(get, path = "/v1/session", responses((status = 200, body = Grant), (status = "default", body = Problem)))]
-async fn who(caller: Caller) -> Json<Grant> {
+async fn get_session(caller: Caller) -> Json<Grant> {
     Json(caller.0)
 }
 

@@ -17,7 +17,7 @@ const NAME_LENGTH: usize = 64;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_sites, add_site)).routes(routes!(
-        show_site,
+        get_site,
         change_site,
         remove_site
     ))
@@ -128,7 +128,7 @@ async fn add_site(
     get, path = "/v1/sites/{site}", params(("site" = String, Path)),
     responses((status = 200, body = SiteWithSnippet), (status = "default", body = Problem))
 )]
-async fn show_site(
+async fn get_site(
     app: State,
     ReaderOf(site): ReaderOf,
     headers: HeaderMap,

@@ -18,7 +18,7 @@ const TURNS: usize = 25;
 const SLICES: i64 = 500;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(slowest))
+    Routes::new().routes(routes!(list_slowest))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -34,7 +34,7 @@ struct Slowest {
     get, path = "/v1/sites/{site}/slowest", params(("site" = String, Path), SelectionParams, MetricParam),
     responses((status = 200, body = Slowest), (status = "default", body = Problem))
 )]
-async fn slowest(
+async fn list_slowest(
     app: State,
     ReaderOf(site): ReaderOf,
     Query(selection, metric): Query<SelectionParams, MetricParam>,

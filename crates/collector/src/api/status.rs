@@ -17,7 +17,10 @@ use crate::problem::Problem;
 use crate::routes::Routes;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(status)).routes(routes!(site_drops)).routes(routes!(metrics))
+    Routes::new()
+        .routes(routes!(get_status))
+        .routes(routes!(list_drops))
+        .routes(routes!(get_metrics))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -32,7 +35,7 @@ struct Status {
 
 /// The collector's version, warnings and data credits.
 #[utoipa::path(get, path = "/v1/status", responses((status = 200, body = Status), (status = "default", body = Problem)))]
-async fn status(app: State, caller: Caller) -> Result<Json<Status>, Problem> {
+async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem> {
     Ok(Json(Status {
         version: env!("CARGO_PKG_VERSION"),
         warnings: app.locator.warnings(),
@@ -55,13 +58,13 @@ struct Drops {
     get, path = "/v1/sites/{site}/drops", params(("site" = String, Path)),
     responses((status = 200, body = Drops), (status = "default", body = Problem))
 )]
-async fn site_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>, Problem> {
+async fn list_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>, Problem> {
     Ok(Json(Drops { drops: app.store.drops(Some(site.id)).await? }))
 }
 
 /// Prometheus text. A token that is limited to one site gets only that site's series.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, body = str), (status = "default", body = Problem)))]
-async fn metrics(app: State, caller: Caller) -> impl IntoResponse {
+async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
     app.metrics.waiting.set(app.store.samples_waiting() as i64);
     app.metrics.ready.set(app.store.is_ready().await.into());
     let render = move || {

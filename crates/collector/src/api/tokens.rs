@@ -15,7 +15,7 @@ use crate::routes::Routes;
 use crate::{App, State};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_tokens, add_token)).routes(routes!(revoke_token))
+    Routes::new().routes(routes!(list_tokens, add_token)).routes(routes!(remove_token))
 }
 
 /// A misspelled `site` must not give a token for all sites, so unknown fields are refused.
@@ -81,7 +81,7 @@ async fn list_tokens(app: State, caller: Caller) -> Result<Json<Tokens>, Problem
     delete, path = "/v1/tokens/{id}", params(("id" = i32, Path)),
     responses((status = 204), (status = "default", body = Problem))
 )]
-async fn revoke_token(
+async fn remove_token(
     app: State,
     caller: Caller,
     id: Result<Path<i32>, PathRejection>,

@@ -48,7 +48,7 @@ impl Intake {
 }
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(take_beacon))
+    Routes::new().routes(routes!(add_samples))
 }
 
 /// Store samples. The answer comes only after the commit.
@@ -56,7 +56,7 @@ pub fn routes() -> Routes {
     post, path = "/v1/samples", security(()), request_body = Beacon,
     responses((status = 200, body = Receipt), (status = "default", body = Problem))
 )]
-async fn take_beacon(
+async fn add_samples(
     app: State,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,

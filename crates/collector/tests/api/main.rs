@@ -11,4 +11,5 @@ mod location;
 mod metrics;
 mod mutations;
 mod objectives;
+mod openapi;
 mod report;

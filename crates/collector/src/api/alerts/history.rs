@@ -28,6 +28,7 @@ struct Page {
 
 #[derive(Serialize, ToSchema)]
 struct Alerts {
+    simulated: bool,
     alerts: Vec<Alert>,
 }
 
@@ -45,5 +46,6 @@ async fn list_alerts(
     if !(1..=LARGEST_PAGE).contains(&limit) {
         return Err(Problem::bad_request(format!("limit must be 1 to {LARGEST_PAGE}")));
     }
-    Ok(Json(Alerts { alerts: app.store.alerts(site.id, page.offset.unwrap_or(0), limit).await? }))
+    let alerts = app.store.alerts(site.id, page.offset.unwrap_or(0), limit).await?;
+    Ok(Json(Alerts { simulated: site.simulated, alerts }))
 }

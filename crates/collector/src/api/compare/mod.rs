@@ -27,7 +27,7 @@ pub fn routes() -> Routes {
 
 /// Whether slice b is faster or slower than slice a, and whether it fails more.
 #[utoipa::path(
-    get, path = "/v1/sites/{site}/compare", operation_id = "compare",
+    get, path = "/v1/sites/{site}/compare",
     params(("site" = String, Path), SelectionParams, CompareParams),
     responses((status = 200, body = Comparison), (status = "default", body = Problem))
 )]

@@ -26,7 +26,7 @@ use crate::problem::Problem;
 use crate::routes::Routes;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(insights))
+    Routes::new().routes(routes!(get_insights))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -72,7 +72,7 @@ impl Finding {
     get, path = "/v1/sites/{site}/insights", params(("site" = String, Path), SelectionParams),
     responses((status = 200, body = Insights), (status = "default", body = Problem))
 )]
-async fn insights(
+async fn get_insights(
     app: State,
     ReaderOf(site): ReaderOf,
     Query(selection, _): Query<SelectionParams>,

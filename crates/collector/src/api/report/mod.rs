@@ -30,7 +30,7 @@ pub fn routes() -> Routes {
 
 /// Nearest-rank percentiles of one metric, with intervals and counts, for each group of samples.
 #[utoipa::path(
-    get, path = "/v1/sites/{site}/report", operation_id = "report",
+    get, path = "/v1/sites/{site}/report",
     params(("site" = String, Path), SelectionParams, ReportParams),
     responses(
         (status = 200, content((Report = "application/json"), (String = "text/csv"))),

@@ -9,7 +9,7 @@ const CLEAR_RISE: f64 = 1.2;
 pub fn knee(tails: &[Estimate]) -> Option<usize> {
     let is_above = |tail: &Estimate, level: f64| tail.low.is_some_and(|low| low > level);
     let (flat_steps, usual) = (1..tails.len()).find_map(|flat_steps| {
-        let usual = median(tails[..flat_steps].iter().filter_map(|tail| tail.value))?;
+        let usual = upper_median(tails[..flat_steps].iter().filter_map(|tail| tail.value))?;
         tails[flat_steps..]
             .iter()
             .all(|tail| is_above(tail, usual * CLEAR_RISE))
@@ -19,7 +19,8 @@ pub fn knee(tails: &[Estimate]) -> Option<usize> {
     tails[..flat_steps].iter().rposition(|tail| !is_above(tail, usual))
 }
 
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+/// The midpoint of two flat steps would put the second above the usual, and the knee before it.
+fn upper_median(values: impl Iterator<Item = f64>) -> Option<f64> {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
@@ -42,6 +43,11 @@ mod tests {
     fn the_knee_is_the_last_step_before_a_lasting_rise() {
         assert_eq!(knee_of(&[100.0, 102.0, 99.0, 101.0, 400.0, 800.0]), Some(3));
         assert_eq!(knee_of(&[100.0, 102.0, 99.0, 101.0, 110.0, 120.0, 140.0, 180.0]), Some(3));
+    }
+
+    #[test]
+    fn the_higher_of_two_flat_steps_is_no_rise() {
+        assert_eq!(knee_of(&[100.0, 115.0, 400.0]), Some(1));
     }
 
     #[test]

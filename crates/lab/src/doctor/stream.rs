@@ -12,6 +12,8 @@ use crate::{Failure, Target};
 
 /// The probe reads a response unasked if its type has one of these in it.
 const STREAM_TYPES: [&str; 4] = ["event-stream", "eventstream", "ndjson", "jsonl"];
+/// Or if it has this header.
+const STREAM_HEADER: &str = "x-vercel-ai-data-stream";
 const NAME_THE_URL: &str = "Name this URL in the tag's `data-match`";
 const STOP_BUFFERING: &str = "Send `X-Accel-Buffering: no` from the route, or set `proxy_buffering off` in nginx. \
     If no proxy is to blame, flush after each event.";
@@ -66,7 +68,7 @@ pub fn checks(reply: &Reply, buffered: Option<bool>, target: &Target) -> [Check;
 fn format(reply: &Reply, target: &Target) -> Check {
     let (check, kind) = (Named("format"), content_type(reply));
     let is_noticed = STREAM_TYPES.iter().any(|one| kind.contains(one))
-        || reply.recording.headers.contains_key("x-vercel-ai-data-stream");
+        || reply.recording.headers.contains_key(STREAM_HEADER);
     match reply.decoder.format() {
         Some(name) if is_noticed => check.ok(format!("It is {name}, which the probe reads.")),
         Some(name) => check.at(
@@ -127,5 +129,22 @@ fn compression(reply: &Reply, is_flowing: bool) -> Check {
             "Leave this route out of compression: `gzip off` in nginx, or send \
              `Cache-Control: no-cache, no-transform`, which Express obeys.",
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_types_are_the_loaders() {
+        let loader = include_str!("../../../../web/loader/src/transports/fetch.ts");
+        let (_, rest) = loader.split_once("const STREAM_TYPE = /").unwrap();
+        let (pattern, _) = rest.split_once("/i;").unwrap();
+        let spellings = |one: &str| [one.replace("-?", "-"), one.replace("-?", "")];
+        let mut types = Vec::from_iter(pattern.split('|').flat_map(spellings));
+        types.dedup();
+        assert_eq!(types, STREAM_TYPES);
+        assert!(loader.contains(&format!("headers.has('{STREAM_HEADER}')")));
     }
 }

@@ -53,6 +53,17 @@ mod tests {
     }
 
     #[test]
+    fn every_argument_says_what_it_is() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{} {argument:?}", command.get_name());
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
+
+    #[test]
     fn a_subcommand_gets_only_its_own_examples() {
         let site = Command::new("site")
             .after_help("Examples:\n  ttft site add a\n  ttft site address\n  ttft site add b")

@@ -45,11 +45,25 @@ impl Table {
         }));
         for (at, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
-            if self.rows.iter().all(|row| row[at].is_number() || row[at].is_null()) {
+            // Text in the first column is a name, even if it looks like a number.
+            let is_figure = |cell: &Value| match cell {
+                Value::String(text) => {
+                    at > 0 && (text == "?" || text.trim_end_matches('%').parse::<f64>().is_ok())
+                }
+                other => other.is_number() || other.is_null(),
+            };
+            if self.rows.iter().all(|row| is_figure(&row[at])) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }
         table.trim_fmt()
+    }
+
+    /// With a last column that says whether the answer is of a simulated site.
+    pub fn marked(mut self, answer: &Value) -> Self {
+        self.header.push("simulated".into());
+        self.rows.iter_mut().for_each(|row| row.push(answer["simulated"].clone()));
+        self
     }
 
     fn for_spreadsheet(&self) -> Result<Vec<u8>> {
@@ -97,6 +111,19 @@ pub fn text(value: &Value) -> String {
     }
 }
 
+/// Such as `ttft_ms of shop (simulated)`.
+pub fn title(site: &str, answer: &Value) -> String {
+    format!("{} of {}", text(&answer["metric"]), site_name(site, answer))
+}
+
+pub fn site_name(site: &str, answer: &Value) -> String {
+    format!("{site}{}", if answer["simulated"] == true { " (simulated)" } else { "" })
+}
+
+pub fn percent(share: &Value) -> Value {
+    share.as_f64().map(|share| format!("{:.1}%", 100.0 * share)).into()
+}
+
 /// Text from samples must not move the cursor or turn the line around.
 pub fn printable(text: &str) -> String {
     text.replace(
@@ -112,4 +139,25 @@ pub fn byte_progress(total: Option<u64>) -> ProgressBar {
         None => (ProgressBar::no_length(), "{spinner} {bytes}, {bytes_per_sec} {msg}"),
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn figures_line_up_on_the_right_and_names_on_the_left() {
+        let rows =
+            [json!({"name": "1.4", "good": "100.0%"}), json!({"name": "1.15", "good": "0.0%"})];
+        let table = Table::of(&rows, &["name", "good"]);
+        assert_eq!(table.for_terminal(), "name    good\n1.4   100.0%\n1.15    0.0%");
+    }
+
+    #[test]
+    fn every_row_of_a_simulated_site_says_so() {
+        let table = Table::of(&[json!({"n": 1})], &["n"]).marked(&json!({"simulated": true}));
+        assert_eq!(table.for_spreadsheet().unwrap(), b"n,simulated\n1,true\n");
+    }
 }

@@ -7,11 +7,11 @@ use ttft_alert::{DEFAULT_MIN_COUNT, Measure, Outcome, Target, Turns};
 use ttft_sample::plain_name;
 
 use super::compare::{Slices, TOO_FEW_SAMPLES, describe_slice};
-use super::report::site_name;
+
 use super::selection::Selection;
 use crate::Usage;
 use crate::client::Connection;
-use crate::output::{Output, Table, items, printable, text};
+use crate::output::{Output, Table, items, printable, site_name, text};
 
 /// Gate a release: exits 1 if a target is missed or b has regressed, and 3 if it cannot tell yet
 #[derive(clap::Args)]

@@ -3,10 +3,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::report::title;
 use super::selection::Selection;
 use crate::client::{Client, Connection};
-use crate::output::{Output, Table, items, printable, text};
+use crate::output::{Output, Table, items, printable, text, title};
 
 pub const TOO_FEW_SAMPLES: u8 = 3;
 

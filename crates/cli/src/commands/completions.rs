@@ -11,6 +11,7 @@ use clap_complete::Shell;
   ttft completions zsh > ~/.zfunc/_ttft      # a folder in $fpath
   ttft completions fish > ~/.config/fish/completions/ttft.fish")]
 pub struct Completions {
+    /// The shell
     #[arg(ignore_case = true)]
     shell: Shell,
 }

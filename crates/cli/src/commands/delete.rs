@@ -2,7 +2,7 @@ use anyhow::Result;
 use reqwest::Method;
 
 use super::selection::Selection;
-use crate::Usage;
+
 use crate::client::Connection;
 use crate::output::{Output, Table};
 
@@ -11,6 +11,7 @@ use crate::output::{Output, Table};
 #[command(after_help = "Examples:
   ttft delete --site shop --where release:load-test
   ttft delete --site shop --to 2026-11-01")]
+#[command(mut_arg("site", |site| site.required(true).help("The site")))]
 pub struct Delete {
     #[command(flatten)]
     selection: Selection,
@@ -25,11 +26,7 @@ pub struct Delete {
 
 impl Delete {
     pub async fn run(self) -> Result<()> {
-        let site = self
-            .selection
-            .site
-            .as_deref()
-            .ok_or_else(|| Usage("name the site to delete from with --site".into()))?;
+        let site = self.selection.site.as_deref().expect("clap requires it");
         let client = self.connection.open()?;
         let request =
             self.selection.apply(client.request(Method::DELETE, &["sites", site, "samples"]));

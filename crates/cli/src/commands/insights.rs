@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::selection::Selection;
 use crate::client::Connection;
-use crate::output::{Output, Table, items, printable, text};
+use crate::output::{Output, Table, items, printable, site_name, text};
 
 /// Say what costs users the most time, with the evidence
 #[derive(clap::Args)]
@@ -33,19 +33,19 @@ impl Insights {
             },
         ));
         let body = match (insights["too_few"] == true, paragraphs.is_empty()) {
-            (true, _) => "Too few samples to look for anything.".into(),
+            (true, _) => "Too few samples: findings need about 200 turns in the period.".into(),
             (false, true) => "Nothing stands out.".into(),
             (false, false) => paragraphs.join("\n\n"),
         };
-        let simulated = if insights["simulated"] == true { " (simulated)" } else { "" };
+
         let table = Table::of(
             items(&insights["findings"]),
             &["kind", "seconds_lost", "sentence", "evidence", "link"],
         );
         self.output.print_as(
             &insights,
-            &table,
-            &format!("Findings for {site}{simulated}\n\n{body}"),
+            &table.marked(&insights),
+            &format!("Findings for {}\n\n{body}", site_name(&site, &insights)),
         )
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::selection::Selection;
 use crate::client::Connection;
-use crate::output::{Format, Output, Table, items, text};
+use crate::output::{Format, Output, Table, items, percent, text, title};
 
 const COUNTS: [&str; 6] = ["samples", "measured", "errors", "abandoned", "stopped", "hidden"];
 const BAR_WIDTH: u64 = 50;
@@ -73,26 +73,14 @@ impl Report {
     }
 }
 
-/// Such as `ttft_ms of shop (simulated)`.
-pub fn title(site: &str, answer: &Value) -> String {
-    format!("{} of {}", text(&answer["metric"]), site_name(site, answer))
-}
-
-pub fn site_name(site: &str, answer: &Value) -> String {
-    format!("{site}{}", if answer["simulated"] == true { " (simulated)" } else { "" })
-}
-
-pub fn percent(share: &Value) -> Value {
-    share.as_f64().map(|share| format!("{:.1}%", 100.0 * share)).into()
-}
-
 /// Paragraphs.
 fn describe(site: &str, report: &Value) -> Vec<String> {
     let total = &report["total"];
     let heading =
         format!("{}, {} to {}", title(site, report), text(&report["from"]), text(&report["to"]));
     if total["samples"] == 0 {
-        return vec![heading, "No samples.".into()];
+        let hint = format!("No samples. `ttft site show {site}` tells whether any were refused.");
+        return vec![heading, hint];
     }
     let notes = [
         total["bands"].as_object().map(|bands| {

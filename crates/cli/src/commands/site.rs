@@ -5,8 +5,16 @@ use serde_json::{Value, json};
 use crate::client::Connection;
 use crate::output::{Output, Table, items, text};
 
-const COLUMNS: [&str; 6] =
-    ["name", "origins", "retention_days", "location_precision", "dropped_fields", "simulated"];
+const COLUMNS: [&str; 8] = [
+    "name",
+    "origins",
+    "retention_days",
+    "location_precision",
+    "dropped_fields",
+    "headline_metric",
+    "trace_url",
+    "simulated",
+];
 
 /// Add, list, change and remove sites
 #[derive(clap::Args)]
@@ -29,15 +37,22 @@ enum Action {
     /// List the sites
     List,
     /// Show a site's settings, its tag, and what ingest has refused
-    Show { name: String },
+    Show {
+        /// The site
+        name: String,
+    },
     /// Change a site's settings
     Set(Named),
     /// Remove a site, with all its samples and tokens
-    Remove { name: String },
+    Remove {
+        /// The site
+        name: String,
+    },
 }
 
 #[derive(clap::Args)]
 struct Named {
+    /// The site, such as shop
     name: String,
     #[command(flatten)]
     settings: Settings,
@@ -45,19 +60,19 @@ struct Named {
 
 #[derive(clap::Args, serde::Serialize)]
 struct Settings {
-    /// A page origin that may send samples, such as https://*.shop.example; repeatable [default: any]
+    /// A page origin that may send samples, such as https://*.shop.example; repeatable [at first: any]
     #[arg(long = "origin", value_name = "ORIGIN", value_delimiter = ',')]
     origins: Option<Vec<String>>,
-    /// How long samples are kept [default: 90]
+    /// How long samples are kept [at first: 90]
     #[arg(long, value_name = "DAYS")]
     retention_days: Option<i32>,
-    /// The finest location to store: none, continent, country, subdivision or city [default: city]
+    /// The finest location to store: none, continent, country, subdivision or city [at first: city]
     #[arg(long, value_name = "LEVEL", value_parser = |typed: &str| Ok::<_, String>(typed.to_lowercase()))]
     location_precision: Option<String>,
     /// Fields to discard at ingest, such as trace_id,tags; an empty value for none
     #[arg(long = "drop", value_name = "FIELDS", value_delimiter = ',')]
     dropped_fields: Option<Vec<String>>,
-    /// The metric that the dashboard opens on [default: ttft_ms]
+    /// The metric that the dashboard opens on [at first: ttft_ms]
     #[arg(long, value_name = "METRIC")]
     headline_metric: Option<String>,
     /// Where a turn's trace is, with {trace_id} in place of its id
@@ -117,6 +132,9 @@ impl Site {
 }
 
 fn how_to_install(site: &Value) -> String {
+    if site["simulated"] == true {
+        return "It is simulated, so it has no tag and takes no real samples.".into();
+    }
     format!(
         "Paste this into the page's <head>, before its other scripts:\n\n{}",
         text(&site["snippet"])

@@ -37,7 +37,10 @@ enum Action {
     /// List the tokens, without their secrets
     List,
     /// Revoke a token
-    Remove { id: u32 },
+    Remove {
+        /// Its number, from `ttft token list`
+        id: u32,
+    },
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

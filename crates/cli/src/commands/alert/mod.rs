@@ -48,6 +48,7 @@ enum Action {
     },
     /// Remove a rule; its history stays
     Remove {
+        /// The rule
         #[arg(value_parser = read_name)]
         name: String,
     },
@@ -63,6 +64,7 @@ enum Action {
     Destinations,
     /// Send a test notice to a destination
     Test {
+        /// Its name, from `ttft alert destinations`
         #[arg(value_parser = read_name)]
         destination: String,
     },
@@ -153,5 +155,6 @@ fn read_name(typed: &str) -> Result<String, Invalid> {
 
 fn with_table(answer: Value, list: &str, show: fn(&Value) -> Table) -> (Value, Table) {
     let table = show(&answer[list]);
+    let table = if answer["simulated"] == true { table.marked(&answer) } else { table };
     (answer, table)
 }

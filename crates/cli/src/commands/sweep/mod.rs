@@ -19,7 +19,7 @@ use super::compare::TOO_FEW_SAMPLES;
 use super::endpoint::{Endpoint, read_length};
 use crate::Usage;
 use crate::client::Connection;
-use crate::output::{Format, Output, items, printable};
+use crate::output::{Format, Output, items, printable, site_name};
 
 const MOST_REQUESTS: i64 = 100_000;
 
@@ -143,8 +143,8 @@ async fn prompts(
     let page = client.json(latest).await?;
     let prompts = Prompts::sized_like(items(&page["samples"]))
         .with_context(|| format!("no recent sample of {site} tells the size of its prompt"))?;
-    let simulated = if page["simulated"] == true { " (simulated)" } else { "" };
-    let source = format!("prompts sized like {} of {site}{simulated}", prompts.count());
+
+    let source = format!("prompts sized like {} of {}", prompts.count(), site_name(&site, &page));
     Ok((prompts, source))
 }
 

@@ -6,8 +6,8 @@ use ttft_lab::sweep::{Findings, METRICS, Tier};
 use ttft_sample::Number;
 
 use super::chart::chart;
-use crate::commands::report::percent;
-use crate::output::{Table, printable};
+
+use crate::output::{Table, percent, printable};
 
 /// A metric, its heading, and which of its percentiles are shown.
 type Columns = (Number, &'static str, &'static [&'static str]);

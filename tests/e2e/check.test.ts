@@ -31,11 +31,7 @@ test('ttft check passes, fails, or says that it cannot tell', async (t) => {
     [only('close'), 3, /too_few +goodput >= 95% +95% in 300 turns/],
     [only('young'), 3, /20 turns, of 30 needed.*Too few samples to tell\./s],
     [[...only('young'), '--min-count', '10', '--target', 'p50 < 1s'], 0, /309 ms in 20 turns/],
-    [
-      [...only('old'), '--target', 'errors < 5%', '--target', 'P95 TTFT < 0.35s'],
-      1,
-      /passed.*failed +p95/s,
-    ],
+    [[...only('old'), '--target', 'errors < 5%', '--target', 'P95 TTFT < 0.35s'], 1, /passed.*failed +p95/s],
     [[...only('old'), '--target', 'p50 e2e < 9s'], 3, /0 turns, of 30 needed/],
     [against('same'), 0, /passed +B is no worse than A/],
     [against('old', 'late'), 0, /passed +goodput.*B is faster/s],

@@ -53,9 +53,7 @@ test('simulate, report, compare and objective', async (t) => {
   await t.test('an objective is replaced, added and removed', async () => {
     const objective = async (...args) =>
       JSON.parse(await machine.ttft('objective', ...args, '--site', 'shop', '--format', 'json')).objectives;
-    assert.deepEqual(await objective('set', 'ttft <= 800ms'), [
-      { metric: 'ttft_ms', at_most: 800 },
-    ]);
+    assert.deepEqual(await objective('set', 'ttft <= 800ms'), [{ metric: 'ttft_ms', at_most: 800 }]);
     await objective('set', 'ttft <= 300', '--where', 'country:de');
     assert.deepEqual(await objective('remove', 'ttft_ms'), [
       { metric: 'ttft_ms', at_most: 300, where: ['country:DE'] },

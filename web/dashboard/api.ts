@@ -27,5 +27,7 @@ export async function change(method: string, path: string, body?: unknown): Prom
 }
 
 export function signIn(token: string): Promise<Response> {
-  return call('session', { method: 'POST', headers: { Authorization: `Bearer ${encodeURI(token)}` } });
+  // No token has other characters, and `fetch` would throw on some, as if the collector were away.
+  const printable = token.replace(/[^!-~]/g, '?');
+  return call('session', { method: 'POST', headers: { Authorization: `Bearer ${printable}` } });
 }

@@ -2,6 +2,11 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type ApiError, signIn } from './api';
 
+export function tokenInLink(link: string): string | undefined {
+  // An admin token in base64 has plus signs, which a query string would read as spaces.
+  return new URLSearchParams(link.split('#')[1]?.replaceAll('+', '%2B')).get('token') ?? undefined;
+}
+
 export function SignIn({ failure }: { failure?: string }): VNode {
   const [error, setError] = useState(failure);
 
@@ -9,7 +14,7 @@ export function SignIn({ failure }: { failure?: string }): VNode {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget as HTMLFormElement).get('token'));
     // People paste the whole link as often as the token.
-    signIn(typed.replace(/^.*#token=/, '').trim()).then(
+    signIn((tokenInLink(typed) ?? typed).trim()).then(
       () => location.replace(`/${location.search}`),
       (refusal: ApiError) => setError(refusal.message),
     );

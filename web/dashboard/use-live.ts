@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type ApiError, CHANGED, call } from './api';
+import type { Report } from './types';
 
 export interface Live<T> {
   data?: T;
@@ -8,9 +9,19 @@ export interface Live<T> {
 
 /** A slow answer is asked for less often, so that open dashboards take little of the collector's time. */
 const PAUSE_PER_MS_TAKEN = 10;
+const USUAL_PAUSE_MS = 15_000;
+const FEW_SAMPLES = 1_000;
+
+/** Someone who is trying ttft out watches for each turn. Among thousands, one more does not show. */
+export function pauseByVolume(report?: Report): number {
+  return (report?.total.samples ?? 0) < FEW_SAMPLES ? 1_000 : USUAL_PAUSE_MS;
+}
 
 /** Reads a path of the API, if given one, and again after each pause while the tab is shown. */
-export function useLive<T>(path: string | undefined, pauseMs = 15_000): Live<T> {
+export function useLive<T>(
+  path: string | undefined,
+  pauseMs: number | ((data?: T) => number) = USUAL_PAUSE_MS,
+): Live<T> {
   const [state, setState] = useState<Live<T> & { path?: string }>({});
 
   useEffect(() => {
@@ -26,7 +37,8 @@ export function useLive<T>(path: string | undefined, pauseMs = 15_000): Live<T> 
         .catch((error: ApiError) => ({ error }));
       if (stop.signal.aborted) return;
       setState({ ...result, path });
-      const pause = Math.max(pauseMs, (performance.now() - began) * PAUSE_PER_MS_TAKEN);
+      const least = typeof pauseMs === 'number' ? pauseMs : pauseMs(result.data);
+      const pause = Math.max(least, (performance.now() - began) * PAUSE_PER_MS_TAKEN);
       clearTimeout(timer);
       timer = setTimeout(loadIfShown, pause);
     };

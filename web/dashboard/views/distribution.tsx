@@ -14,11 +14,16 @@ const BANDS = [
 export function Distribution({ report: { metric, total } }: { report: Report }): VNode {
   const { bands } = total;
   const bins = (total.histogram ?? []).filter(({ low }) => low > 0);
+  // The axis is logarithmic, and on a warm connection most handshakes take no time.
+  const zeros = total.histogram?.find(({ low }) => low === 0)?.count;
+  const undrawn = zeros
+    ? `${formatCount(zeros)} of ${formatCount(total.measured)} turns are at 0, and not drawn.`
+    : undefined;
   const [first, last] = [bins[0], bins.at(-1)];
   if (!first || !last)
     return (
       <Card title="Distribution">
-        <Empty />
+        <Empty>{undrawn}</Empty>
       </Card>
     );
 
@@ -32,7 +37,7 @@ export function Distribution({ report: { metric, total } }: { report: Report }):
     ? BANDS.slice(0, -1).map(({ upTo }) => upTo)
     : [0.15, 0.5, 0.85].map((share) => Number((least * (most / least) ** share).toPrecision(2)));
   return (
-    <Card title={bands ? 'How the wait feels' : 'Distribution'}>
+    <Card title={bands ? 'How the wait feels' : 'Distribution'} note={undrawn}>
       <div
         class="histogram"
         role="img"

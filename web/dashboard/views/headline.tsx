@@ -38,7 +38,10 @@ function percentileTile(metric: string, name: string, now: Estimate, before?: Es
   return {
     name: `${MEANINGS[name]} (${name})`,
     value: formatValue(metric, now.value),
-    detail: formatInterval(metric, now),
+    detail:
+      now.value != null && now.low == null && now.high == null
+        ? 'too few to bound'
+        : formatInterval(metric, now),
     change,
   };
 }

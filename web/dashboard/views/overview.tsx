@@ -5,8 +5,9 @@ import { Link } from '../parts/link';
 import { Drops } from '../settings/drops';
 import { Install } from '../settings/install';
 import type { Report } from '../types';
-import { useLive } from '../use-live';
+import { pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
+import { DemoHint } from './demo-hint';
 import { Distribution } from './distribution';
 import { Findings } from './findings';
 import { Headline } from './headline';
@@ -15,7 +16,7 @@ import { Trend, useTrend } from './trend';
 export function Overview(): VNode {
   const view = useView();
   // One report feeds the headline, the distribution and the countries, so they always agree.
-  const live = useLive<Report>(view.report({ by: 'country', limit: '6', histogram: 'true' }), 1_000);
+  const live = useLive<Report>(view.report({ by: 'country', limit: '6', histogram: 'true' }), pauseByVolume);
   const before = useLive<Report>(view.report({ by: 'none', ...view.periodBefore }), 60_000);
   const trend = useTrend();
   if (live.error)
@@ -27,6 +28,7 @@ export function Overview(): VNode {
   if (live.data?.total.samples === 0) {
     return (
       <>
+        {view.site.name === 'demo' && <DemoHint />}
         <Card
           title="No samples in this period"
           note={

@@ -10,7 +10,7 @@ import { WorldMap } from '../parts/map';
 import { ShadeLegend, Shades } from '../parts/shade';
 import { Table } from '../parts/table';
 import type { Group, Report } from '../types';
-import { useLive } from '../use-live';
+import { pauseByVolume, useLive } from '../use-live';
 import { go, useView } from '../view';
 
 const LEVELS = ['continent', 'country', 'subdivision', 'city', 'network'];
@@ -21,7 +21,7 @@ export function Regions(): VNode {
   const view = useView();
   const level = LEVELS.find((name) => name === view.query.get('by')) ?? 'country';
   const percentile = view.query.get('p') ?? 'p50';
-  const countries = useLive<Report>(view.report({ by: 'country' }), 2_000);
+  const countries = useLive<Report>(view.report({ by: 'country' }), pauseByVolume);
   const others = useLive<Report>(level === 'country' ? undefined : view.report({ by: level }));
   const into = (from: string, value: string | null): string =>
     view.href({ where: view.narrowed(from, value), by: LEVELS[LEVELS.indexOf(from) + 1] ?? from });

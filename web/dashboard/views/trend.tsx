@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { formatTime, formatValue } from '../format';
 import { metricName } from '../metrics';
-import { Loaded } from '../parts/card';
+import { Empty, Loaded } from '../parts/card';
 import { Chart, type Mark, percentileLines } from '../parts/chart';
 import type { Report } from '../types';
-import { type Live, useLive } from '../use-live';
+import { type Live, pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
 
 const INTERVAL_MINUTES = [1, 5, 30, 60, 180, 360, 720, 1440, 10_080];
@@ -17,7 +17,7 @@ export function useTrend(): Live<Report> {
   const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
   return useLive(
     view.report({ by: 'release', limit: '20', interval, timezone, percentiles: '50,95,99' }),
-    5_000,
+    pauseByVolume,
   );
 }
 
@@ -36,6 +36,7 @@ export function Trend({ live }: { live: Live<Report> }): VNode {
   return (
     <Loaded live={live}>
       {(report) => {
+        if (report.total.measured === 0) return <Empty>There is nothing to draw yet.</Empty>;
         const series = report.total.series ?? [];
         const marks = releaseMarks(report);
         const releases = marks

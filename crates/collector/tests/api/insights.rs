@@ -1,11 +1,11 @@
 //! Findings, load, patience and the slowest turns, on seeded traffic in which the truth is known.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use ttft_sample::Number;
 use ttft_simulate::{Conditions, Scenario};
 use ttft_store::{SiteSettings, Store};
 
-use crate::app::TestApp;
+use crate::app::{Expect, TestApp, sample};
 
 /// The second of each scenario's two weeks.
 const WEEK: &str = "from=2026-06-08&to=2026-06-15";
@@ -95,6 +95,17 @@ async fn evidence_gives_no_figure_for_what_has_no_turns() {
     let cache = assert_finds("cache", lost_cache).await;
     assert_eq!(cache["sentence"], "Cache hits fell from 100% to 0% of turns.");
     assert!(cache["seconds_lost"].as_u64() > Some(100), "{cache}");
+}
+
+#[tokio::test]
+async fn buffered_replies_on_a_socket_are_held_against_no_response() {
+    let app = TestApp::new().await;
+    for _ in 0..2 {
+        let turns = (0..100).map(|_| sample(json!({"ttft_ms": 900, "buffered": true})));
+        app.beacon("shop", turns).expect(200).await;
+    }
+    let answer = app.get("/v1/sites/shop/insights").await;
+    assert_eq!(answer["findings"][0]["evidence"], "They wait 900 ms on average.");
 }
 
 #[tokio::test]

@@ -46,20 +46,19 @@ pub async fn buffering(study: &Study<'_>) -> Result<Option<Finding>, Problem> {
         return Ok(None);
     };
     let (usual, against) = match group("false") {
-        Some(streamed) => (streamed.mean_wait(), "for replies that stream"),
-        None => (buffered.spread_mean(Number::FirstByteMs), "until the response starts"),
+        Some(streamed) => (Some(streamed.mean_wait()), "for replies that stream"),
+        None => (buffered.mean(Number::FirstByteMs), "until the response starts"),
     };
+    let against =
+        usual.map(|usual| format!(", against {usual:.0} ms {against}")).unwrap_or_default();
     Ok(Some(Finding::new(
         "buffered",
-        (buffered.mean_wait() - usual) * buffered.count(),
+        usual.map_or(0.0, |usual| buffered.mean_wait() - usual) * buffered.count(),
         format!(
             "{:.0}% of replies arrive in one lump, so a proxy or compression is holding them back.",
             100.0 * buffered.count() / study.total.count()
         ),
-        format!(
-            "They wait {:.0} ms on average, against {usual:.0} ms {against}.",
-            buffered.mean_wait()
-        ),
+        format!("They wait {:.0} ms on average{against}.", buffered.mean_wait()),
         study.link(&study.period, &[("view", "breakdowns"), ("by", "buffered")]),
     )))
 }

@@ -124,7 +124,8 @@ test('ingest', async (t) => {
   const pgbench = (clients) => {
     empty();
     const flags = ['-n', '-M', 'prepared', '-f', script, '-c', `${clients}`, '-T', `${SECONDS}`];
-    return Number(postgresTool(machine, 'pgbench', ...flags).match(/tps = ([\d.]+)/)[1]);
+    const printed = postgresTool(machine, 'pgbench', ...flags);
+    return Number(printed.match(/tps = ([\d.]+)/)?.[1] ?? assert.fail(`pgbench gave no rate: ${printed}`));
   };
   const singles = await medianRound(async () => [await beacons(1, 256, SECONDS), pgbench(256)]);
   const [best, bestClients] = [8, 32]

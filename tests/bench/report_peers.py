@@ -34,11 +34,10 @@ def main(rows: str, rest: str, conditions: list[str]) -> dict[str, list[float]]:
     duck.execute("CREATE TABLE turns AS FROM read_csv(?)", [rows])
     kinds = {"VARCHAR": "LowCardinality(String)", "DOUBLE": "Nullable(Float64)", "BOOLEAN": "Bool"}
     schema = ", ".join(
-        f"{name} {kinds.get(kind, 'DateTime64(3)' if name == 'time' else 'Nullable(Float64)')}"
+        f"{name} {kinds.get(kind, 'Nullable(Float64)')}"
         for name, kind, *_ in duck.execute("DESCRIBE turns").fetchall()
     )
     house = chdb.session.Session()
-    house.query("SET date_time_input_format = 'best_effort'")
     house.query(f"CREATE TABLE turns ({schema}) ENGINE = Memory")
     house.query(f"INSERT INTO turns SELECT * FROM file('{rows}', CSVWithNames, '{schema}')")
 

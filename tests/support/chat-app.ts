@@ -18,7 +18,8 @@ export async function startChatApp(t: TestContext) {
   const app = { url: '', tag: '' };
   const server = createServer(async ({ url }, response) => {
     if (url === '/chat') {
-      await play(response, [() => response.flushHeaders(), TOKEN_AFTER_MS, say('Hello there'), DONE]);
+      // No early headers: Caddy can cut off a reply that begins while it is still passing on the request.
+      await play(response, [TOKEN_AFTER_MS, say('Hello there'), DONE]);
     } else if (url === '/chat-script') {
       response.setHeader('Content-Type', 'text/javascript').end(SCRIPT);
     } else if (url === '/') {

@@ -58,7 +58,7 @@ export async function serve(
   port: number,
   [program, ...args]: string[],
   options: SpawnOptions = {},
-): Promise<void> {
+) {
   const server = start(program, args, options);
   t.after(() => server.child.kill('SIGKILL') && server.exited);
   await until(program, async () => {
@@ -69,4 +69,5 @@ export async function serve(
       () => false,
     );
   });
+  return server;
 }

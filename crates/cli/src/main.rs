@@ -8,6 +8,7 @@ mod examples;
 mod local;
 mod output;
 mod service;
+mod storage;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;

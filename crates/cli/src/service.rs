@@ -1,8 +1,6 @@
 //! A running collector: its database, its listeners, and the order in which they stop.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -11,14 +9,12 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use ttft_collector::{Collector, listen};
-use ttft_store::{Cluster, PgConnectOptions, Store, Token};
+use ttft_store::{Cluster, Store, Token};
 
-use crate::Usage;
 use crate::commands::Serve;
 use crate::local::LocalCollector;
+use crate::storage;
 
-/// Long enough for a database that was started at the same moment.
-const WAIT_FOR_DATABASE: Duration = Duration::from_secs(10);
 const BACKLOG: u32 = 4_096;
 
 pub struct Service {
@@ -42,7 +38,7 @@ impl Service {
         let alerts = options.destinations.config(public_url.unwrap_or(url_of(&listener)?))?;
 
         let data_dir = options.data_dir.clone().or_else(|| Some(dirs::data_dir()?.join("ttft")));
-        let (cluster, store) = open_database(options, data_dir.as_ref()).await?;
+        let (cluster, store) = storage::open(options, data_dir.as_deref()).await?;
         let data_dir = data_dir.and_then(|folder| folder.canonicalize().ok());
         let local =
             LocalCollector { url: url_of(&listener)?, token: Token::new_secret(), data_dir };
@@ -113,48 +109,6 @@ impl Service {
         print!("Listening  {url}\n{ingest}Sign in    {sign_in}\n{greeting}");
         Ok(())
     }
-}
-
-async fn open_database(
-    options: &Serve,
-    data_dir: Option<&PathBuf>,
-) -> Result<(Option<Cluster>, Store)> {
-    let (cluster, database) = match &options.database_url {
-        Some(url) => (None, read_database_url(url)?),
-        None => {
-            let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
-            tracing::info!("starting a private Postgres in {}", data_dir.display());
-            let cluster = Cluster::start(data_dir, options.postgres_bin.as_deref()).await?;
-            let database = cluster.connect_options();
-            (Some(cluster), database)
-        }
-    };
-    let began = Instant::now();
-    loop {
-        match Store::reach(&database).await {
-            Err(ttft_store::Error::Unavailable(_)) if began.elapsed() < WAIT_FOR_DATABASE => {}
-            reached => {
-                break reached.with_context(|| {
-                    format!(
-                        "cannot use Postgres at {}:{}",
-                        database.get_host(),
-                        database.get_port()
-                    )
-                })?;
-            }
-        }
-        tokio::time::sleep(Duration::from_millis(250)).await;
-    }
-    Ok((cluster, Store::open(database).await?.with_report_memory(options.report_memory)))
-}
-
-/// The URL may hold a password, so no message quotes it.
-fn read_database_url(url: &str) -> Result<PgConnectOptions, Usage> {
-    let options =
-        Some(url.trim()).filter(|url| url.starts_with("postgres")).and_then(|url| url.parse().ok());
-    options.ok_or_else(|| {
-        Usage("--database-url must be like postgres://USER:PASSWORD@HOST/DATABASE".into())
-    })
 }
 
 fn bind(address: SocketAddr) -> Result<TcpListener> {

@@ -2,7 +2,6 @@
 
 /// 128 buckets to a doubling, so none is wider than 0.79%.
 const MANTISSA_BITS: u32 = 7;
-const SHIFT: u32 = f64::MANTISSA_DIGITS - 1 - MANTISSA_BITS;
 /// Where a doubling is cut into eight bins that are about equally wide on a log axis.
 const BIN_EDGES: [u32; 9] = [0, 12, 24, 38, 53, 69, 87, 107, 128];
 
@@ -11,16 +10,22 @@ const BIN_EDGES: [u32; 9] = [0, 12, 24, 38, 53, 69, 87, 107, 128];
 pub struct Bucket(pub(crate) u32);
 
 impl Bucket {
+    /// How many of a float's bits are left out.
+    pub const SHIFT: u32 = f64::MANTISSA_DIGITS - 1 - MANTISSA_BITS;
     /// Smaller values are never rounded: there are a thousand doublings between this and 0.
-    pub(crate) const SMALLEST_VALUE: f64 = 0.0625;
+    pub const SMALLEST_VALUE: f64 = 0.0625;
 
     #[inline]
     pub fn of(value: f64) -> Self {
-        Self((value.to_bits() >> SHIFT) as u32)
+        Self((value.to_bits() >> Self::SHIFT) as u32)
+    }
+
+    pub fn number(self) -> u32 {
+        self.0
     }
 
     fn low(self) -> f64 {
-        f64::from_bits(u64::from(self.0) << SHIFT)
+        f64::from_bits(u64::from(self.0) << Self::SHIFT)
     }
 
     pub(crate) fn step(self, count: u64) -> Step {

@@ -12,11 +12,23 @@ pub struct Distribution {
     rounded: bool,
     first_bucket: Bucket,
     buckets: Vec<u32>,
+    /// Values that came with their counts, which may be too large for `buckets`. By their bits.
+    counted: BTreeMap<u64, u64>,
     /// For buckets that were gone over again, the count of each value by its bits.
     pinned: BTreeMap<Bucket, BTreeMap<u64, u64>>,
 }
 
 impl Distribution {
+    /// From values and their counts. Each stands for any value in its bucket.
+    pub fn rounded(counts: impl IntoIterator<Item = (f64, u64)>) -> Self {
+        let mut distribution = Self { rounded: true, ..Self::default() };
+        for (value, count) in counts {
+            let low = Step::exactly(value, count).rounded().low;
+            *distribution.counted.entry(low.to_bits()).or_default() += count;
+        }
+        distribution
+    }
+
     /// Takes finite values from 0 up. Once more than `keep` are above 0, all are rounded.
     #[inline]
     pub fn extend(&mut self, values: impl IntoIterator<Item = f64>, keep: usize) {
@@ -43,6 +55,10 @@ impl Distribution {
             self.round();
         }
         self.zeros += other.zeros;
+        other
+            .counted
+            .iter()
+            .for_each(|(&bits, count)| *self.counted.entry(bits).or_default() += count);
         self.extend(other.values.iter().copied(), keep);
         if let Some(last) = other.buckets.len().checked_sub(1) {
             self.make_room(other.first_bucket);
@@ -84,7 +100,7 @@ impl Distribution {
 
     pub fn count(&self) -> u64 {
         let in_buckets: u64 = self.buckets.iter().copied().map(u64::from).sum();
-        self.zeros + self.values.len() as u64 + in_buckets
+        self.zeros + self.values.len() as u64 + in_buckets + self.counted.values().sum::<u64>()
     }
 
     pub fn is_rounded(&self) -> bool {
@@ -99,16 +115,23 @@ impl Distribution {
         steps.extend(
             values.chunk_by(|a, b| a == b).map(|same| Step::exactly(same[0], same.len() as u64)),
         );
-        for (bucket, &count) in (self.first_bucket.0..).map(Bucket).zip(&self.buckets) {
-            match self.pinned.get(&bucket) {
-                Some(values) => steps.extend(
-                    values.iter().map(|(&bits, &count)| Step::exactly(f64::from_bits(bits), count)),
-                ),
-                None => steps.push(bucket.step(count.into())),
+        let buckets = (self.first_bucket.0..).map(Bucket).zip(&self.buckets);
+        steps.extend(buckets.map(|(bucket, &count)| bucket.step(count.into())));
+        let exactly = |(&bits, &count): (&u64, &u64)| Step::exactly(f64::from_bits(bits), count);
+        steps.extend(self.counted.iter().map(exactly).map(Step::rounded));
+        steps.sort_by(|a, b| a.low.total_cmp(&b.low));
+
+        let mut finest = Vec::with_capacity(steps.len());
+        for same in steps.chunk_by(|a, b| a.low == b.low) {
+            match self.pinned.get(&Bucket::of(same[0].low)) {
+                Some(values) => finest.extend(values.iter().map(exactly)),
+                None => {
+                    finest.push(Step { count: same.iter().map(|it| it.count).sum(), ..same[0] })
+                }
             }
         }
-        steps.retain(|step| step.count > 0);
-        steps
+        finest.retain(|step| step.count > 0);
+        finest
     }
 
     /// Eight bins to a doubling, from the lowest value to the highest, empty ones included.

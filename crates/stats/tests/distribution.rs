@@ -141,3 +141,17 @@ fn intervals_cover_the_truth_95_times_in_100_from_few_samples_to_a_million() {
         );
     }
 }
+
+#[test]
+fn counts_from_elsewhere_join_their_buckets_and_may_pass_four_billion() {
+    let mut own = Distribution::default();
+    own.extend([0.0, 0.01, 100.2, 300.0], 256);
+    let counts = [(0.0, 2), (0.01, 1), (100.0, 3_000_000_000), (100.4, 3_000_000_000)];
+    own.merge(&Distribution::rounded(counts), 256);
+    let steps = Vec::from_iter(own.steps().iter().map(|step| (step.low, step.high, step.count)));
+    assert_eq!(
+        steps,
+        [(0.0, 0.0, 3), (0.01, 0.01, 2), (100.0, 100.5, 6_000_000_001), (300.0, 302.0, 1)]
+    );
+    assert_eq!(own.count(), 6_000_000_007);
+}

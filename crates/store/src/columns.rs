@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use bytes::BufMut;
-use jiff::Timestamp;
 use sqlx::Row;
 use sqlx::postgres::PgRow;
 use sqlx::types::{Json, Uuid};
 use ttft_sample::{Field, Sample, SampleId, Unit};
 
 use crate::SiteId;
+use crate::write::Encoded;
 
 /// Postgres counts from the year 2000.
 const POSTGRES_EPOCH_MICROSECONDS: i64 = 946_684_800_000_000;
@@ -46,37 +46,23 @@ pub static COPY_STATEMENT: LazyLock<String> = LazyLock::new(|| {
     format!("COPY samples (batch, site_id, hour, {}) FROM STDIN (FORMAT binary)", *SAMPLE_COLUMNS)
 });
 
-/// A sample that is ready to be copied. It is made by whoever made the sample, while that is still
-/// in the processor's cache, and takes less memory.
-pub struct Encoded {
-    pub site: SiteId,
-    pub id: Uuid,
-    pub time: Timestamp,
-    /// All columns but the batch.
-    columns: Vec<u8>,
-}
-
-impl Encoded {
-    pub fn new(site: SiteId, sample: &Sample) -> Self {
-        let mut out = Vec::with_capacity(USUAL_ROW_BYTES);
-        put(&mut out, Some(site.0.to_be_bytes()));
-        put(&mut out, sample.local_hour().map(|hour| i16::from(hour).to_be_bytes()));
-        put(&mut out, Some(sample.id.0.to_be_bytes()));
-        put(
-            &mut out,
-            Some((sample.time.as_microsecond() - POSTGRES_EPOCH_MICROSECONDS).to_be_bytes()),
-        );
-        Field::all().for_each(|field| match field {
-            Field::Number(number) if number.unit() == Unit::Count => {
-                put(&mut out, sample[number].map(|count| (count as i32).to_be_bytes()));
-            }
-            Field::Number(number) => put(&mut out, sample[number].map(f64::to_be_bytes)),
-            Field::Label(label) => put(&mut out, sample[label].as_ref()),
-            Field::Flag(flag) => put(&mut out, sample[flag].map(|set| [u8::from(set)])),
-            Field::Tags => put(&mut out, (!sample.tags.is_empty()).then(|| tags_as_jsonb(sample))),
-        });
-        Self { site, id: Uuid::from_u128(sample.id.0), time: sample.time, columns: out }
-    }
+/// All columns but the batch.
+pub fn encode(site: SiteId, sample: &Sample) -> Vec<u8> {
+    let mut out = Vec::with_capacity(USUAL_ROW_BYTES);
+    put(&mut out, Some(site.0.to_be_bytes()));
+    put(&mut out, sample.local_hour().map(|hour| i16::from(hour).to_be_bytes()));
+    put(&mut out, Some(sample.id.0.to_be_bytes()));
+    put(&mut out, Some((sample.time.as_microsecond() - POSTGRES_EPOCH_MICROSECONDS).to_be_bytes()));
+    Field::all().for_each(|field| match field {
+        Field::Number(number) if number.unit() == Unit::Count => {
+            put(&mut out, sample[number].map(|count| (count as i32).to_be_bytes()));
+        }
+        Field::Number(number) => put(&mut out, sample[number].map(f64::to_be_bytes)),
+        Field::Label(label) => put(&mut out, sample[label].as_ref()),
+        Field::Flag(flag) => put(&mut out, sample[flag].map(|set| [u8::from(set)])),
+        Field::Tags => put(&mut out, (!sample.tags.is_empty()).then(|| tags_as_jsonb(sample))),
+    });
+    out
 }
 
 pub fn copy_data(batch: i64, rows: &[&Encoded]) -> Vec<u8> {

@@ -13,6 +13,16 @@ pub enum Error {
     Encoding(String),
     #[error("the schema could not be migrated: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("ClickHouse at {address} refused a query: {cause}")]
+    Shard { address: String, code: Option<u32>, cause: String },
+    #[error(
+        "this database's samples are on {listed} ClickHouse shards, so give --clickhouse-url for each; {given} given"
+    )]
+    ShardCount { listed: usize, given: usize },
+    #[error(
+        "no --clickhouse-url leads to the table samples_{0}, and reports would be wrong without it; see \"A lost shard\" in docs/scaling.md"
+    )]
+    ShardMissing(String),
     #[error("{0}")]
     Database(sqlx::Error),
 }

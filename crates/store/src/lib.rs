@@ -1,14 +1,17 @@
-//! Everything that ttft keeps, in Postgres.
+//! Everything that ttft keeps: in Postgres, and the samples on ClickHouse if it is given one.
 
 mod alerts;
 mod blocks;
+mod clickhouse;
 mod cluster;
 mod columns;
 mod drops;
 mod error;
 mod objectives;
+mod places;
 mod removal;
 mod rows;
+mod samples;
 mod scan;
 mod selection;
 mod sites;
@@ -25,12 +28,14 @@ pub use alerts::{
     Alert, AlertKey, Change, Check, Delivery, DueNotice, Event, MOST_RULES, Notice, Observation,
     StoredRule,
 };
+pub use clickhouse::ShardAddress;
 pub use cluster::{Cluster, ClusterError};
 pub use drops::{DropCount, DropTotal};
 pub use error::Error;
 pub use objectives::Objective;
 pub use rows::{Cursor, Order};
-pub use scan::{DEFAULT_REPORT_MEMORY, off_the_runtime};
+pub use samples::DEFAULT_REPORT_MEMORY;
+pub use scan::off_the_runtime;
 pub use selection::Selection;
 pub use sites::{LocationPrecision, Site, SiteId, SiteSettings};
 pub use sqlx::postgres::PgConnectOptions;
@@ -51,6 +56,8 @@ pub struct Store {
     pool: PgPool,
     writer: write::Writer,
     scanner: Arc<scan::Scanner>,
+    shards: Option<Arc<clickhouse::Shards>>,
+    report_memory: usize,
 }
 
 impl Store {
@@ -73,7 +80,8 @@ impl Store {
             .acquire_timeout(PATIENCE)
             .connect_lazy_with(options.clone());
         let scanner = Arc::new(scan::Scanner::new(options.clone(), DEFAULT_REPORT_MEMORY));
-        Ok(Self { pool, writer: write::Writer::start(options), scanner })
+        let writer = write::Writer::start(write::Copier::pair(&options));
+        Ok(Self { pool, writer, scanner, shards: None, report_memory: DEFAULT_REPORT_MEMORY })
     }
 
     /// Whether the database answers and takes writes.

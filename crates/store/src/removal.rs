@@ -9,18 +9,21 @@ use crate::selection::{Sql, start_of};
 use crate::{Error, Selection, SiteId, Store, drops};
 
 /// Ids are kept by the day, so two whole days after their own make the promised 48 hours.
-const DAYS_IDS_ARE_KEPT: i32 = 2;
+pub const DAYS_IDS_ARE_KEPT: i32 = 2;
 
 impl Store {
     /// Takes the site's samples, tokens, alerts and drop counts with it.
     pub async fn remove_site(&self, site: SiteId) -> Result<(), Error> {
         // The samples go first and alone: writers of all sites would queue behind the lock on this one.
-        self.delete_samples(&Selection::all_of(site)).await?;
+        if let Some(shards) = &self.shards {
+            shards.delete_samples(&Selection::all_of(site)).await?;
+        }
+        delete(&mut *self.pool.acquire().await?, &Selection::all_of(site)).await?;
         forget_ids(&mut *self.pool.acquire().await?, site).await?;
         marks::drop_void_blocks(&mut *self.pool.acquire().await?, site).await?;
 
         let mut transaction = self.pool.begin().await?;
-        sqlx::query("DELETE FROM sites WHERE id = $1")
+        sqlx::query("WITH gone AS (DELETE FROM sites WHERE id = $1 RETURNING id) INSERT INTO removed_sites TABLE gone")
             .bind(site)
             .execute(&mut *transaction)
             .await?;
@@ -28,11 +31,6 @@ impl Store {
         forget_ids(&mut transaction, site).await?;
         marks::forget_site(&mut transaction, site).await?;
         Ok(transaction.commit().await?)
-    }
-
-    /// Returns how many were deleted. Their ids go too, so that they can be imported again.
-    pub async fn delete_samples(&self, selection: &Selection) -> Result<u64, Error> {
-        delete(&mut *self.pool.acquire().await?, selection).await
     }
 
     /// Applies every site's retention, unless another collector is doing so.
@@ -73,12 +71,16 @@ impl Store {
                     .execute(&mut connection)
                     .await?;
             }
+            if let Some(shards) = &self.shards {
+                let removed = sqlx::query_scalar("TABLE removed_sites").fetch_all(&mut connection);
+                shards.expire(&sites, &removed.await?, now).await?;
+            }
         }
         Ok(connection.close().await?)
     }
 }
 
-async fn delete(connection: &mut PgConnection, selection: &Selection) -> Result<u64, Error> {
+pub async fn delete(connection: &mut PgConnection, selection: &Selection) -> Result<u64, Error> {
     let mut sql = Sql::new("WITH gone AS (DELETE");
     selection.push_source(&mut sql);
     sql.push(" RETURNING id, site_id, time), voided AS (").push(marks::VOID_DAYS_OF_GONE).push(

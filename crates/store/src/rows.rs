@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
+use sqlx::PgPool;
 use sqlx::types::Uuid;
 use ttft_sample::{Invalid, Number, Sample, SampleId};
 
 use crate::selection::Sql;
-use crate::{Error, Selection, Store, columns};
+use crate::{Error, Selection, columns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -16,9 +17,16 @@ pub enum Order {
     NewestFirst,
 }
 
+impl Order {
+    /// How a later sample compares, and the direction to sort in.
+    pub(crate) fn in_sql(self) -> (&'static str, &'static str) {
+        if self == Self::OldestFirst { (">", "ASC") } else { ("<", "DESC") }
+    }
+}
+
 /// The last sample of a page.
 #[derive(Clone, Copy, Debug)]
-pub struct Cursor(Timestamp, SampleId);
+pub struct Cursor(pub(crate) Timestamp, pub(crate) SampleId);
 
 impl Cursor {
     pub fn after(sample: &Sample) -> Self {
@@ -45,39 +53,35 @@ impl FromStr for Cursor {
     }
 }
 
-impl Store {
-    /// The samples with the greatest values of a number. It reads every row selected.
-    pub async fn greatest(
-        &self,
-        selection: &Selection,
-        number: Number,
-        limit: usize,
-    ) -> Result<Vec<Sample>, Error> {
-        let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
-        selection.push_source(&mut sql);
-        sql.push(format_args!(" AND {number} IS NOT NULL ORDER BY {number} DESC LIMIT {limit}"));
-        Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(&self.pool).await?)
-    }
+pub async fn greatest(
+    pool: &PgPool,
+    selection: &Selection,
+    number: Number,
+    limit: usize,
+) -> Result<Vec<Sample>, Error> {
+    let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
+    selection.push_source(&mut sql);
+    sql.push(format_args!(" AND {number} IS NOT NULL ORDER BY {number} DESC LIMIT {limit}"));
+    Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
+}
 
-    pub async fn samples(
-        &self,
-        selection: &Selection,
-        order: Order,
-        after: Option<Cursor>,
-        limit: u32,
-    ) -> Result<Vec<Sample>, Error> {
-        let (beyond, direction) =
-            if order == Order::OldestFirst { (">", "ASC") } else { ("<", "DESC") };
-        let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
-        selection.push_source(&mut sql);
-        if let Some(Cursor(time, id)) = after {
-            let time = jiff_sqlx::Timestamp::from(time);
-            // The first condition follows from the second, but only it rules out partitions.
-            sql.push(format_args!(" AND time {beyond}= ")).push_bind(time);
-            sql.push(format_args!(" AND (time, id) {beyond} (")).push_bind(time);
-            sql.push(", ").push_bind(Uuid::from_u128(id.0)).push(")");
-        }
-        sql.push(format_args!(" ORDER BY time {direction}, id {direction} LIMIT {limit}"));
-        Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(&self.pool).await?)
+pub async fn samples(
+    pool: &PgPool,
+    selection: &Selection,
+    order: Order,
+    after: Option<Cursor>,
+    limit: u32,
+) -> Result<Vec<Sample>, Error> {
+    let (beyond, direction) = order.in_sql();
+    let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
+    selection.push_source(&mut sql);
+    if let Some(Cursor(time, id)) = after {
+        let time = jiff_sqlx::Timestamp::from(time);
+        // The first condition follows from the second, but only it rules out partitions.
+        sql.push(format_args!(" AND time {beyond}= ")).push_bind(time);
+        sql.push(format_args!(" AND (time, id) {beyond} (")).push_bind(time);
+        sql.push(", ").push_bind(Uuid::from_u128(id.0)).push(")");
     }
+    sql.push(format_args!(" ORDER BY time {direction}, id {direction} LIMIT {limit}"));
+    Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
 }

@@ -72,6 +72,15 @@ impl Question {
         }
     }
 
+    pub(crate) fn tallies(&self) -> usize {
+        let groups = match &self.groups {
+            _ if self.by.is_empty() => 1,
+            Groups::Largest { limit, .. } => *limit,
+            Groups::Listed(keys) => keys.len(),
+        };
+        groups.saturating_mul(self.split.parts())
+    }
+
     /// A turn that was cut short says nothing about how long whole replies take.
     pub(crate) fn measures_only_ok_turns(&self) -> bool {
         let outcome = Dimension::Label(Label::Outcome);

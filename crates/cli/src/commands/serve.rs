@@ -39,6 +39,9 @@ pub struct Serve {
     /// Your own Postgres; without it, ttft runs a private one
     #[arg(long, value_name = "URL", help_heading = "Storage")]
     pub database_url: Option<String>,
+    /// Keep samples in ClickHouse, as in http://USER:PASSWORD@HOST:8123/DATABASE; one for each shard
+    #[arg(long, value_name = "URL", value_delimiter = ',', help_heading = "Storage")]
+    pub clickhouse_url: Vec<String>,
     /// Where the private Postgres keeps its data [default: ~/.local/share/ttft]
     #[arg(long, value_name = "DIR", help_heading = "Storage")]
     pub data_dir: Option<PathBuf>,

@@ -31,7 +31,8 @@ pub struct Change {
 }
 
 impl Store {
-    /// The rule that has been due the longest, which is then not due again for `pause`.
+    /// The rule that has been due the longest, which is then not due again for `pause`. Once
+    /// samples are in ClickHouse, a collector that does not see them gets none.
     pub async fn claim_alert_check(
         &self,
         now: Timestamp,
@@ -41,9 +42,11 @@ impl Store {
             "UPDATE alert_rules r SET due_at = $2, claims = claims + 1 FROM sites
              WHERE sites.id = site_id AND r.id =
                  (SELECT id FROM alert_rules WHERE due_at <= $1 ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+                 AND ($3 OR NOT EXISTS (TABLE clickhouse_shards))
              RETURNING sites.*, r.id AS rule_id, claims, r.name AS rule, definition, notify",
         );
-        let claim = claim.bind(now.to_sqlx()).bind((now + pause).to_sqlx());
+        let claim =
+            claim.bind(now.to_sqlx()).bind((now + pause).to_sqlx()).bind(self.shards.is_some());
         let Some(check): Option<Check> = claim.fetch_optional(&self.pool).await? else {
             return Ok(None);
         };

@@ -119,7 +119,8 @@ impl Source {
             Self::Time => sql.push("time"),
             Self::Fate => sql.push(Fate::SQL),
             Self::Fold => {
-                sql.push(format_args!("coalesce(hashtext(page), uuid_hash(id)) & {}", FOLDS - 1))
+                let hash = "sha256(coalesce(convert_to(page, 'UTF8'), uuid_send(id)))";
+                sql.push(format_args!("get_byte({hash}, 0) % {FOLDS}"))
             }
             Self::Number(number) => sql.push(number),
             Self::Tags => sql.push("tags::text"),

@@ -1,6 +1,5 @@
 //! Counts the samples of every group, to find the largest among very many.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -37,17 +36,13 @@ impl Visitor for Census {
     }
 }
 
-/// One page of keys, and how many there are in all.
-pub fn largest(counts: Vec<Census>, offset: usize, limit: usize) -> (Vec<Key>, usize) {
+/// The samples of each group, by every thread.
+pub fn merge(counts: Vec<Census>) -> HashMap<Key, u64> {
     let mut merged = HashMap::<Key, u64>::default();
     for census in counts {
         for (key, samples) in census.keys.known.into_iter().zip(census.samples) {
             *merged.entry(key).or_default() += samples;
         }
     }
-    let mut groups =
-        Vec::from_iter(merged.into_iter().map(|(key, samples)| (Reverse(samples), key)));
-    groups.sort_unstable();
-    let group_count = groups.len();
-    (groups.into_iter().skip(offset).take(limit).map(|(_, key)| key).collect(), group_count)
+    merged
 }

@@ -23,10 +23,9 @@ use self::census::Census;
 use self::placer::Keys;
 use self::tallier::Tallier;
 use crate::blocks::{Block, Cache, Snapshot, Source};
-use crate::summary::{Groups, MOST_TALLIES, Question, Split, Summary};
-use crate::{Error, PATIENCE, Store};
+use crate::summary::{Groups, Question, Split, Summary};
+use crate::{Error, PATIENCE, places};
 
-pub const DEFAULT_REPORT_MEMORY: usize = 512_000_000;
 /// Questions that are worked on at once. Others wait their turn.
 const AT_ONCE: usize = 3;
 const MOST_THREADS: usize = 8;
@@ -57,6 +56,22 @@ impl Scanner {
             room: Semaphore::new(room_bytes),
             room_bytes,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS),
+        }
+    }
+
+    pub fn cached_bytes(&self) -> usize {
+        self.cache.bytes()
+    }
+
+    pub async fn summarize(&self, question: &Question) -> Result<Summary, Error> {
+        // Each thread has its own tallies, and they are merged into one more set.
+        let set_bytes = (question.tallies() + 2 * question.split.parts()) * TALLY_BYTES;
+        let threads = (self.room_bytes / set_bytes).saturating_sub(1).clamp(1, self.threads);
+        let bytes = (set_bytes * (threads + 1)).clamp(self.room_bytes / AT_ONCE, self.room_bytes);
+        match self.answer(question, threads, bytes).await {
+            // One thread needs each key only once, and has all the room to itself.
+            Err(Error::TooLarge(_)) => self.answer(question, 1, self.room_bytes).await,
+            answer => answer,
         }
     }
 
@@ -91,46 +106,6 @@ trait Visitor: Send + 'static {
 
 /// A visitor has met more than it has room for.
 struct Full;
-
-impl Store {
-    /// Caps the memory for columns and tallies, which is [`DEFAULT_REPORT_MEMORY`] otherwise.
-    pub fn with_report_memory(self, bytes: usize) -> Self {
-        let options = PgConnectOptions::clone(&self.pool.connect_options());
-        Self { scanner: Arc::new(Scanner::new(options, bytes)), ..self }
-    }
-
-    /// The bytes of columns that are in memory.
-    pub fn cached_bytes(&self) -> usize {
-        self.scanner.cache.bytes()
-    }
-
-    pub async fn summarize(&self, question: &Question) -> Result<Summary, Error> {
-        let scanner = &self.scanner;
-        let tallies = tallies_asked_for(question)?;
-        // Each thread has its own tallies, and they are merged into one more set.
-        let set_bytes = tallies * TALLY_BYTES;
-        let threads = (scanner.room_bytes / set_bytes).saturating_sub(1).clamp(1, scanner.threads);
-        let bytes =
-            (set_bytes * (threads + 1)).clamp(scanner.room_bytes / AT_ONCE, scanner.room_bytes);
-        match scanner.answer(question, threads, bytes).await {
-            // One thread needs each key only once, and has all the room to itself.
-            Err(Error::TooLarge(_)) => scanner.answer(question, 1, scanner.room_bytes).await,
-            answer => answer,
-        }
-    }
-}
-
-fn tallies_asked_for(question: &Question) -> Result<usize, Error> {
-    let groups = match &question.groups {
-        _ if question.by.is_empty() => 1,
-        Groups::Largest { limit, .. } => *limit,
-        Groups::Listed(keys) => keys.len(),
-    };
-    match groups.saturating_mul(question.split.parts()) {
-        tallies @ ..=MOST_TALLIES => Ok(tallies + 2 * question.split.parts()),
-        _ => Err(Error::TooLarge("it has too many groups and intervals")),
-    }
-}
 
 /// The columns that a question needs, but for the time.
 fn sources_of(question: &Question) -> Vec<Source> {
@@ -172,7 +147,7 @@ impl Scan<'_> {
                 let room = self.bytes / self.threads;
                 let counts = self.pass(|| Census::new(&question, room)).await?;
                 let counts = counts.ok_or(Error::TooLarge("it has too many groups"))?;
-                off_the_runtime(move || census::largest(counts, offset, limit)).await
+                off_the_runtime(move || places::largest(census::merge(counts), offset, limit)).await
             }
         };
         let talliers = self.pass(|| Tallier::new(&question, Keys::only(&keys))).await?;

@@ -9,9 +9,9 @@ use super::judge::Metric;
 use super::placer::{Keys, Placer};
 use super::rows::for_each_chunk;
 use super::{Full, Scan, Visitor};
-use crate::Error;
 use crate::blocks::{Block, Chunk};
-use crate::summary::{Group, Question, Summary};
+use crate::summary::{Question, Summary};
+use crate::{Error, places};
 
 /// An entry of the map, with the room that the map keeps free.
 const VALUE_BYTES: usize = 48;
@@ -28,26 +28,9 @@ struct Pinner {
 
 pub async fn make_exact(scan: &mut Scan<'_>, summary: &mut Summary) -> Result<(), Error> {
     let question = scan.question.clone();
-    let parts = question.split.parts();
     let keys = Keys::only(&Vec::from_iter(summary.groups.iter().map(|group| group.key.clone())));
-    let Summary { total, groups, other, .. } = summary;
-    // By their numbers.
-    let mut groups =
-        Vec::from_iter([other.as_mut()].into_iter().chain(groups.iter_mut().map(Some)));
-
-    let for_total = start_pinning(total, &question);
-    let mut wanted = Vec::new();
-    for group in &mut groups {
-        let own =
-            group.as_mut().map_or(vec![Vec::new(); parts], |own| start_pinning(own, &question));
-        wanted.extend(own.into_iter().zip(&for_total).map(|(mut buckets, for_total)| {
-            buckets.extend(for_total);
-            buckets.sort_unstable();
-            buckets
-        }));
-    }
-
-    let (wanted, room) = (Arc::new(wanted), scan.bytes / scan.threads / VALUE_BYTES);
+    let wanted = Arc::new(places::start_pinning(summary, &question));
+    let room = scan.bytes / scan.threads / VALUE_BYTES;
     let pinners = scan.pass(|| Pinner {
         question: question.clone(),
         keys: keys.clone(),
@@ -57,23 +40,9 @@ pub async fn make_exact(scan: &mut Scan<'_>, summary: &mut Summary) -> Result<()
     });
     let pinners = pinners.await?.ok_or(Error::TooLarge("it has too many values to be exact"))?;
     for ((place, bits), count) in pinners.into_iter().flat_map(|pinner| pinner.counts) {
-        for group in groups[place / parts].as_deref_mut().into_iter().chain([&mut *total]) {
-            for tally in group.parts.get_mut(place % parts).into_iter().chain([&mut group.whole]) {
-                tally.values.pin(f64::from_bits(bits), count);
-            }
-        }
+        places::pin(summary, place, f64::from_bits(bits), count);
     }
     Ok(())
-}
-
-/// For each part, the buckets that it or the whole group needs.
-fn start_pinning(group: &mut Group, question: &Question) -> Vec<Vec<Bucket>> {
-    let mut wanted =
-        vec![group.whole.values.start_pinning(&question.exact_at); question.split.parts()];
-    for (wanted, part) in wanted.iter_mut().zip(&mut group.parts) {
-        wanted.extend(part.values.start_pinning(&question.exact_at));
-    }
-    wanted
 }
 
 impl Visitor for Pinner {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use ttft_sample::Number;
 
 use super::judge::{CLASSES, Judge, Metric, count_classes};
@@ -11,10 +10,9 @@ use super::placer::{Keys, Placer, Run};
 use super::rows::{Rows, for_each_chunk};
 use super::{Full, Visitor};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
-use crate::summary::{EXACT_UP_TO, Group, Key, Question, Split, Sum, Summary, Summed, Tally};
+use crate::places::{Places, empty_tally, values_to_keep};
+use crate::summary::{Question, Sum, Summed, Tally};
 
-/// So few values take less room than buckets would, and stay exact in any report.
-const FEW_VALUES: usize = 256;
 /// Up to this many runs in a chunk are quicker to add up one by one.
 const FEW_RUNS: usize = 12;
 
@@ -25,14 +23,6 @@ pub struct Tallier {
     /// These two have an entry for each place.
     tallies: Vec<Tally>,
     classes: Vec<[u32; CLASSES]>,
-}
-
-fn values_to_keep(samples: u64) -> usize {
-    if samples <= EXACT_UP_TO { usize::MAX } else { FEW_VALUES }
-}
-
-fn empty_tally(question: &Question) -> Tally {
-    Tally { sums: vec![Sum::default(); question.sums.len()], ..Tally::default() }
 }
 
 impl Tallier {
@@ -181,71 +171,19 @@ impl Visitor for Tallier {
     }
 }
 
-/// Every thread's tallies together.
-pub struct Merged {
-    question: Arc<Question>,
-    keep: usize,
-    /// The parts of each group. `None` is the key of all the others, and comes first.
-    groups: IndexMap<Option<Key>, Vec<Tally>>,
-}
-
-pub fn merge(talliers: Vec<Tallier>) -> Merged {
+pub fn merge(talliers: Vec<Tallier>) -> Places {
     let question = talliers[0].question.clone();
     let keep = values_to_keep(talliers.iter().map(|tallier| tallier.samples).sum());
-    let (mut groups, parts) = (IndexMap::new(), question.split.parts());
+    let (parts, mut merged) = (question.split.parts(), Places::new(question, keep));
     for tallier in talliers {
-        let mut places = tallier.tallies.into_iter().zip(tallier.classes);
+        let mut tallies = tallier.tallies.into_iter().zip(tallier.classes);
         for key in [None].into_iter().chain(tallier.keys.known.into_iter().map(Some)) {
-            let group = groups.entry(key).or_insert_with(|| vec![empty_tally(&question); parts]);
-            for (merged, (mut tally, classes)) in group.iter_mut().zip(places.by_ref()) {
+            let first = merged.group_number(key) * parts;
+            for (place, (mut tally, classes)) in (first..first + parts).zip(tallies.by_ref()) {
                 count_classes(&classes, &mut tally);
-                merged.merge(&tally, keep);
+                merged.add(place, &tally);
             }
         }
     }
-    Merged { question, keep, groups }
-}
-
-impl Merged {
-    /// In the order in which they were listed.
-    pub fn all(self) -> Summary {
-        self.summary(0..usize::MAX)
-    }
-
-    pub fn page(mut self, offset: usize, limit: usize) -> Summary {
-        self.groups.sort_by_cached_key(|key, parts| {
-            let samples: u64 = parts.iter().map(|part| part.samples).sum();
-            (key.is_some(), std::cmp::Reverse(samples), key.clone())
-        });
-        self.summary(offset..offset.saturating_add(limit))
-    }
-
-    fn summary(self, shown: std::ops::Range<usize>) -> Summary {
-        let Self { question, keep, groups } = self;
-        let add = |sums: &mut [Tally], parts: &[Tally]| {
-            sums.iter_mut().zip(parts).for_each(|(sum, part)| sum.merge(part, keep));
-        };
-        let group = |key, parts: Vec<Tally>| {
-            let mut whole = empty_tally(&question);
-            parts.iter().for_each(|part| whole.merge(part, keep));
-            let parts = if matches!(question.split, Split::None) { Vec::new() } else { parts };
-            Group { key, whole, parts }
-        };
-        let mut groups = groups.into_iter();
-        let (_, mut other) = groups.next().expect("the others come first");
-        let (mut total, mut listed, group_count) = (other.clone(), Vec::new(), groups.len());
-        for (at, (key, parts)) in groups.enumerate() {
-            add(&mut total, &parts);
-            match key.filter(|_| shown.contains(&at)) {
-                Some(key) => listed.push(group(key, parts)),
-                None => add(&mut other, &parts),
-            }
-        }
-        let total = group(Key::new(), total);
-        if question.by.is_empty() {
-            return Summary { total, groups: Vec::new(), other: None, group_count: 0 };
-        }
-        let other = Some(group(Key::new(), other)).filter(|other| other.whole.samples > 0);
-        Summary { total, groups: listed, other, group_count }
-    }
+    merged
 }

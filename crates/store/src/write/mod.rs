@@ -1,27 +1,23 @@
 //! Writes samples. Callers wait in a bounded queue, and all who wait share the next commit.
 
-mod commit;
+mod postgres;
 mod worker;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::civil::Date;
-use sqlx::postgres::PgConnectOptions;
+use jiff::Timestamp;
+pub(crate) use postgres::{Copier, recall_ids};
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::time::{Instant, timeout};
-use ttft_sample::Sample;
+use ttft_sample::{Sample, SampleId};
 
-use crate::columns::Encoded;
-use crate::selection::start_of;
 use crate::{Error, PATIENCE, SiteId, Store};
 
 /// About 16 MB of samples.
 const QUEUE_SAMPLES: usize = 20_000;
-/// One worker can copy while the other waits for the disk.
-const WORKERS: usize = 2;
 /// The longest that a caller waits, even for a database that hangs.
-const ANSWER_WITHIN: Duration = Duration::from_secs(10);
+pub(crate) const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 
 /// What became of one sample.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +26,39 @@ pub enum Written {
     Duplicate,
     /// With the reason.
     Refused(String),
+}
+
+impl Written {
+    pub(crate) fn of(is_stored: bool, site_exists: bool) -> Self {
+        match (is_stored, site_exists) {
+            (true, _) => Self::Stored,
+            (false, true) => Self::Duplicate,
+            (false, false) => Self::Refused("the site has been removed".into()),
+        }
+    }
+}
+
+/// A sample that is ready to be sent. It is made by whoever made the sample, while that is still
+/// in the processor's cache, and takes less memory.
+pub(crate) struct Encoded {
+    pub site: SiteId,
+    pub id: SampleId,
+    pub time: Timestamp,
+    pub columns: Vec<u8>,
+}
+
+/// What a worker writes through.
+pub(crate) trait Committer: Send + 'static {
+    /// The least time from the start of a commit of few samples to the next.
+    const PAUSE_AFTER_FEW: Duration;
+
+    fn encode(site: SiteId, sample: &Sample) -> Vec<u8>;
+
+    /// It may be cancelled at any point, and called again with the same rows.
+    fn commit(
+        &mut self,
+        rows: &[&Encoded],
+    ) -> impl Future<Output = Result<Vec<Written>, Error>> + Send;
 }
 
 struct Job {
@@ -44,16 +73,17 @@ pub(crate) struct Writer {
     jobs: mpsc::UnboundedSender<Job>,
     /// What bounds the queue, since jobs differ in size.
     room: Arc<Semaphore>,
+    encode: fn(SiteId, &Sample) -> Vec<u8>,
 }
 
 impl Writer {
-    pub fn start(options: PgConnectOptions) -> Self {
+    pub fn start<C: Committer>(committers: impl IntoIterator<Item = C>) -> Self {
         let (jobs, queue) = mpsc::unbounded_channel();
         let queue = Arc::new(Mutex::new(queue));
-        for _ in 0..WORKERS {
-            tokio::spawn(worker::run(options.clone(), queue.clone()));
+        for committer in committers {
+            tokio::spawn(worker::run(committer, queue.clone()));
         }
-        Self { jobs, room: Arc::new(Semaphore::new(QUEUE_SAMPLES)) }
+        Self { jobs, room: Arc::new(Semaphore::new(QUEUE_SAMPLES)), encode: C::encode }
     }
 
     async fn write(
@@ -78,7 +108,13 @@ impl Writer {
         room: OwnedSemaphorePermit,
     ) -> Result<Vec<Written>, Error> {
         let (answer, answered) = oneshot::channel();
-        let encoded = samples.iter().map(|sample| Encoded::new(site, sample)).collect();
+        let encode = |sample: &Sample| Encoded {
+            site,
+            id: sample.id,
+            time: sample.time,
+            columns: (self.encode)(site, sample),
+        };
+        let encoded = samples.iter().map(encode).collect();
         drop(samples);
         let job =
             Job { samples: encoded, give_up_at: Instant::now() + patience, answer, _room: room };
@@ -121,21 +157,5 @@ impl Store {
 
     pub fn samples_waiting(&self) -> usize {
         QUEUE_SAMPLES - self.writer.room.available_permits()
-    }
-
-    /// Makes the ids of one UTC day count as recent again, so that an import skips them.
-    pub async fn recall_ids(&self, site: SiteId, day: Date) -> Result<(), Error> {
-        let insert = sqlx::query(
-            "INSERT INTO recent_ids (id, site_id)
-             SELECT DISTINCT id, site_id FROM samples WHERE site_id = $1 AND time >= $2 AND time < $2 + interval '24 hours'
-             ORDER BY id ON CONFLICT (id, site_id) DO UPDATE SET seen_on = excluded.seen_on
-             WHERE recent_ids.seen_on < excluded.seen_on",
-        );
-        insert
-            .bind(site)
-            .bind(jiff_sqlx::Timestamp::from(start_of(day)))
-            .execute(&self.pool)
-            .await?;
-        Ok(())
     }
 }

@@ -4,25 +4,27 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::postgres::PgConnectOptions;
 use tokio::sync::{Mutex, mpsc};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::commit::Session;
-use super::{ANSWER_WITHIN, Job, Written};
+use super::{ANSWER_WITHIN, Committer, Encoded, Job, Written};
 use crate::Error;
-use crate::columns::Encoded;
 
 const COMMIT_SAMPLES: usize = 5_000;
+const FEW_SAMPLES: usize = 1_000;
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
-pub(super) async fn run(
-    options: PgConnectOptions,
+pub(super) async fn run<C: Committer>(
+    committer: C,
     queue: Arc<Mutex<mpsc::UnboundedReceiver<Job>>>,
 ) {
-    let mut worker = Worker { options, session: None, failing: false };
+    let mut worker = Worker { committer, failing: false };
     while let Some(jobs) = take_waiting(&queue).await {
+        let (began, samples) = (Instant::now(), jobs.iter().map(|job| job.samples.len()).sum());
         worker.finish(jobs).await;
+        if (1..FEW_SAMPLES).contains(&samples) && began.elapsed() < C::PAUSE_AFTER_FEW {
+            sleep_until(began + C::PAUSE_AFTER_FEW).await;
+        }
     }
 }
 
@@ -39,14 +41,12 @@ async fn take_waiting(queue: &Mutex<mpsc::UnboundedReceiver<Job>>) -> Option<Vec
     Some(jobs)
 }
 
-struct Worker {
-    options: PgConnectOptions,
-    /// Its own connection, so that reports cannot keep it waiting for one.
-    session: Option<Session>,
+struct Worker<C> {
+    committer: C,
     failing: bool,
 }
 
-impl Worker {
+impl<C: Committer> Worker<C> {
     async fn finish(&mut self, mut jobs: Vec<Job>) {
         loop {
             let rows = Vec::from_iter(jobs.iter().flat_map(|job| &job.samples));
@@ -83,7 +83,8 @@ impl Worker {
         let mut results = Vec::with_capacity(rows.len());
         let mut parts = Vec::from([Range { start: 0, end: rows.len() }]);
         while let Some(part) = parts.pop() {
-            match self.commit(&rows[part.clone()]).await {
+            let commit = timeout(ANSWER_WITHIN, self.committer.commit(&rows[part.clone()]));
+            match commit.await.map_err(|_| Error::timed_out())? {
                 Ok(written) => results.extend(written),
                 Err(error) if !blames_data(&error) => return Err(error),
                 Err(error) if part.len() <= 1 => {
@@ -99,24 +100,6 @@ impl Worker {
             }
         }
         Ok(results)
-    }
-
-    /// After any failure the session is dropped, since its state is unknown.
-    async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
-        let attempt = async {
-            // An old session may predate a restart or a dropped partition, so its failure proves nothing.
-            if let Some(mut session) = self.session.take()
-                && let Ok(written) = session.commit(rows).await
-            {
-                self.session = Some(session);
-                return Ok(written);
-            }
-            let mut session = Session::open(&self.options).await?;
-            let written = session.commit(rows).await?;
-            self.session = Some(session);
-            Ok(written)
-        };
-        timeout(ANSWER_WITHIN, attempt).await.map_err(|_| Error::timed_out())?
     }
 }
 

@@ -43,7 +43,8 @@ async fn each_sample_counts_once_while_two_collectors_write_seal_and_delete() {
     const ROUNDS: u64 = 40;
     let first = TestStore::new().await;
     let store = Store::open(first.database.clone()).await.unwrap();
-    let second = TestStore { store, database: first.database.clone(), site: first.site };
+    let second =
+        TestStore { store, database: first.database.clone(), site: first.site, shards: Vec::new() };
     let (now, acknowledged) = (days_ago(0), AtomicU64::new(0));
     let is_kept = |id: &u64| !id.is_multiple_of(10);
 
@@ -106,9 +107,14 @@ async fn many_blocks_are_fetched_as_of_one_moment_while_all_are_being_replaced()
             let done = deletions.load(SeqCst);
             // It has no column in memory yet.
             let store = test.store.clone().with_report_memory(1 << 25);
-            let ids = TestStore { store, database: test.database.clone(), site: test.site }
-                .reported()
-                .await;
+            let ids = TestStore {
+                store,
+                database: test.database.clone(),
+                site: test.site,
+                shards: Vec::new(),
+            }
+            .reported()
+            .await;
             assert!(ids[0] >= done);
             assert_eq!(ids, Vec::from_iter((0..200).filter(|id| id % 10 >= ids[0])));
             if done == 5 {

@@ -1,7 +1,10 @@
 mod blocks;
+mod engines;
 mod plain_summary;
+mod relay;
 mod removal;
 mod rows;
+mod shards;
 mod summaries;
 mod writes;
 
@@ -14,15 +17,29 @@ pub struct TestStore {
     pub store: Store,
     pub database: PgConnectOptions,
     pub site: SiteId,
+    /// With none, samples are in Postgres.
+    pub shards: Vec<String>,
 }
 
 impl TestStore {
     pub async fn new() -> Self {
+        Self::on(Vec::new()).await
+    }
+
+    pub async fn on(shards: Vec<String>) -> Self {
         let database = testing::database().await;
-        let store = Store::open(database.clone()).await.unwrap();
+        let store = open(&database, &shards).await;
         let site =
             store.add_site("shop", &SiteSettings::default(), false).await.unwrap().unwrap().id;
-        Self { store, database, site }
+        Self { store, database, site, shards }
+    }
+
+    pub async fn another_collector(&self) -> Store {
+        open(&self.database, &self.shards).await
+    }
+
+    pub fn is_on_postgres(&self) -> bool {
+        self.shards.is_empty()
     }
 
     pub async fn add_site(&self, name: &str, retention_days: i32) -> SiteId {
@@ -38,6 +55,14 @@ impl TestStore {
             .await
             .unwrap();
         samples.iter().map(|sample| sample.id.0).collect()
+    }
+}
+
+async fn open(database: &PgConnectOptions, shards: &[String]) -> Store {
+    let store = Store::open(database.clone()).await.unwrap();
+    match shards {
+        [] => store,
+        _ => store.with_clickhouse(&engines::addresses(shards)).await.unwrap(),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use sha2::{Digest, Sha256};
 use ttft_sample::{Dimension, Filter, Flag, Label, Number, Sample};
 use ttft_stats::Percentile;
 use ttft_store::{
@@ -67,14 +68,22 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn group(&self, group: &Group, samples: &[&Sample]) {
         self.tally(&group.whole, samples);
-        if let Split::Time(cuts) = &self.question.split {
-            let mut parts = vec![Vec::new(); cuts.len() + 1];
-            for &sample in samples {
-                parts[cuts.iter().filter(|&&cut| cut <= sample.time).count()].push(sample);
-            }
-            assert_eq!(group.parts.len(), parts.len());
-            group.parts.iter().zip(parts).for_each(|(tally, samples)| self.tally(tally, &samples));
+        let split = &self.question.split;
+        let mut parts = vec![Vec::new(); split.parts()];
+        for &sample in samples {
+            let part = match split {
+                Split::None => return assert!(group.parts.is_empty()),
+                Split::Time(cuts) => cuts.iter().filter(|&&cut| cut <= sample.time).count(),
+                Split::Pages => {
+                    let page = sample[Label::Page].clone().map(String::into_bytes);
+                    Sha256::digest(page.unwrap_or(sample.id.0.to_be_bytes().into()))[0] as usize
+                        % parts.len()
+                }
+            };
+            parts[part].push(sample);
         }
+        assert_eq!(group.parts.len(), if let Split::None = split { 0 } else { parts.len() });
+        group.parts.iter().zip(parts).for_each(|(tally, samples)| self.tally(tally, &samples));
     }
 
     fn metric(&self, sample: &Sample) -> Option<f64> {

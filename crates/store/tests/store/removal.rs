@@ -3,11 +3,17 @@ use serde_json::json;
 use ttft_store::Written::{Duplicate, Refused, Stored};
 use ttft_store::{Role, TokenHash, testing};
 
+use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample, selection};
 
-#[tokio::test]
-async fn each_site_keeps_samples_for_its_own_retention_and_empty_days_are_dropped() {
-    let test = TestStore::new().await;
+on_each_engine!(
+    each_site_keeps_samples_for_its_own_retention_and_empty_days_are_dropped,
+    an_id_is_remembered_for_48_hours_even_past_its_samples_retention,
+    deleting_by_filter_spares_other_samples_and_other_sites,
+    removing_a_site_leaves_nothing_of_it,
+);
+
+async fn each_site_keeps_samples_for_its_own_retention_and_empty_days_are_dropped(test: TestStore) {
     let brief = test.add_site("brief", 7).await;
     let samples = || {
         Vec::from_iter([100, 89, 8, 6].map(|days| sample(days as u128, days_ago(days), json!({}))))
@@ -22,13 +28,12 @@ async fn each_site_keeps_samples_for_its_own_retention_and_empty_days_are_droppe
     let again = vec![sample(7, days_ago(100), json!({}))];
     assert_eq!(test.store.write(test.site, again).await.unwrap(), [Stored]);
     test.store.expire(Timestamp::now() + (24 * 200).hours()).await.unwrap();
+    assert_eq!(test.ids(test.site, &[]).await, [0; 0]);
     let partitions = "SELECT count(*) FROM pg_inherits WHERE inhparent = 'samples'::regclass";
     assert_eq!(testing::count(&test.database, partitions).await, 0);
 }
 
-#[tokio::test]
-async fn an_id_is_remembered_for_48_hours_even_past_its_samples_retention() {
-    let test = TestStore::new().await;
+async fn an_id_is_remembered_for_48_hours_even_past_its_samples_retention(test: TestStore) {
     let site = test.add_site("brief", 1).await;
     let write =
         async || test.store.write(site, vec![sample(1, days_ago(0), json!({}))]).await.unwrap();
@@ -40,9 +45,7 @@ async fn an_id_is_remembered_for_48_hours_even_past_its_samples_retention() {
     assert_eq!(write().await, [Stored]);
 }
 
-#[tokio::test]
-async fn deleting_by_filter_spares_other_samples_and_other_sites() {
-    let test = TestStore::new().await;
+async fn deleting_by_filter_spares_other_samples_and_other_sites(test: TestStore) {
     let blog = test.add_site("blog", 90).await;
     let samples =
         vec![sample(1, days_ago(1), json!({"release": "test"})), sample(2, days_ago(0), json!({}))];
@@ -57,15 +60,14 @@ async fn deleting_by_filter_spares_other_samples_and_other_sites() {
     assert_eq!(test.store.write(test.site, samples).await.unwrap(), [Stored, Duplicate]);
 }
 
-#[tokio::test]
-async fn removing_a_site_leaves_nothing_of_it() {
-    let test = TestStore::new().await;
+async fn removing_a_site_leaves_nothing_of_it(test: TestStore) {
     let (_, secret) = test.store.add_token(Role::Admin, Some(test.site), None).await.unwrap();
     test.store.write(test.site, vec![sample(1, days_ago(0), json!({}))]).await.unwrap();
     test.store.remove_site(test.site).await.unwrap();
 
     let late = test.store.write(test.site, vec![sample(2, days_ago(0), json!({}))]).await.unwrap();
     assert_eq!(late, [Refused("the site has been removed".into())]);
+    assert_eq!(test.ids(test.site, &[]).await, [0; 0]);
     assert_eq!(test.store.grant(TokenHash::of(&secret)).await.unwrap(), None);
     let tables = "SELECT string_agg(format('SELECT site_id FROM %I', table_name), ' UNION ALL ') INTO rows \
                   FROM information_schema.columns WHERE column_name = 'site_id' AND table_schema = 'public'";

@@ -1,12 +1,18 @@
 use serde_json::{Value, json};
-use ttft_sample::{Dimension, Field, Filter, Text, Unit};
+use ttft_sample::{Dimension, Field, Filter, Number, Text, Unit};
 use ttft_store::{Cursor, Order, Selection};
 
+use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample};
 
-#[tokio::test]
-async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written() {
-    let test = TestStore::new().await;
+on_each_engine!(
+    every_declared_field_has_a_column_and_comes_back_as_it_was_written,
+    sql_picks_the_samples_that_a_filter_accepts,
+    pages_skip_and_repeat_nothing_when_times_are_equal,
+    the_greatest_values_come_first_and_samples_without_one_never,
+);
+
+async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written(test: TestStore) {
     let fields = Field::all().zip(1..).map(|(field, at): (_, u32)| {
         let value = match field {
             Field::Number(number) if number.unit() == Unit::Probability => json!(0.001),
@@ -36,9 +42,7 @@ async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written() {
     );
 }
 
-#[tokio::test]
-async fn sql_picks_the_samples_that_a_filter_accepts() {
-    let test = TestStore::new().await;
+async fn sql_picks_the_samples_that_a_filter_accepts(test: TestStore) {
     let noon = "2026-07-01T12:00:00Z".parse().unwrap();
     let samples = vec![
         sample(
@@ -81,17 +85,20 @@ async fn sql_picks_the_samples_that_a_filter_accepts() {
     }
 }
 
-#[tokio::test]
-async fn pages_skip_and_repeat_nothing_when_times_are_equal() {
-    let test = TestStore::new().await;
-    let times = [days_ago(2), days_ago(1), days_ago(0)];
+async fn pages_skip_and_repeat_nothing_when_times_are_equal(test: TestStore) {
+    let times = [days_ago(9), days_ago(1), days_ago(0)];
+    let wide = |id: u128| ((id / 2) << 125) | ((id % 2) << 63);
     test.store
-        .write(test.site, (0..12).map(|id| sample(id, times[id as usize / 4], json!({}))).collect())
+        .write(
+            test.site,
+            (0..12).map(|id| sample(wide(id), times[id as usize / 4], json!({}))).collect(),
+        )
         .await
         .unwrap();
-    for (order, expected) in
-        [(Order::OldestFirst, Vec::from_iter(0..12)), (Order::NewestFirst, (0..12).rev().collect())]
-    {
+    for (order, expected) in [
+        (Order::OldestFirst, Vec::from_iter((0..12).map(wide))),
+        (Order::NewestFirst, (0..12).rev().map(wide).collect()),
+    ] {
         let (mut ids, mut after) = (Vec::new(), None);
         while let page @ [.., last] =
             &test.store.samples(&Selection::all_of(test.site), order, after, 5).await.unwrap()[..]
@@ -100,5 +107,18 @@ async fn pages_skip_and_repeat_nothing_when_times_are_equal() {
             after = Some(Cursor::after(last).to_string().parse().unwrap());
         }
         assert_eq!(ids, expected);
+    }
+}
+
+async fn the_greatest_values_come_first_and_samples_without_one_never(test: TestStore) {
+    let samples = (0..40).map(|id| {
+        let value = (id % 4 > 0).then_some(id as f64 / 10.0);
+        sample(id, days_ago(id as i64), json!({"ttft_ms": value, "tokens_per_s": value}))
+    });
+    test.store.write(test.site, samples.collect()).await.unwrap();
+    for (number, limit) in [(Number::TtftMs, 5), (Number::TokensPerS, 5), (Number::TtftMs, 99)] {
+        let greatest = test.store.greatest(&Selection::all_of(test.site), number, limit).await;
+        let expected = Vec::from_iter((0..40).rev().filter(|id| id % 4 > 0).take(limit));
+        assert_eq!(Vec::from_iter(greatest.unwrap().iter().map(|sample| sample.id.0)), expected);
     }
 }

@@ -10,8 +10,15 @@ use ttft_simulate::Scenario;
 use ttft_stats::Percentile;
 use ttft_store::{Error, Groups, Objective, Question, Selection, SiteId, Split, Summed};
 
+use crate::engines::on_each_engine;
 use crate::plain_summary::check;
 use crate::{TestStore, sample};
+
+on_each_engine!(
+    any_question_is_answered_as_by_sorting,
+    many_samples_are_within_one_percent_or_exact_on_request_even_if_they_exceed_the_memory,
+    the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread,
+);
 
 const END: Timestamp = Timestamp::constant(1_773_650_000, 0);
 
@@ -29,7 +36,7 @@ fn varied_samples(rng: &mut StdRng) -> Vec<Sample> {
     for (id, ttft_ms) in (0..).zip([0.0, 0.1, 100.0, 100.1, 1_000.0, 1_000.1, 86_400_000.0]) {
         let fields = json!({
             "ttft_ms": ttft_ms, "wait_ms": ttft_ms, "tokens_per_s": ttft_ms / 7e5, "input_tokens": 1_000_000_000,
-            "model": "NULL", "city": "BERLIN", "outcome": "stopped", "tags": {"größe": format!("\"{id}\\")},
+            "model": "NULL", "route": "\\') OR 1 --\\", "city": "BERLIN", "outcome": "stopped", "tags": {"größe": format!("\"{id}\\")},
         });
         samples.push(sample(id, midnight + (id as i64 - 3).milliseconds(), fields));
     }
@@ -72,10 +79,10 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
     Question {
         by: groupable.choose_multiple(rng, dimension_count).cloned().collect(),
         groups: Groups::Largest { offset: rng.random_range(0..2), limit: rng.random_range(1..30) },
-        split: if rng.random() {
-            Split::None
-        } else {
-            Split::Time(cuts[1..cuts.len() - 1].to_vec())
+        split: match rng.random_range(0..5) {
+            0 => Split::Pages,
+            1 | 2 => Split::Time(cuts[1..cuts.len() - 1].to_vec()),
+            _ => Split::None,
         },
         objectives: (0..rng.random_range(0..3)).map(|_| objective(rng)).collect(),
         sums: vec![Summed::Measured(number(rng)), Summed::All(number(rng))],
@@ -83,20 +90,21 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
     }
 }
 
-#[tokio::test]
-async fn any_question_is_answered_as_by_sorting_from_rows_from_blocks_and_with_almost_no_memory() {
-    let (test, mut rng) = (TestStore::new().await, StdRng::seed_from_u64(11));
+async fn any_question_is_answered_as_by_sorting(test: TestStore) {
+    let mut rng = StdRng::seed_from_u64(11);
     let samples = varied_samples(&mut rng);
     let neighbour = test.add_site("blog", 90).await;
     test.store.write(neighbour, samples[..100].to_vec()).await.unwrap();
+    // Postgres has other ways for little memory and for sealed rows.
     let cramped = test.store.clone().with_report_memory(3_000_000);
+    let stores = [&test.store, if test.is_on_postgres() { &cramped } else { &test.store }];
 
     let mut written = 0;
     for end in [1_500, 2_800, samples.len()] {
         test.store.write(test.site, samples[written..end].to_vec()).await.unwrap();
         written = end;
         for _sealed in [false, true] {
-            for store in [&test.store, &cramped].repeat(20) {
+            for store in stores.repeat(if test.is_on_postgres() { 20 } else { 10 }) {
                 let question = any_question(&mut rng, test.site, &samples);
                 check(&store.summarize(&question).await.unwrap(), &question, &samples[..end]);
             }
@@ -105,9 +113,10 @@ async fn any_question_is_answered_as_by_sorting_from_rows_from_blocks_and_with_a
     }
 }
 
-#[tokio::test]
-async fn many_samples_are_within_one_percent_or_exact_on_request_even_if_they_exceed_the_memory() {
-    let (test, mut rng) = (TestStore::new().await, StdRng::seed_from_u64(3));
+async fn many_samples_are_within_one_percent_or_exact_on_request_even_if_they_exceed_the_memory(
+    test: TestStore,
+) {
+    let mut rng = StdRng::seed_from_u64(3);
     let samples = Vec::from_iter((0..101_000).map(|id| {
         let mut sample = sample(id, END - rng.random_range(0..7_200_000).milliseconds(), json!({}));
         sample[Number::TtftMs] = Some(rng.random_range(0.0..12.0_f64).exp().floor() / 10.0);
@@ -121,7 +130,11 @@ async fn many_samples_are_within_one_percent_or_exact_on_request_even_if_they_ex
     }
     test.store.seal(Duration::ZERO).await.unwrap();
 
-    let store = test.store.clone().with_report_memory(1_600_000);
+    let store = test.store.clone().with_report_memory(if test.is_on_postgres() {
+        1_600_000
+    } else {
+        16_000_000
+    });
     let question = |metric, by, exact_at: &[Percentile]| Question {
         by: dimensions(by),
         groups: Groups::Largest { offset: 1, limit: 3 },
@@ -137,18 +150,22 @@ async fn many_samples_are_within_one_percent_or_exact_on_request_even_if_they_ex
     ] {
         let summary = store.summarize(&question).await.unwrap();
         assert!(summary.total.whole.values.is_rounded());
+        for group in &summary.groups {
+            assert_eq!(group.whole.values.is_rounded(), group.whole.samples > 256);
+        }
         check(&summary, &question, &samples);
     }
-    assert!((1..=1_000_000).contains(&store.cached_bytes()));
-    assert!(test.store.cached_bytes() > 1_000_000);
+    if test.is_on_postgres() {
+        assert!((1..=1_000_000).contains(&store.cached_bytes()));
+        assert!(test.store.cached_bytes() > 1_000_000);
+    }
 
+    let store = if test.is_on_postgres() { store } else { store.with_report_memory(300_000) };
     let too_many = store.summarize(&question(Number::TtftMs, "route,model", &[])).await;
     assert!(matches!(too_many, Err(Error::TooLarge(_))));
 }
 
-#[tokio::test]
-async fn the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread() {
-    let test = TestStore::new().await;
+async fn the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread(test: TestStore) {
     let samples = (0..1_000).map(|id| match id % 2 {
         0 => sample(id, END, json!({"model": "alone"})),
         _ => sample(id, END, json!({"model": "together", "page": "a"})),

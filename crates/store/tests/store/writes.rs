@@ -1,38 +1,36 @@
 use futures_util::future::join_all;
+use jiff::tz::Offset;
+use jiff::{Timestamp, ToSpan};
 use serde_json::json;
 use ttft_sample::Label;
 use ttft_store::Written::{Duplicate, Refused, Stored};
-use ttft_store::{Error, Store, testing};
+use ttft_store::{Error, testing};
 
+use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample};
 
-#[tokio::test]
-async fn the_first_write_of_an_id_wins_across_midnight_and_across_collectors() {
-    let test = TestStore::new().await;
+on_each_engine!(
+    the_first_write_of_an_id_wins_across_midnight_and_across_collectors,
+    collectors_that_race_for_the_same_ids_and_partitions_store_each_once,
+    an_old_id_is_a_duplicate_again_once_its_day_is_recalled,
+);
+
+async fn the_first_write_of_an_id_wins_across_midnight_and_across_collectors(test: TestStore) {
     let at = |time: &str, model: &str| sample(1, time.parse().unwrap(), json!({ "model": model }));
     let twice = vec![at("2026-11-30T23:59:59.9Z", "first"), at("2026-11-30T23:59:59.9Z", "second")];
     assert_eq!(test.store.write(test.site, twice).await.unwrap(), [Stored, Duplicate]);
 
-    let other_collector = Store::open(test.database.clone()).await.unwrap();
+    let other_collector = test.another_collector().await;
     let retry = vec![at("2026-12-01T00:00:00.1Z", "third")];
     assert_eq!(other_collector.write(test.site, retry.clone()).await.unwrap(), [Duplicate]);
     assert_eq!(test.ids(test.site, &[]).await, [1]);
-    assert_eq!(
-        testing::count(
-            &test.database,
-            "SELECT count(*) FROM samples_20261130 WHERE model = 'first'"
-        )
-        .await,
-        1
-    );
+    assert_eq!(test.ids(test.site, &["model:first"]).await, [1]);
 
     assert_eq!(test.store.write(test.add_site("blog", 90).await, retry).await.unwrap(), [Stored]);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn collectors_that_race_for_the_same_ids_and_partitions_store_each_once() {
-    let test = TestStore::new().await;
-    let stores = [test.store.clone(), Store::open(test.database.clone()).await.unwrap()];
+async fn collectors_that_race_for_the_same_ids_and_partitions_store_each_once(test: TestStore) {
+    let stores = [test.store.clone(), test.another_collector().await];
     let writes = (0..60).map(|turn: u128| {
         let (store, site) = (stores[turn as usize % 2].clone(), test.site);
         let samples = (0..100)
@@ -45,6 +43,16 @@ async fn collectors_that_race_for_the_same_ids_and_partitions_store_each_once() 
     let written = join_all(writes).await.into_iter().flat_map(Result::unwrap);
     assert_eq!(written.filter(|written| *written == Stored).count(), 256);
     assert_eq!(test.ids(test.site, &[]).await.len(), 256);
+}
+
+async fn an_old_id_is_a_duplicate_again_once_its_day_is_recalled(test: TestStore) {
+    let (day, next_day) = (days_ago(9), days_ago(8));
+    let samples = vec![sample(1, day, json!({})), sample(2, next_day, json!({}))];
+    test.store.write(test.site, samples).await.unwrap();
+    test.store.expire(Timestamp::now() + 96.hours()).await.unwrap();
+    test.store.recall_ids(test.site, Offset::UTC.to_datetime(day).date()).await.unwrap();
+    let again = Vec::from([1, 2].map(|id| sample(id, days_ago(0), json!({}))));
+    assert_eq!(test.store.write(test.site, again).await.unwrap(), [Duplicate, Stored]);
 }
 
 #[tokio::test]

@@ -1,17 +1,20 @@
 //! One transaction: claim the ids, then copy the rows whose ids were new.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use foldhash::HashSet;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::types::Uuid;
-use sqlx::{Connection, PgConnection};
+use sqlx::{Connection, PgConnection, PgPool};
+use ttft_sample::Sample;
 
-use super::Written;
+use super::{Committer, Encoded, Written};
 use crate::blocks::marks::Marks;
-use crate::columns::{COPY_STATEMENT, Encoded, copy_data};
+use crate::columns::{self, COPY_STATEMENT, copy_data};
+use crate::selection::start_of;
 use crate::{Error, SiteId};
 
 /// If the link is cut mid-transaction, Postgres must let go of the ids so that a retry can have them.
@@ -40,19 +43,55 @@ const CLAIM: &str = "
     SELECT ARRAY(TABLE living), coalesce(array_agg(id), '{}'), coalesce(array_agg(site_id), '{}')
     FROM claimed";
 
-pub struct Session {
+pub struct Copier {
+    options: PgConnectOptions,
+    /// Its own connection, so that reports cannot keep it waiting for one.
+    session: Option<Session>,
+}
+
+impl Copier {
+    /// One can copy while the other waits for the disk.
+    pub fn pair(options: &PgConnectOptions) -> [Self; 2] {
+        [(); 2].map(|()| Self { options: options.clone(), session: None })
+    }
+}
+
+impl Committer for Copier {
+    const PAUSE_AFTER_FEW: Duration = Duration::ZERO;
+
+    fn encode(site: SiteId, sample: &Sample) -> Vec<u8> {
+        columns::encode(site, sample)
+    }
+
+    /// After any failure the session is dropped, since its state is unknown.
+    async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
+        // An old session may predate a restart or a dropped partition, so its failure proves nothing.
+        if let Some(mut session) = self.session.take()
+            && let Ok(written) = session.commit(rows).await
+        {
+            self.session = Some(session);
+            return Ok(written);
+        }
+        let mut session = Session::open(&self.options).await?;
+        let written = session.commit(rows).await?;
+        self.session = Some(session);
+        Ok(written)
+    }
+}
+
+struct Session {
     connection: PgConnection,
     days_with_partitions: HashSet<Date>,
 }
 
 impl Session {
-    pub async fn open(options: &PgConnectOptions) -> Result<Self, Error> {
+    async fn open(options: &PgConnectOptions) -> Result<Self, Error> {
         let mut connection = PgConnection::connect_with(options).await?;
         sqlx::raw_sql(SETTINGS).execute(&mut connection).await?;
         Ok(Self { connection, days_with_partitions: HashSet::default() })
     }
 
-    pub async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
+    async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
         self.ensure_partitions(rows).await?;
         let batch = rand::random();
         let mut transaction = self.connection.begin().await?;
@@ -89,7 +128,8 @@ async fn claim(
     batch: i64,
     rows: &[&Encoded],
 ) -> Result<Vec<Written>, Error> {
-    let mut keys = Vec::from_iter(rows.iter().map(|row| (row.id, row.site)));
+    let key_of = |row: &&Encoded| (Uuid::from_u128(row.id.0), row.site);
+    let mut keys = Vec::from_iter(rows.iter().map(key_of));
     // All writers claim in one order, so none can deadlock.
     keys.sort_unstable();
     let (ids, sites): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
@@ -103,10 +143,17 @@ async fn claim(
             .fetch_one(connection)
             .await?;
     let mut claimed = HashSet::from_iter(ids.into_iter().zip(sites));
-    let fate = |row: &&Encoded| match claimed.remove(&(row.id, row.site)) {
-        true => Written::Stored,
-        false if living.contains(&row.site) => Written::Duplicate,
-        false => Written::Refused("the site has been removed".into()),
-    };
+    let fate = |row| Written::of(claimed.remove(&key_of(row)), living.contains(&row.site));
     Ok(rows.iter().map(fate).collect())
+}
+
+pub async fn recall_ids(pool: &PgPool, site: SiteId, day: Date) -> Result<(), Error> {
+    let insert = sqlx::query(
+            "INSERT INTO recent_ids (id, site_id)
+             SELECT DISTINCT id, site_id FROM samples WHERE site_id = $1 AND time >= $2 AND time < $2 + interval '24 hours'
+             ORDER BY id ON CONFLICT (id, site_id) DO UPDATE SET seen_on = excluded.seen_on
+             WHERE recent_ids.seen_on < excluded.seen_on",
+        );
+    insert.bind(site).bind(jiff_sqlx::Timestamp::from(start_of(day))).execute(pool).await?;
+    Ok(())
 }

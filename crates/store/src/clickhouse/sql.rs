@@ -1,0 +1,106 @@
+//! Selections, dimensions and values in the SQL that old and current servers share.
+
+use std::fmt::Display;
+
+use jiff::Timestamp;
+use ttft_sample::{Dimension, Filter, Number, PROMPT_SIZES};
+
+use super::columns::scale;
+use crate::Selection;
+
+/// A string literal. Every text reaches a query through this.
+pub fn text(text: &str) -> String {
+    format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
+}
+
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    joined(items, ", ")
+}
+
+/// True if there are none.
+pub fn all(conditions: impl IntoIterator<Item = String>) -> String {
+    or_else(joined(conditions, " AND "), "1")
+}
+
+/// False if there are none.
+pub fn any(conditions: impl IntoIterator<Item = String>) -> String {
+    or_else(joined(conditions, " OR "), "0")
+}
+
+fn joined(items: impl IntoIterator<Item = impl Display>, between: &str) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(between)
+}
+
+fn or_else(conditions: String, otherwise: &str) -> String {
+    if conditions.is_empty() { otherwise.into() } else { format!("({conditions})") }
+}
+
+/// Looks `key` up among `pairs`, in a time that does not grow with their number.
+pub fn look_up(
+    key: &str,
+    pairs: impl IntoIterator<Item = (impl Display, i64)>,
+    otherwise: i64,
+) -> String {
+    let (keys, values): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    if keys.is_empty() {
+        return otherwise.to_string();
+    }
+    let (keys, values) = (list(keys), list(values));
+    format!("transform({key}, [{keys}], CAST([{values}] AS Array(Int64)), toInt64({otherwise}))")
+}
+
+/// The first millisecond that is not before `moment`.
+pub fn millisecond(moment: Timestamp) -> i64 {
+    (moment.as_nanosecond() + 999_999).div_euclid(1_000_000) as i64
+}
+
+pub fn selected(selection: &Selection) -> String {
+    let Selection { site, from, to, filters } = selection;
+    all([format!("site_id = {}", site.0)]
+        .into_iter()
+        .chain(from.map(|from| format!("time >= {}", millisecond(from))))
+        .chain(to.map(|to| format!("time < {}", millisecond(to))))
+        .chain(filters.iter().map(passes)))
+}
+
+pub fn passes(filter: &Filter) -> String {
+    let mut subject = dimension(&filter.dimension);
+    let mut values = list(filter.values.iter().map(|it| text(it.as_deref().unwrap_or_default())));
+    if filter.ignores_case() {
+        // `lower` too changes only ASCII letters.
+        subject = format!("lower({subject})");
+        values.make_ascii_lowercase();
+    }
+    format!("{subject} {} ({values})", if filter.negated { "NOT IN" } else { "IN" })
+}
+
+/// The dimension's value as text, spelled as [`Dimension::of`] does, and empty if it is absent.
+pub fn dimension(dimension: &Dimension) -> String {
+    match dimension {
+        Dimension::Label(label) => label.name().into(),
+        Dimension::Tag(name) => format!("tag_values[indexOf(tag_names, {})]", text(name)),
+        Dimension::Flag(_) => {
+            format!("multiIf({dimension} < 0, '', {dimension} = 0, 'false', 'true')")
+        }
+        Dimension::Count(_) | Dimension::Hour => {
+            format!("if({dimension} < 0, '', toString({dimension}))")
+        }
+        Dimension::PromptSize => {
+            let tokens = format!(
+                "if(input_tokens < 0, prompt_bytes / {}, input_tokens)",
+                Dimension::BYTES_PER_TOKEN
+            );
+            let bands = PROMPT_SIZES.iter().rev();
+            let bands = bands.map(|(band, fewest)| format!("{tokens} >= {fewest}, '{band}'"));
+            format!("multiIf({}, '')", list(bands))
+        }
+    }
+}
+
+/// The very float that the sample had, or a negative one if it had none.
+pub fn value(number: Number) -> String {
+    match scale(number) {
+        Some(scale) => format!("({number} / {scale})"),
+        None => number.to_string(),
+    }
+}

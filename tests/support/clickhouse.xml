@@ -1,0 +1,40 @@
+<!-- A server for tests, on loopback. Whoever starts it gives http_port and path, and runs it in a folder with this file. -->
+<yandex>
+  <listen_host>127.0.0.1</listen_host>
+  <logger>
+    <level>warning</level>
+    <console>1</console>
+  </logger>
+  <timezone>Pacific/Kiritimati</timezone>
+  <mark_cache_size>500000000</mark_cache_size>
+  <max_concurrent_queries>1000</max_concurrent_queries>
+  <users_config>clickhouse.xml</users_config>
+  <profiles>
+    <default/>
+    <hasty>
+      <max_rows_to_group_by>1</max_rows_to_group_by>
+      <group_by_overflow_mode>any</group_by_overflow_mode>
+    </hasty>
+  </profiles>
+  <quotas><default/></quotas>
+  <users>
+    <default>
+      <password/>
+      <networks><ip>127.0.0.1</ip></networks>
+      <profile>default</profile>
+      <quota>default</quota>
+    </default>
+    <ttft>
+      <password>p@ss,word</password>
+      <networks><ip>127.0.0.1</ip></networks>
+      <profile>default</profile>
+      <quota>default</quota>
+    </ttft>
+    <hasty>
+      <password/>
+      <networks><ip>127.0.0.1</ip></networks>
+      <profile>hasty</profile>
+      <quota>default</quota>
+    </hasty>
+  </users>
+</yandex>

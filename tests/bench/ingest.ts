@@ -3,52 +3,12 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { ADMIN_TOKEN, Machine, ROOT, TARGET } from '../support/collector';
+import { ADMIN_TOKEN, Machine, TARGET } from '../support/collector';
 import { postgresTool, sql } from '../support/postgres';
 import { peakMegabytes } from '../support/processes';
-import { run } from '../support/programs';
+import { sendBeacons } from './beacons';
 
 const SECONDS = Number(process.env.SECONDS_PER_STEP ?? 6);
-
-/** What the probe sends for an ordinary turn. */
-const SAMPLE = {
-  age_ms: 4200,
-  outcome: 'ok',
-  ttft_ms: 612.4,
-  first_byte_ms: 130.3,
-  first_token_ms: 601.2,
-  first_answer_ms: 601.2,
-  answer_ms: 612.4,
-  e2e_ms: 4167.9,
-  app_ms: 10.5,
-  dns_ms: 0,
-  connect_ms: 0,
-  tls_ms: 0,
-  setup_ms: 4.2,
-  wait_ms: 586.5,
-  render_ms: 11.2,
-  itl_ms: 21.3,
-  stall_ms: 98.1,
-  tpot_ms: 22.4,
-  tokens_per_s: 44.6,
-  input_tokens: 837,
-  output_tokens: 160,
-  prompt_bytes: 3489,
-  turn: 2,
-  steps: 1,
-  sample_rate: 1,
-  first_token_kind: 'answer',
-  model: 'gpt-4o-2024-08-06',
-  route: '/api/chat',
-  release: '2026.12.1',
-  connection: 'warm',
-  protocol: 'h2',
-  timezone: 'Europe/Berlin',
-  page: '0e9305fc85057a54888e72d85616ac70',
-  hidden: false,
-  buffered: false,
-  streamed: true,
-};
 
 const round = (number: number) => Math.round(number).toLocaleString('en');
 
@@ -78,25 +38,12 @@ test('ingest', async (t) => {
     sql(machine, 'CHECKPOINT');
   };
   const peak = () => peakMegabytes(collector.run.child.pid);
-  let seed = 0;
   /** Rows a second, counted in the table. */
   async function beacons(batch, connections, seconds) {
     empty();
-    const env = { ...process.env, BATCH: batch, SAMPLE: JSON.stringify(SAMPLE), SEED: ++seed };
-    const load = [
-      '-t1',
-      `-c${connections}`,
-      `-d${seconds}s`,
-      '--timeout',
-      '15s',
-      '-s',
-      join(ROOT, 'tests/bench/ingest.lua'),
-    ];
-    const stdout = await run('wrk', [...load, collector.url], { env });
-    assert.doesNotMatch(stdout, /Non-2xx|Socket errors/);
-    const acknowledged = Number(stdout.match(/(\d+) requests in/)[1]) * batch;
+    const { acknowledged, perSecond } = await sendBeacons(collector.url, batch, connections, seconds);
     assert.ok(rows() >= acknowledged);
-    return Number(stdout.match(/Requests\/sec:\s+([\d.]+)/)[1]) * batch;
+    return perSecond;
   }
 
   const dump = join(machine.home, 'rows');

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { ADMIN_TOKEN, Machine, ROOT, TARGET, until } from '../support/collector';
 import { postgresTool, sql } from '../support/postgres';
 import { peakMegabytes } from '../support/processes';
-import { rank } from './rank';
+import { medianMs, rank } from './rank';
 
 const SIZES = (process.env.SIZES ?? '1M,10M').split(',');
 const FILTERS = ['model:sage-70b', 'device:desktop', 'route:/api/chat'];
@@ -35,16 +35,6 @@ const REST = [
 const condition = (filters: string[]) =>
   ['true', ...filters.map((filter) => filter.replace(/:(.*)/, " = '$1'"))].join(' AND ');
 const pathOf = (filters: string[]) => `report?${filters.map((filter) => `where=${filter}`).join('&')}`;
-
-async function medianMs(runs: number, work: () => unknown): Promise<number> {
-  const times: number[] = [];
-  while (times.length < runs) {
-    const began = performance.now();
-    await work();
-    times.push(performance.now() - began);
-  }
-  return rank(times, 50);
-}
 
 for (const size of SIZES) {
   test(`${size} samples`, async (t) => {

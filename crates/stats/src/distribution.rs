@@ -12,21 +12,28 @@ pub struct Distribution {
     rounded: bool,
     first_bucket: Bucket,
     buckets: Vec<u32>,
-    /// Values that came with their counts, which may be too large for `buckets`. By their bits.
+    /// Rounded values that came with their counts, which may be too large for `buckets`. By their bits.
     counted: BTreeMap<u64, u64>,
     /// For buckets that were gone over again, the count of each value by its bits.
     pinned: BTreeMap<Bucket, BTreeMap<u64, u64>>,
 }
 
 impl Distribution {
-    /// From values and their counts. Each stands for any value in its bucket.
-    pub fn rounded(counts: impl IntoIterator<Item = (f64, u64)>) -> Self {
-        let mut distribution = Self { rounded: true, ..Self::default() };
+    /// From values and their counts. If more than `keep` are above 0, all are rounded.
+    pub fn from_counts(counts: impl Iterator<Item = (f64, u64)> + Clone, keep: usize) -> Self {
+        let above_zero = counts.clone().filter(|(value, _)| *value > 0.0).map(|(_, count)| count);
+        let mut own = Self { rounded: above_zero.sum::<u64>() > keep as u64, ..Self::default() };
         for (value, count) in counts {
-            let low = Step::exactly(value, count).rounded().low;
-            *distribution.counted.entry(low.to_bits()).or_default() += count;
+            if value == 0.0 {
+                own.zeros += count;
+            } else if own.rounded {
+                let low = Step::exactly(value, count).rounded().low;
+                *own.counted.entry(low.to_bits()).or_default() += count;
+            } else {
+                own.values.extend(std::iter::repeat_n(value, count as usize));
+            }
         }
-        distribution
+        own
     }
 
     /// Takes finite values from 0 up. Once more than `keep` are above 0, all are rounded.

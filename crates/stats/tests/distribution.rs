@@ -147,7 +147,7 @@ fn counts_from_elsewhere_join_their_buckets_and_may_pass_four_billion() {
     let mut own = Distribution::default();
     own.extend([0.0, 0.01, 100.2, 300.0], 256);
     let counts = [(0.0, 2), (0.01, 1), (100.0, 3_000_000_000), (100.4, 3_000_000_000)];
-    own.merge(&Distribution::rounded(counts), 256);
+    own.merge(&Distribution::from_counts(counts.into_iter(), 256), 256);
     let steps = Vec::from_iter(own.steps().iter().map(|step| (step.low, step.high, step.count)));
     assert_eq!(
         steps,

@@ -35,7 +35,7 @@ pub struct Question {
 pub enum Groups {
     /// By number of samples, and then by key.
     Largest { offset: usize, limit: usize },
-    /// In this order, even if empty.
+    /// In this order, even if empty. None may be listed twice.
     Listed(Vec<Key>),
 }
 

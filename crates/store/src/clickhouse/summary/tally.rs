@@ -1,7 +1,6 @@
 //! The query that makes a shard's tallies, one row for each place, and the reading of those rows.
 
 use std::collections::BTreeSet;
-use std::iter::repeat_n;
 use std::sync::Arc;
 
 use ttft_sample::Number;
@@ -153,14 +152,8 @@ impl Tallies {
         let is_opened = |value| self.fineness.opened.contains(&(place, Bucket::of(value)));
         let opened = values.clone().filter(|(value, _)| is_opened(*value));
         self.opened_values.extend(opened.map(|(value, count)| (place, value, count)));
-        let values = if self.fineness.rounded.contains(&place) {
-            Distribution::rounded(values)
-        } else {
-            let each = values.flat_map(|(value, count)| repeat_n(value, count as usize));
-            let mut values = Distribution::default();
-            values.extend(each, self.fineness.keep);
-            values
-        };
+        let keep = if self.fineness.rounded.contains(&place) { 0 } else { self.fineness.keep };
+        let values = Distribution::from_counts(values, keep);
 
         let mut counts = counts.into_iter();
         let mut next = || counts.next().expect("there is a count for each condition");

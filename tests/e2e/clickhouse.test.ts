@@ -86,7 +86,8 @@ test('samples on two shards of ClickHouse', {
     shards[1].server.child.kill('SIGKILL');
     await until('a refusal', () => load.refused > 0);
     for (const command of ['report', 'export']) {
-      const { code, stdout } = await machine.run([command, ...at(after)]);
+      const { code, stdout, stderr } = await machine.run([command, ...at(after)]);
+      assert.match(stderr, /the database is unavailable/);
       assert.deepEqual({ code, stdout }, { code: 1, stdout: '' }, command);
     }
     assert.equal((await fetch(`${after.url}/readyz`)).status, 503);

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde_json::Value;
-pub use ttft_collector::http_client;
-use ttft_collector::is_loopback;
+use ttft_outgoing::{client_builder, is_loopback, root_cause};
 use url::Url;
 
 use crate::Usage;
@@ -59,7 +58,7 @@ impl Connection {
                 (own.url.parse()?, token.unwrap_or(own.token))
             }
         };
-        Ok(Client { http: http_client(&url)?, url, token: token.trim().to_owned() })
+        Ok(Client { http: client_builder(&url).build()?, url, token: token.trim().to_owned() })
     }
 }
 
@@ -104,9 +103,7 @@ impl Client {
 
     /// Anything but success becomes an error in the collector's own words.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
-        let unreachable = |error| {
-            anyhow!("cannot reach {}: {}", self.url, anyhow::Error::new(error).root_cause())
-        };
+        let unreachable = |error| anyhow!("cannot reach {}: {}", self.url, root_cause(&error));
         let response = request.send().await.map_err(unreachable)?;
         let status = response.status();
         if status.is_success() {

@@ -1,8 +1,9 @@
 //! A running collector: its database, its listeners, and the order in which they stop.
 
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use axum::Router;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
@@ -117,7 +118,10 @@ fn bind(address: SocketAddr) -> Result<TcpListener> {
     socket
         .bind(address)
         .and_then(|()| socket.listen(BACKLOG))
-        .with_context(|| format!("cannot listen on {address}"))
+        .map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => anyhow!("cannot listen on {address}: it is in use. Stop the demo or collector that has it, or pass another --listen"),
+            _ => anyhow!("cannot listen on {address}: {error}"),
+        })
 }
 
 fn url_of(listener: &TcpListener) -> Result<String> {

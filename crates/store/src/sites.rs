@@ -95,6 +95,15 @@ impl Store {
         Ok(insert.fetch_optional(&self.pool).await?)
     }
 
+    pub async fn site(&self, name: &str) -> Result<Option<Site>, Error> {
+        // Postgres would refuse the text, and no name has it.
+        if name.contains('\0') {
+            return Ok(None);
+        }
+        let select = sqlx::query_as("SELECT * FROM sites WHERE name = $1").bind(name);
+        Ok(select.fetch_optional(&self.pool).await?)
+    }
+
     pub async fn sites(&self) -> Result<Vec<Site>, Error> {
         Ok(sqlx::query_as("SELECT * FROM sites ORDER BY name").fetch_all(&self.pool).await?)
     }

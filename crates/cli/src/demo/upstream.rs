@@ -9,7 +9,6 @@ use serde_json::json;
 use url::Url;
 
 use super::Message;
-use crate::client::http_client;
 
 const REPLY_TOKENS: u32 = 256;
 
@@ -26,7 +25,7 @@ impl Upstream {
         let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
         let base = if url.path() == "/" { "/v1" } else { base };
         url.set_path(&format!("{base}/chat/completions"));
-        Ok(Self { http: http_client(&url)?, url, model, key })
+        Ok(Self { http: ttft_outgoing::client_builder(&url).build()?, url, model, key })
     }
 
     pub fn model(&self) -> &str {
@@ -55,10 +54,9 @@ impl Upstream {
                 reply.status(),
                 reply.text().await.unwrap_or_default()
             ),
-            Err(error) => format!(
-                "The upstream cannot be reached: {}",
-                anyhow::Error::new(error).root_cause()
-            ),
+            Err(error) => {
+                format!("The upstream cannot be reached: {}", ttft_outgoing::root_cause(&error))
+            }
         };
         (StatusCode::BAD_GATEWAY, failure).into_response()
     }

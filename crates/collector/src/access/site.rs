@@ -46,10 +46,10 @@ pub async fn find_site(
 ) -> Result<Site, Problem> {
     let name = site_name(typed_name);
     require(grant, role, Some(&name))?;
-    let mut sites = app.store.sites().await?;
-    if let Some(at) = sites.iter().position(|site| site.name == name) {
-        return Ok(sites.swap_remove(at));
+    if let Some(site) = app.store.site(&name).await? {
+        return Ok(site);
     }
+    let sites = app.store.sites().await?;
     let known: Vec<_> = sites
         .iter()
         .map(|site| site.name.as_str())

@@ -1,11 +1,11 @@
 //! A place that the operator has named for notices. Its URL is a secret, so it is in no message.
 
-use std::error::Error;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use serde::Serialize;
+use ttft_outgoing::{client_builder, root_cause};
 use ttft_sample::Invalid;
 use url::Url;
 use utoipa::ToSchema;
@@ -60,7 +60,8 @@ impl Destination {
         if name == "none" {
             return Err(Invalid("no destination can be called none".into()));
         }
-        let http = crate::http_client(&url)
+        let http = client_builder(&url)
+            .build()
             .map_err(|error| Invalid(format!("{name} cannot be used: {}", root_cause(&error))))?;
         Ok(Self { name, kind, url, keys: Vec::new(), http })
     }
@@ -108,8 +109,4 @@ impl Destination {
         };
         Failure { cause, retry_after: None }
     }
-}
-
-fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -65,8 +65,10 @@ async fn list_samples(
     let selection = selection.open(site.id)?;
     match params.format.as_deref().map(plain_name).as_deref() {
         None | Some("json") => {}
-        Some("csv") => return Ok(export(app.0, &site, selection, Format::Csv)),
-        Some("jsonl" | "ndjson") => return Ok(export(app.0, &site, selection, Format::JsonLines)),
+        Some("csv") => return export(app.0, &site, selection, Format::Csv).await,
+        Some("jsonl" | "ndjson") => {
+            return export(app.0, &site, selection, Format::JsonLines).await;
+        }
         Some(_) => return Err(Problem::bad_request("format must be json, csv or jsonl")),
     }
     let limit = params.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE);
@@ -78,7 +80,12 @@ async fn list_samples(
 }
 
 /// A failure midway breaks the connection off, so a cut file never looks whole.
-fn export(app: Arc<App>, site: &Site, selection: Selection, format: Format) -> Response {
+async fn export(
+    app: Arc<App>,
+    site: &Site,
+    selection: Selection,
+    format: Format,
+) -> Result<Response, Problem> {
     let pages =
         stream::try_unfold((app, selection, None), move |(app, selection, after)| async move {
             let samples =
@@ -89,6 +96,9 @@ fn export(app: Arc<App>, site: &Site, selection: Selection, format: Format) -> R
                 }),
             )
         });
+    // Until the first page is there, a failure can still be named.
+    let mut pages = Box::pin(pages.fuse());
+    let first = pages.next().await.transpose()?;
     let (content_type, ending) = match format {
         Format::Csv => ("text/csv; charset=utf-8", "csv"),
         Format::JsonLines => ("application/jsonl", "jsonl"),
@@ -98,8 +108,10 @@ fn export(app: Arc<App>, site: &Site, selection: Selection, format: Format) -> R
         site.name,
         if site.simulated { "-simulated" } else { "" }
     );
-    let body = Body::from_stream(stream::iter([Ok(format.header())]).chain(pages));
-    ([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &file)], body).into_response()
+    let body = Body::from_stream(
+        stream::iter([format.header()].into_iter().chain(first).map(Ok)).chain(pages),
+    );
+    Ok(([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &file)], body).into_response())
 }
 
 #[derive(Deserialize, IntoParams)]

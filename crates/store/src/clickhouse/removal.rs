@@ -56,7 +56,7 @@ impl Shards {
             }
             shard.delete(samples, &format!("{expired} OR {orphaned}")).await
         };
-        self.on_each(|shard| expire(shard)).await.map(drop)
+        self.on_each(expire).await.map(drop)
     }
 }
 

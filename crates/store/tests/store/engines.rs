@@ -59,8 +59,8 @@ fn installed<T>(servers: Option<T>, what: &str) -> Option<T> {
     if servers.is_none() {
         assert!(std::env::var_os("CI").is_none(), "there is no {what}");
         // Unlike `eprintln`, this shows for a test that passes.
-        writeln!(std::io::stderr(), "SKIPPED: there is no {what}; scripts/test sets it up")
-            .unwrap();
+        let mut stderr = std::io::stderr();
+        writeln!(stderr, "SKIPPED: there is no {what}; scripts/test sets it up").unwrap();
     }
     servers
 }

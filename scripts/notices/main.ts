@@ -1,6 +1,7 @@
 // The body of scripts/build-notices. Most packages share a few texts, so each text is printed once.
 
 import { execFileSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
 import { type Component, licenceTexts } from './component';
 import { linkedCrates } from './crates';
 import { npmPackages } from './npm-packages';
@@ -17,13 +18,12 @@ const STANDARD_LIBRARY: Component = {
   source: 'https://github.com/rust-lang/rust',
 };
 
+const { probe } = parseArgs({ options: { probe: { type: 'boolean' } } }).values;
 const host = execFileSync('rustc', ['--print', 'host-tuple'], { encoding: 'utf8' }).trim();
 const components = [
   STANDARD_LIBRARY,
-  ...linkedCrates('ttft', host),
   ...linkedCrates('ttft-probe', 'wasm32-unknown-unknown'),
-  ...npmPackages('web'),
-  ...npmPackages('scripts'),
+  ...(probe ? [] : [...linkedCrates('ttft', host), ...npmPackages('web'), ...npmPackages('scripts')]),
 ];
 
 const texts = new Map<string, { number: number; text: string }>();

@@ -18,7 +18,7 @@ interface Engine {
   flags: string[];
   /** Waits for the work that follows writes. */
   settle(): Promise<unknown>;
-  bytes(of: 'samples' | 'ids'): Promise<number>;
+  bytesEach(of: 'samples' | 'ids'): Promise<number>;
   addRecentIds(): Promise<unknown>;
 }
 
@@ -31,9 +31,9 @@ function postgres(machine: Machine): Engine {
       sql(machine, 'VACUUM ANALYZE');
       sql(machine, 'CHECKPOINT');
     },
-    async bytes(of) {
+    async bytesEach(of) {
       const source = `FROM pg_class WHERE relkind = 'r' AND relname ~ '${tables[of]}'`;
-      return Number(sql(machine, `SELECT sum(pg_total_relation_size(oid)) ${source}`));
+      return Number(sql(machine, `SELECT sum(pg_total_relation_size(oid)) ${source}`)) / SAMPLES;
     },
     async addRecentIds() {
       const ids = `SELECT gen_random_uuid() AS id, 1 FROM generate_series(1, ${RECENT_IDS}) ORDER BY id`;
@@ -44,7 +44,8 @@ function postgres(machine: Machine): Engine {
 
 function clickhouse(shards: { url: string; port: number }[]): Engine {
   const ask = async (port: number, body: string) => {
-    const response = await fetch(`http://127.0.0.1:${port}/?default_format=TSV`, { method: 'POST', body });
+    const url = `http://127.0.0.1:${port}/?default_format=TSV&max_execution_time=600`;
+    const response = await fetch(url, { method: 'POST', body });
     const text = await response.text();
     assert.ok(response.ok, text);
     return text.trim();
@@ -61,8 +62,10 @@ function clickhouse(shards: { url: string; port: number }[]): Engine {
       do await sleep(10_000);
       while (await sum('SELECT count() FROM system.merges'));
     },
-    bytes: (of) =>
-      sum(`SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND table LIKE '${tables[of]}'`),
+    async bytesEach(of) {
+      const parts = `FROM system.parts WHERE active AND table LIKE '${tables[of]}'`;
+      return (await sum(`SELECT sum(bytes_on_disk) ${parts}`)) / (await sum(`SELECT sum(rows) ${parts}`));
+    },
     async addRecentIds() {
       for (const { port } of shards) {
         const table = await ask(port, `SELECT name FROM system.tables WHERE name LIKE '${tables.ids}'`);
@@ -95,8 +98,8 @@ for (const [name, open] of Object.entries(ENGINES)) {
 
     await machine.ttft('simulate', '--site', 'bench', '--samples', `${SAMPLES}`, '--days', '4');
     await engine.settle();
-    note('bytes a sample', (await engine.bytes('samples')) / SAMPLES);
-    note('bytes a recent id', (await engine.bytes('ids')) / SAMPLES);
+    note('bytes a sample', await engine.bytesEach('samples'));
+    note('bytes a recent id', await engine.bytesEach('ids'));
     const report = () => collector.api('sites/bench/report?since=5d');
     assert.equal((await report()).total.samples, SAMPLES);
     note('report by country, ms', await medianMs(7, report));

@@ -67,6 +67,9 @@ test('the release files', async (t) => {
     const dist = join(cwd, 'node_modules/ttft/dist');
     const wasm = readdirSync(dist).find((name) => name.endsWith('.wasm')) ?? assert.fail('it has no wasm');
     assert.ok(readFileSync(machine.binary).includes(readFileSync(join(dist, wasm))));
+    const notices = readFileSync(join(dist, 'THIRD-PARTY-NOTICES'), 'utf8');
+    assert.ok(/^wasm-bindgen \d/m.test(notices) && !/^tokio \d/m.test(notices));
+    assert.ok(existsSync(join(dist, 'LICENSE-MIT')));
   });
 });
 

@@ -15,7 +15,7 @@ const DURABLE: &str = ", fsync_after_insert = 1, fsync_part_directory = 1, \
 pub struct Tables {
     pub shard_name: String,
     pub samples: String,
-    /// The times at which a recent id may be found in `samples`.
+    /// The times at which a recent id may be found in `samples`. Merges drop what imports repeat.
     pub id_times: String,
     /// Recent ids whose samples are past their retention.
     pub expired_ids: String,
@@ -81,8 +81,9 @@ impl Tables {
         let small_blocks = if is_modern { ", min_compress_block_size = 2048" } else { "" };
         [
             format!(
-                "{id_times} (day UInt32, digest UInt64, time Int64) ENGINE = MergeTree()
-                 PARTITION BY day ORDER BY digest SETTINGS index_granularity = 256{small_blocks}"
+                "{id_times} (day UInt32, digest UInt64, time Int64) ENGINE = ReplacingMergeTree()
+                 PARTITION BY day ORDER BY (digest, time)
+                 SETTINGS index_granularity = 256{small_blocks}"
             ),
             format!(
                 "{expired_ids} (day UInt32, site_id Int32, id_high UInt64, id_low UInt64)

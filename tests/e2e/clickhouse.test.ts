@@ -5,11 +5,17 @@ import { ADMIN_TOKEN, type Collector, Machine, sample, until } from '../support/
 import { emptyDatabase } from '../support/postgres';
 import { needs } from '../support/programs';
 
-/** Sums of floats depend on their order. */
-const steady = (answer) =>
-  JSON.parse(JSON.stringify(answer), (_, value) =>
-    typeof value === 'number' ? Number(value.toPrecision(9)) : value,
-  );
+/** Sums of floats depend on their order, which can tip the last of a mean's six decimals. */
+function assertSame(given, wanted, path: string) {
+  if (typeof given === 'number' && typeof wanted === 'number') {
+    assert.ok(Math.abs(given - wanted) < 2e-6, `${path} is ${given}, not ${wanted}`);
+  } else if (given && wanted && typeof wanted === 'object') {
+    assert.deepEqual(Object.keys(given), Object.keys(wanted), path);
+    for (const key in wanted) assertSame(given[key], wanted[key], `${path} ${key}`);
+  } else {
+    assert.equal(given, wanted, path);
+  }
+}
 
 test('samples on two shards of ClickHouse', {
   ...needs('clickhouse-server'),
@@ -52,8 +58,8 @@ test('samples on two shards of ClickHouse', {
       'load?',
       'samples?limit=50',
     ]) {
-      const ask = async (one: Collector) => steady(await one.api(`sites/shop/${question}&${period}`));
-      assert.deepEqual(await ask(after), await ask(before), question);
+      const ask = (one: Collector) => one.api(`sites/shop/${question}&${period}`);
+      assertSame(await ask(after), await ask(before), question);
     }
 
     await machine.ttft('delete', ...at(before), '--all');

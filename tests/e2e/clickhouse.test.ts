@@ -40,6 +40,14 @@ test('samples on two shards of ClickHouse', {
   await t.test('export and import move a site, and every answer stays the same', async () => {
     assert.match(after.run.stderr, /shop has samples in Postgres, which reports leave out/);
     const exported = await machine.ttft('export', ...at(before));
+    assert.ok(
+      exported
+        .trim()
+        .split('\n')
+        .every((line) => JSON.parse(line).simulated === true),
+    );
+    assert.match(await machine.ttft('export', ...at(after), '--format', 'csv'), /,simulated\n$/);
+    assert.match(await machine.ttft('export', ...at(before), '--format', 'csv'), /,simulated\n.*,true\n/);
     for (const said of [/Imported 5000 samples/, /Imported 0 samples; 5000 were there already/]) {
       const { code, stdout, stderr } = await machine.run(['import', ...at(after)], { input: exported });
       assert.equal(code, 0, stderr);

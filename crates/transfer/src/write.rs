@@ -9,22 +9,29 @@ pub enum Format {
     JsonLines,
 }
 
+/// Each row of a simulated site has this field, set to true, so that no part of the file passes for real.
+const SIMULATED: &str = "simulated";
+
 impl Format {
     /// What comes before the first sample.
-    pub fn header(self) -> Vec<u8> {
+    pub fn header(self, simulated: bool) -> Vec<u8> {
+        let names = ["id", "time"].into_iter().chain(Field::all().map(Field::name));
         match self {
-            Self::Csv => {
-                csv_lines([["id", "time"].into_iter().chain(Field::all().map(Field::name))])
-            }
+            Self::Csv => csv_lines([names.chain(simulated.then_some(SIMULATED))]),
             Self::JsonLines => Vec::new(),
         }
     }
 
-    pub fn rows(self, samples: &[Sample]) -> Vec<u8> {
+    pub fn rows(self, samples: &[Sample], simulated: bool) -> Vec<u8> {
+        let marked_cells = |sample| cells(sample).chain(simulated.then(|| true.to_string()));
         match self {
-            Self::Csv => csv_lines(samples.iter().map(cells)),
+            Self::Csv => csv_lines(samples.iter().map(marked_cells)),
             Self::JsonLines => samples.iter().fold(Vec::new(), |mut out, sample| {
                 serde_json::to_writer(&mut out, sample).expect("a sample is always JSON");
+                if simulated {
+                    out.pop();
+                    out.extend(format!(r#","{SIMULATED}":true}}"#).bytes());
+                }
                 out.push(b'\n');
                 out
             }),

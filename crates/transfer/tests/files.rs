@@ -34,10 +34,10 @@ proptest! {
         sample.set(Field::Tags, json!({ "note": text })).unwrap();
 
         for format in [Format::Csv, Format::JsonLines] {
-            let file = [format.header(), format.rows(&[sample.clone()])].concat();
+            let file = [format.header(false), format.rows(&[sample.clone()], false)].concat();
             prop_assert_eq!(rows(file, Spelling::default()), [Ok(json!(sample))]);
         }
-        let file = Format::Csv.rows(&[sample]);
+        let file = Format::Csv.rows(&[sample], false);
         for delimiter in *b",;" {
             let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(&file[..]);
             for cell in &reader.records().next().unwrap().unwrap() {

@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
     let Ok(sample) = Sample::from_beacon(json, received) else { return };
     assert!(!format!("{sample:?}").replace("\\\\", "").contains("\\0"));
     for format in [Format::Csv, Format::JsonLines] {
-        let file = [format.header(), format.rows(std::slice::from_ref(&sample))].concat();
+        let file =
+            [format.header(false), format.rows(std::slice::from_ref(&sample), false)].concat();
         let rows = ttft_transfer::read(&file[..], Spelling::default()).unwrap();
         assert_eq!(Vec::from_iter(rows.map(|row| row.unwrap().sample)), [Ok(sample.clone())]);
     }

@@ -80,7 +80,7 @@ async fn send(
             .filter(|batch| !batch.is_empty())
     });
     let imports = stream::iter(batches).map(|batch| async move {
-        let body = [Format::Csv.header(), Format::Csv.rows(&batch)].concat();
+        let body = [Format::Csv.header(true), Format::Csv.rows(&batch, true)].concat();
         let import = client.request(Method::POST, &["sites", site, "import"]).body(body);
         let result = client.json(import).await?;
         if result["accepted"] != batch.len() {

@@ -86,15 +86,14 @@ async fn export(
     selection: Selection,
     format: Format,
 ) -> Result<Response, Problem> {
+    let simulated = site.simulated;
     let pages =
         stream::try_unfold((app, selection, None), move |(app, selection, after)| async move {
             let samples =
                 app.store.samples(&selection, Order::OldestFirst, after, EXPORT_PAGE).await?;
-            Ok::<_, ttft_store::Error>(
-                samples.last().map(|last| {
-                    (format.rows(&samples), (app, selection, Some(Cursor::after(last))))
-                }),
-            )
+            Ok::<_, ttft_store::Error>(samples.last().map(|last| {
+                (format.rows(&samples, simulated), (app, selection, Some(Cursor::after(last))))
+            }))
         });
     // Until the first page is there, a failure can still be named.
     let mut pages = Box::pin(pages.fuse());
@@ -106,10 +105,10 @@ async fn export(
     let file = format!(
         "attachment; filename=\"{}{}.{ending}\"",
         site.name,
-        if site.simulated { "-simulated" } else { "" }
+        if simulated { "-simulated" } else { "" }
     );
     let body = Body::from_stream(
-        stream::iter([format.header()].into_iter().chain(first).map(Ok)).chain(pages),
+        stream::iter([format.header(simulated)].into_iter().chain(first).map(Ok)).chain(pages),
     );
     Ok(([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &file)], body).into_response())
 }

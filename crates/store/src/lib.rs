@@ -19,6 +19,7 @@ mod summary;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod tokens;
+mod units;
 mod write;
 
 use std::sync::Arc;

@@ -14,10 +14,10 @@ pub const DAYS_IDS_ARE_KEPT: i32 = 2;
 impl Store {
     /// Takes the site's samples, tokens, alerts and drop counts with it.
     pub async fn remove_site(&self, site: SiteId) -> Result<(), Error> {
-        // The samples go first and alone: writers of all sites would queue behind the lock on this one.
         if let Some(shards) = &self.shards {
             shards.delete_samples(&Selection::all_of(site)).await?;
         }
+        // The samples go first and alone: writers of all sites would queue behind the lock on this one.
         delete(&mut *self.pool.acquire().await?, &Selection::all_of(site)).await?;
         forget_ids(&mut *self.pool.acquire().await?, site).await?;
         marks::drop_void_blocks(&mut *self.pool.acquire().await?, site).await?;

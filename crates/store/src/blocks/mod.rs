@@ -27,6 +27,8 @@ use sqlx::{PgPool, Postgres, Transaction};
 pub use stored::Cache;
 
 use crate::Error;
+use crate::selection::start_of;
+use crate::units::millisecond;
 
 /// Some samples of one site and one UTC day, with those of their columns that are needed.
 #[derive(Clone)]
@@ -60,8 +62,7 @@ impl Block {
 impl Extent {
     /// The code in [`Source::Time`] of the first millisecond that is not before `moment`.
     pub fn time_code(&self, moment: Timestamp) -> u32 {
-        let since_midnight = moment.duration_since(crate::selection::start_of(self.day));
-        let milliseconds = (since_midnight.as_nanos() + 999_999).div_euclid(1_000_000);
+        let milliseconds = millisecond(moment) - start_of(self.day).as_millisecond();
         (milliseconds + 1).clamp(0, u32::MAX.into()) as u32
     }
 

@@ -1,9 +1,10 @@
 //! The columns of a block, and how each is drawn from a row of `samples`.
 
-use ttft_sample::{Dimension, Number, Unit};
+use ttft_sample::{Dimension, Number};
 use ttft_stats::FOLDS;
 
 use crate::selection::{Sql, push_dimension};
+use crate::units::scale;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -104,11 +105,7 @@ impl Source {
     pub fn coding(&self) -> Coding {
         match self {
             Self::Time | Self::Fate | Self::Fold => Coding::Scaled(1.0),
-            Self::Number(number) => match number.unit() {
-                Unit::Milliseconds => Coding::Scaled(10.0),
-                Unit::Count => Coding::Scaled(1.0),
-                Unit::PerSecond | Unit::Probability => Coding::Reals,
-            },
+            Self::Number(number) => scale(*number).map_or(Coding::Reals, Coding::Scaled),
             Self::Dimension(_) | Self::Tags => Coding::Texts,
         }
     }

@@ -9,10 +9,11 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use ttft_sample::{Field, Flag, Label, Number, Sample, SampleId, Text, Unit};
+use ttft_sample::{Field, Flag, Label, Number, Sample, SampleId, Text};
 use ttft_stats::FOLDS;
 
 use crate::SiteId;
+use crate::units::scale;
 
 /// The bytes of the first [`KEY_COLUMNS`] columns.
 pub const KEY_BYTES: usize = 28;
@@ -60,15 +61,6 @@ pub static COLUMNS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
         .chain(Flag::ALL.map(|flag| (flag.name(), Kind::Number("Int8"))))
         .collect()
 });
-
-/// What a number is multiplied by to be kept as a whole one, which halves its size.
-pub fn scale(number: Number) -> Option<f64> {
-    match number.unit() {
-        Unit::Milliseconds => Some(10.0),
-        Unit::Count => Some(1.0),
-        Unit::PerSecond | Unit::Probability => None,
-    }
-}
 
 pub fn halves(id: SampleId) -> (u64, u64) {
     ((id.0 >> 64) as u64, id.0 as u64)

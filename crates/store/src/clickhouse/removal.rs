@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
 use super::schema::{DAY_MS, Tables, day_of, is_table};
-use super::sql::{any, millisecond, selected};
+use super::sql::{any, selected};
 use super::{Shard, Shards};
 use crate::removal::DAYS_IDS_ARE_KEPT;
+use crate::units::millisecond;
 use crate::{Error, Selection, Site, SiteId};
 
 const LONGEST_REWRITE: Duration = Duration::from_mins(30);
@@ -16,9 +18,9 @@ impl Shards {
     pub async fn delete_samples(&self, selection: &Selection) -> Result<u64, Error> {
         let selected = selected(selection);
         // Counted on all shards first, so that nothing is deleted while one is away.
-        let count = |tables: &Tables| format!("FROM {} WHERE {selected}", tables.samples);
-        let counts = self.on_each(|shard| shard.server.count(count(&shard.tables))).await?;
-        self.on_each(|shard| shard.delete(&shard.tables.samples, &selected)).await?;
+        let counts = self.on_each(|shard| shard.count_samples(&selected)).await?;
+        let holders = self.shards.iter().zip(&counts).filter(|(_, count)| **count > 0);
+        try_join_all(holders.map(|(shard, _)| shard.delete_samples(&selected))).await?;
         Ok(counts.iter().sum())
     }
 
@@ -54,18 +56,24 @@ impl Shards {
             if let Some(first_day) = first_day_of_samples {
                 shard.drop_days_before(samples, first_day).await?;
             }
-            shard.delete(samples, &format!("{expired} OR {orphaned}")).await
+            let unwanted = format!("{expired} OR {orphaned}");
+            if shard.count_samples(&unwanted).await? > 0 {
+                shard.delete_samples(&unwanted).await?;
+            }
+            Ok(())
         };
         self.on_each(expire).await.map(drop)
     }
 }
 
 impl Shard {
-    /// Returns once the rows are gone.
-    async fn delete(&self, table: &str, condition: &str) -> Result<(), Error> {
-        if self.server.count(format!("FROM {table} WHERE {condition}")).await? == 0 {
-            return Ok(());
-        }
+    async fn count_samples(&self, condition: &str) -> Result<u64, Error> {
+        self.server.count(format!("FROM {} WHERE {condition}", self.tables.samples)).await
+    }
+
+    /// Returns once the rows are gone. The server goes over every part even if there are none.
+    async fn delete_samples(&self, condition: &str) -> Result<(), Error> {
+        let table = &self.tables.samples;
         self.server.run(format!("ALTER TABLE {table} DELETE WHERE {condition}")).await?;
         let unfinished = format!("FROM system.mutations WHERE {} AND is_done = 0", is_table(table));
         let wait = async {

@@ -7,7 +7,8 @@ use ttft_sample::{Number, Sample};
 use super::Shards;
 use super::columns::{Row, SELECTED, halves};
 use super::schema::{DAY_MS, Tables};
-use super::sql::{all, millisecond, selected};
+use super::sql::{all, selected};
+use crate::units::millisecond;
 use crate::{Cursor, Error, Order, Selection};
 
 /// How far from its start a page's end is looked for, in turn, before all rows are.

@@ -70,7 +70,7 @@ impl Server {
             .pool_idle_timeout(LONGEST_IDLE)
             .build()
             .map_err(|error| Error::Unavailable(ttft_outgoing::root_cause(&error)))?;
-        // Whoever connects reports a failure to, so it starts as away.
+        // It starts as away, so that a failure to connect is left to the caller to report.
         let is_away = AtomicBool::new(true);
         let mut server = Self { address: address.clone(), http, settings: Vec::new(), is_away };
         let known = server.request(PATIENCE).body("SELECT name FROM system.settings");

@@ -2,11 +2,10 @@
 
 use std::fmt::Display;
 
-use jiff::Timestamp;
 use ttft_sample::{Dimension, Filter, Number, PROMPT_SIZES};
 
-use super::columns::scale;
 use crate::Selection;
+use crate::units::{millisecond, scale};
 
 /// A string literal. Every text reaches a query through this.
 pub fn text(text: &str) -> String {
@@ -47,11 +46,6 @@ pub fn look_up(
     }
     let (keys, values) = (list(keys), list(values));
     format!("transform({key}, [{keys}], CAST([{values}] AS Array(Int64)), toInt64({otherwise}))")
-}
-
-/// The first millisecond that is not before `moment`.
-pub fn millisecond(moment: Timestamp) -> i64 {
-    (moment.as_nanosecond() + 999_999).div_euclid(1_000_000) as i64
 }
 
 pub fn selected(selection: &Selection) -> String {

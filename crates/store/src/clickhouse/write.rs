@@ -19,9 +19,10 @@ use ttft_sample::{Sample, SampleId};
 use super::columns::{self, COLUMNS, KEY_BYTES, KEY_COLUMNS, halves};
 use super::schema::{DAY_MS, Tables, day_of};
 use super::server::{Given, SAME_QUERY_ID_IS_RUNNING};
-use super::sql::{list, millisecond, text};
+use super::sql::{list, text};
 use super::{Shard, Shards};
 use crate::selection::start_of;
+use crate::units::millisecond;
 use crate::write::{Committer, Encoded};
 use crate::{Error, PATIENCE, SiteId, Written};
 

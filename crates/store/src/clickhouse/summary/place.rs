@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use crate::clickhouse::sql::{dimension, list, look_up, millisecond, text};
+use crate::clickhouse::sql::{dimension, list, look_up, text};
+use crate::units::millisecond;
 use crate::{Key, Question, Split};
 
 /// Labels hold no control characters.

@@ -7,10 +7,10 @@ use ttft_sample::Number;
 use ttft_stats::{Bucket, Distribution};
 
 use super::place::place;
-use crate::clickhouse::columns::scale;
 use crate::clickhouse::schema::Tables;
 use crate::clickhouse::sql::{all, any, list, look_up, passes, selected, value};
 use crate::places::Places;
+use crate::units::scale;
 use crate::{BAND_LIMITS_MS, Key, MOST_TALLIES, Objective, Question, Sum, Summed, Tally};
 
 const FAILED: &str = "outcome IN ('error', 'abandoned')";

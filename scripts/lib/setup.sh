@@ -67,3 +67,13 @@ need_npm_packages() {
   npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel=error
   cp "$1/package-lock.json" "$installed_from"
 }
+
+# need_python_packages FOLDER PIP_ARGUMENT..., in a virtual environment of their own.
+need_python_packages() {
+  [ ! -e "$1/installed" ] || return 0
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+  say "Installing Python packages in $1"
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+  touch "$1/installed"
+}

@@ -3,6 +3,7 @@
 import * as probe from '#probe';
 import { watchPaint } from './paint/watch.ts';
 import type { Options } from './types.ts';
+import { outsideZone } from './zone.ts';
 
 /** A page may stream for ever while the module's download hangs. Past this, early turns are given up. */
 const QUEUE_BYTES = 4_000_000;
@@ -34,12 +35,12 @@ export function put(data: string | Uint8Array, index = 0): number {
   return data.length;
 }
 
-/** Wraps `action` so that nothing it throws reaches the page. */
+/** Wraps `action` so that nothing it throws reaches the page, and nothing it sets up is the app's. */
 export const guarded =
   <Args extends unknown[], Result>(action: (...args: Args) => Result) =>
   (...args: Args): Result | undefined => {
     try {
-      return action(...args);
+      return outsideZone(() => action(...args));
     } catch {}
   };
 
@@ -80,13 +81,15 @@ export function tell(fact: Fact, bytes = 0, isLastChance = false): void {
     return;
   }
   try {
-    queuedBytes = 0;
-    for (const [heldTime, heldFact] of queue.splice(0)) {
-      probe.settle(heldTime, time, false);
-      heldFact(heldTime);
-    }
-    fact(time);
-    watchPaint(!!probe.settle(time, time, isLastChance));
+    outsideZone(() => {
+      queuedBytes = 0;
+      for (const [heldTime, heldFact] of queue.splice(0)) {
+        probe.settle(heldTime, time, false);
+        heldFact(heldTime);
+      }
+      fact(time);
+      watchPaint(!!probe.settle(time, time, isLastChance));
+    });
   } catch {
     // After a trap, nothing that the module holds can be trusted.
     close();

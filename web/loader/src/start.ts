@@ -12,6 +12,7 @@ import { setPatterns } from './transports/request.ts';
 import { watchXhr } from './transports/xhr.ts';
 import { currentTurn, label, startTurn } from './turn.ts';
 import type { Labels, Options } from './types.ts';
+import { outsideZone } from './zone.ts';
 
 const LOWEST_SAMPLE_RATE = 0.001;
 
@@ -78,7 +79,7 @@ export function install(wasmUrl: URL, defaults: Partial<Options>): void {
 
   stub.init = (given) => {
     try {
-      if (!options) init(given);
+      if (!options) outsideZone(() => init(given));
     } catch (error) {
       fail(error);
     }

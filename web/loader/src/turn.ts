@@ -19,8 +19,8 @@ export function label(id: number, labels?: Labels, areTags = false): void {
 const handle = (id: number): Turn => ({
   feed: (chunk) => received(id, chunk),
   token: (text, kind) => received(id, text, kind === 'reasoning' ? 1 : kind === 'tool' ? 2 : 0),
-  feedback: () => afterPaint((time) => probe.feedback(id, time)),
-  rendered: () => afterPaint((time) => probe.appPainted(id, time)),
+  feedback: guarded(() => afterPaint((time) => probe.feedback(id, time))),
+  rendered: guarded(() => afterPaint((time) => probe.appPainted(id, time))),
   label: guarded((labels) => label(id, labels)),
   end: () => end(id, DONE),
   fail: () => end(id, FAILED),

@@ -12,7 +12,9 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     refuse_stale_target_dir(&out)?;
     let work = out.join("web");
-    println!("cargo::rerun-if-changed={}", web.join("loader/generated").display());
+    for embedded in ["loader/generated", "loader/released"] {
+        println!("cargo::rerun-if-changed={}", web.join(embedded).display());
+    }
     fs::create_dir_all(&work)?;
     for stale in ["dashboard", "demo", "dist"] {
         let _ = fs::remove_dir_all(work.join(stale));

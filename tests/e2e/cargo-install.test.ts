@@ -25,6 +25,7 @@ const PROJECT = {
   'web/tsconfig.json': '',
   'web/demo/package.json': '{}',
   'web/loader/generated': '',
+  'web/loader/released': '',
 };
 
 test("cargo install --git never installs an older commit's build", async () => {

@@ -8,7 +8,7 @@ import { createServer, type IncomingMessage, type RequestOptions, request } from
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type TestContext, test } from 'node:test';
-import { gunzipSync } from 'node:zlib';
+import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { measureTurn, sendMessage, startChatApp, tagIn } from '../support/chat-app';
 import { openPage } from '../support/chromium';
 import { ADMIN_TOKEN, Machine, ROOT, sample } from '../support/collector';
@@ -121,25 +121,43 @@ async function tryProxy(t: TestContext, start: Start, isBehindCloudflare = false
 
   await t.test('the files are compressed, and a loader gets its own wasm or none', async () => {
     const headers = { 'Accept-Encoding': 'gzip, deflate, br' };
+    // Next.js unpacks what it relays, and has only gzip to pack it with.
+    const [coding, unpack] = start === nextJs ? ['gzip', gunzipSync] : ['br', brotliDecompressSync];
     const loader = await ask(origin, 'ttft.js', { headers });
-    assert.deepEqual(gunzipSync(loader.body), readFileSync(join(ROOT, 'web/loader/generated/ttft.js')));
+    assert.deepEqual(unpack(loader.body), readFileSync(join(ROOT, 'web/loader/generated/ttft.js')));
     assert.equal(loader.headers['cache-control'], 'public, max-age=300');
     const again = await ask(origin, 'ttft.js', {
       headers: { ...headers, 'If-None-Match': loader.headers.etag },
     });
     assert.equal(again.status, 304);
 
-    const [name, hash] = String(gunzipSync(loader.body)).match(WASM_NAME) ?? assert.fail();
+    const [name, hash] = String(unpack(loader.body)).match(WASM_NAME) ?? assert.fail();
     const wasm = await ask(origin, name, { headers });
-    assert.equal(createHash('sha256').update(gunzipSync(wasm.body)).digest('hex').slice(0, 12), hash);
+    assert.equal(createHash('sha256').update(unpack(wasm.body)).digest('hex').slice(0, 12), hash);
     assert.deepEqual(
       [wasm.headers['content-type'], wasm.headers['content-encoding'], wasm.headers['cache-control']],
-      ['application/wasm', 'gzip', 'public, max-age=31536000, immutable'],
+      ['application/wasm', coding, 'public, max-age=31536000, immutable'],
     );
-    assert.deepEqual((await ask(origin, name)).body, gunzipSync(wasm.body));
+    assert.deepEqual((await ask(origin, name)).body, unpack(wasm.body));
+    const gzipped = await ask(origin, name, { headers: { 'Accept-Encoding': 'br;q=0, gzip' } });
+    assert.deepEqual(gunzipSync(gzipped.body), unpack(wasm.body));
     const other = await ask(origin, 'ttft-0123456789ab.wasm');
     assert.deepEqual([other.status, other.headers['cache-control']], [404, 'no-store']);
   });
+
+  // Next.js answers OPTIONS itself, so its route serves only the app's own pages.
+  if (start !== nextJs) {
+    await t.test("another origin's preflight gets the collector's answer", async () => {
+      const asked = { Origin: 'https://chat.example', 'Access-Control-Request-Headers': 'sentry-trace' };
+      for (const path of ['v1/samples', 'ttft-897cc858b562.wasm']) {
+        const { status, headers } = await ask(origin, path, { method: 'OPTIONS', headers: asked });
+        assert.deepEqual(
+          [status, headers['access-control-allow-origin'], headers['access-control-allow-headers']],
+          [200, asked.Origin, 'sentry-trace'],
+        );
+      }
+    });
+  }
 
   await t.test('nothing else reaches the collector', async () => {
     tap.seen.length = 0;

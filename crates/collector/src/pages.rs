@@ -17,6 +17,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// The wasm's name holds its hash, so a loader can only ever get the module it was built with.
 pub fn probe() -> Router<Arc<App>> {
+    // CORS is a layer, which answers a preflight only if its method has a route.
+    let serve = |asset, cache_control| serve(asset, cache_control).options(());
     let loader = Router::new().route("/ttft.js", serve(&PROBE["ttft.js"], "public, max-age=300"));
     let modules = PROBE.iter().filter(|(name, _)| name.ends_with(".wasm"));
     let router = modules.fold(loader, |router, (name, module)| {
@@ -60,5 +62,5 @@ pub fn link(site: &Site, shown: &Selection, view: &[(&str, &str)]) -> String {
 }
 
 fn serve(asset: &'static Asset, cache_control: &'static str) -> MethodRouter<Arc<App>> {
-    get(async move |request: HeaderMap| asset.respond(&request, cache_control))
+    get(async move |request: HeaderMap| asset.respond(&request, cache_control).await)
 }

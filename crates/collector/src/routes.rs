@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, ORIGIN, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::routing::{get, options};
 use axum::{Json, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::cors::{Any, CorsLayer};
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
@@ -45,17 +47,27 @@ pub fn for_browsers(app: Arc<App>) -> Router {
 }
 
 /// Any page may call these. Ingest checks the origin itself, so that a refusal can be read and counted.
+///
+/// A page's other wrappers of `fetch` may add any header, or credentials, to the probe's requests. Allowing
+/// that is safe only while none of these routes reads a cookie or a token.
 fn browser_routes() -> Routes {
-    let cors = (CorsLayer::new().allow_origin(Any).allow_methods([Method::GET, Method::POST]))
-        .allow_headers([CONTENT_TYPE])
+    let cors = (CorsLayer::new().allow_methods([Method::GET, Method::POST]))
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .allow_credentials(true)
         .expose_headers([RETRY_AFTER])
-        .vary([])
+        .vary([ORIGIN])
         .max_age(Duration::from_hours(24));
+    // A cache may leave the origin out of its request, and give the answer to every page.
+    let any_origin = SetResponseHeaderLayer::if_not_present(
+        ACCESS_CONTROL_ALLOW_ORIGIN,
+        HeaderValue::from_static("*"),
+    );
     // The layer answers preflights, but sees only the methods that have a route.
     ingest::routes()
         .route("/v1/samples", options(()))
         .merge(pages::probe().into())
-        .route_layer(cors)
+        .route_layer((any_origin, cors))
 }
 
 fn finish(router: Router<Arc<App>>, app: Arc<App>) -> Router {

@@ -37,7 +37,7 @@ pub fn router(upstream: Option<Upstream>) -> Router {
     let files = DEMO.iter().fold(Router::new(), |router, (name, file)| {
         router.route(
             &format!("/demo/{name}"),
-            get(async |request: HeaderMap| file.respond(&request, "no-cache")),
+            get(async |request: HeaderMap| file.respond(&request, "no-cache").await),
         )
     });
     (files.route("/demo", get(Html(page))).route("/demo/model", get(Json(about))))

@@ -9,7 +9,7 @@ use crate::AuthProxy;
 use crate::problem::Problem;
 
 pub const COOKIE: &str = "ttft_session";
-/// Another site cannot add this header without a preflight, and none is ever granted.
+/// Another site cannot add this header without a preflight, and no guarded route grants one.
 const CSRF_HEADER: &str = "x-requested-with";
 const PROXY_SECRET_HEADER: &str = "x-ttft-proxy-secret";
 

@@ -44,19 +44,8 @@ async fn only_a_sites_own_origins_may_send() {
         let response =
             app.beacon("blog", [sample(json!({}))]).header("origin", origin).send().await.unwrap();
         assert_eq!(response.status(), status, "{origin}");
-        assert_eq!(response.headers()["access-control-allow-origin"], "*");
+        assert_eq!(response.headers()["access-control-allow-origin"], origin);
     }
-    let preflight =
-        app.request(Method::OPTIONS, "/v1/samples").header("origin", "https://blog.example");
-    assert!(
-        preflight
-            .header("access-control-request-method", "POST")
-            .send()
-            .await
-            .unwrap()
-            .status()
-            .is_success()
-    );
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@ mod alerts;
 mod app;
 mod compare;
 mod connections;
+mod cors;
 mod data;
 mod geoip;
 mod ingest;

@@ -1,0 +1,1 @@
+{let e=()=>{},t=()=>({feed:e,token:e,feedback:e,rendered:e,label:e,end:e,fail:e,abort:e});if(!window.ttft?.startTurn){let n=fetch,i=e=>t=>d.q?.push([e,t]),d={q:[],init:i("init"),label:i("label"),stop:i("stop"),current:e,startTurn:t};window.ttft=d,window.fetch=(...e)=>d.f?d.f(n,e):n(...e)}window}

@@ -37,6 +37,31 @@ test('samples on two shards of ClickHouse', {
   await machine.ttft('simulate', ...at(before), '--samples', '5000', '--days', '4');
   const after = await start();
 
+  await t.test("either engine groups by what a beacon says of a turn's end", async () => {
+    const failed = { outcome: 'error', transport: 'xhr', error_kind: 'status' };
+    for (const [site, collector] of Object.entries({ postgres: before, shards: after })) {
+      await collector.addSite(site);
+      await collector.beacon(site, [
+        sample({ ...failed, status: 429 }),
+        sample({ ...failed, status: '429' }),
+        sample({ transport: 'websocket', found_by: 'page', finish: 'length', tags: { status: 'gold' } }),
+      ]);
+      const groups = async (query: string) =>
+        (await collector.api(`sites/${site}/report?${query}`)).groups.map(({ key, samples }) => [
+          ...Object.values(key),
+          samples,
+        ]);
+      assert.deepEqual(await groups('by=error_kind,status,tag.status'), [
+        ['status', '429', null, 2],
+        [null, null, 'gold', 1],
+      ]);
+      assert.deepEqual(await groups('by=transport,found_by,finish&where=status!=429'), [
+        ['websocket', 'page', 'length', 1],
+      ]);
+      await collector.api(`sites/${site}`, { method: 'DELETE' });
+    }
+  });
+
   await t.test('export and import move a site, and every answer stays the same', async () => {
     assert.match(after.run.stderr, /shop has samples in Postgres, which reports leave out/);
     const exported = await machine.ttft('export', ...at(before));
@@ -46,8 +71,14 @@ test('samples on two shards of ClickHouse', {
         .split('\n')
         .every((line) => JSON.parse(line).simulated === true),
     );
-    assert.match(await machine.ttft('export', ...at(after), '--format', 'csv'), /,simulated\n$/);
-    assert.match(await machine.ttft('export', ...at(before), '--format', 'csv'), /,simulated\n.*,true\n/);
+    assert.match(
+      await machine.ttft('export', ...at(after), '--format', 'csv'),
+      /^[^\n]*,simulated,[^\n]*\n$/,
+    );
+    assert.match(
+      await machine.ttft('export', ...at(before), '--format', 'csv'),
+      /,simulated,.*\n.*,true,fetch,/,
+    );
     for (const said of [/Imported 5000 samples/, /Imported 0 samples; 5000 were there already/]) {
       const { code, stdout, stderr } = await machine.run(['import', ...at(after)], { input: exported });
       assert.equal(code, 0, stderr);
@@ -60,6 +91,7 @@ test('samples on two shards of ClickHouse', {
     for (const question of [
       'report?by=country,model',
       'report?by=prompt_size&interval=1h&metric=e2e_ms&where=browser:chrome',
+      'report?by=error_kind,status,finish&where=transport:fetch',
       'compare?a=country:US&b=country:IN&hold=model',
       'insights?',
       'patience?',

@@ -122,6 +122,11 @@ fields! {
         Browser "browser" (Collector, Free),
         Os "os" (Collector, Free),
         Device "device" (Collector, Free),
+        Transport "transport" (Probe, OneOf(&["fetch", "xhr", "eventsource", "websocket"])),
+        FoundBy "found_by" (Probe, OneOf(&["format", "text", "page", "app"])),
+        ErrorKind "error_kind" (Probe, OneOf(&["network", "timeout", "status", "stream", "truncated", "empty"])),
+        Status "status" (Probe, Free),
+        Finish "finish" (Probe, OneOf(&["stop", "length", "tool", "filter"])),
     }
 }
 

@@ -16,6 +16,18 @@ const OF_A_WHOLE_REPLY: [Number; 6] =
 const OF_THE_STREAM: [Number; 5] = [FirstTokenMs, FirstAnswerMs, WaitMs, ItlMs, StallMs];
 const OF_PAINTING: [Number; 3] = [TtftMs, AnswerMs, RenderMs];
 
+/// Each cause of an error, with its status and its share in percent.
+const ERRORS: [((&str, &str), u32); 7] = [
+    (("status", "429"), 35),
+    (("status", "503"), 20),
+    (("status", "500"), 10),
+    (("stream", "200"), 15),
+    (("network", "200"), 10),
+    (("truncated", "200"), 6),
+    (("empty", "200"), 4),
+];
+const FINISHES: [(&str, u32); 3] = [("stop", 96), ("length", 3), ("filter", 1)];
+
 pub struct Turn<'a> {
     pub dice: &'a mut Dice,
     pub conditions: &'a Conditions,
@@ -41,6 +53,7 @@ impl Turn<'_> {
         let serving = self.serve(load);
         self.stream(on_the_wire, transit + serving);
         self.end();
+        self.explain_the_end();
         self.hide_what_the_probe_cannot_see();
     }
 
@@ -181,6 +194,35 @@ impl Turn<'_> {
                 self.sample[time].take_if(|time| *time > ended);
             }
         }
+    }
+
+    fn explain_the_end(&mut self) {
+        self.label(Label::Transport, "fetch");
+        if self.sample[FirstByteMs].is_some() {
+            self.label(Label::Status, "200");
+        }
+        if self.sample[FirstTokenMs].is_some() {
+            self.label(Label::FoundBy, "format");
+        }
+        match self.sample[Label::Outcome].as_deref() {
+            Some("ok") => self.label(Label::Finish, self.pick_by_id(&FINISHES)),
+            Some("error") => {
+                let (kind, status) = self.pick_by_id(&ERRORS);
+                self.label(Label::ErrorKind, kind);
+                self.label(Label::Status, status);
+            }
+            _ => {}
+        }
+    }
+
+    /// The id is random already. A throw of the dice would change what a seed gives for every other field.
+    fn pick_by_id<T: Copy>(&self, percentages: &[(T, u32)]) -> T {
+        let (lot, mut so_far) = ((self.sample.id.0 % 100) as u32, 0);
+        let picked = percentages.iter().find(|(_, share)| {
+            so_far += share;
+            lot < so_far
+        });
+        picked.expect("the shares add up to 100").0
     }
 
     fn hide_what_the_probe_cannot_see(&mut self) {

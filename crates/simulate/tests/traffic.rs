@@ -42,6 +42,14 @@ fn every_sample_is_one_that_the_probe_could_have_sent() {
         assert_eq!(checked, sample);
         let was_served = matches!(sample[Label::Outcome].as_deref(), Some("ok" | "stopped"));
         assert_eq!(sample[FirstTokenMs].is_some(), was_served);
+        let outcome = sample[Label::Outcome].as_deref();
+        assert_eq!(sample[Label::FoundBy].is_some(), was_served);
+        assert_eq!(sample[Label::Finish].is_some(), outcome == Some("ok"));
+        assert_eq!(sample[Label::ErrorKind].is_some(), outcome == Some("error"));
+        assert_eq!(
+            sample[Label::Status].as_deref().is_some_and(|status| status != "200"),
+            sample[Label::ErrorKind].as_deref() == Some("status")
+        );
         if let Some(ttft) = sample[TtftMs] {
             let phases: f64 = Number::PHASES.iter().filter_map(|&phase| sample[phase]).sum();
             assert!((phases - ttft).abs() < 1e-6 && Some(ttft) <= sample[E2eMs], "{sample:?}");
@@ -64,5 +72,6 @@ fn each_planted_cause_shows() {
     assert!((0.95..1.05).contains(&ratio(TtftMs, "release:2.4.0", "release:2.3.0")));
     assert!(ratio(TtftMs, "release:2.5.0", "release:2.4.0") > 1.15);
     assert!(matching("hour:10,11").count() > 8 * matching("hour:3,4").count());
+    assert!(matching("status:429").count() > 10 && matching("finish:length").count() > 200);
     assert!(matching("outcome:abandoned").count() > 20 && matching("turn:4").count() > 1_000);
 }

@@ -1,5 +1,5 @@
 use serde_json::Value;
-use ttft_sample::{Field, Sample};
+use ttft_sample::{Field, Label, Sample};
 
 use crate::cell::spreadsheet_safe;
 
@@ -12,20 +12,41 @@ pub enum Format {
 /// Each row of a simulated site has this field, set to true, so that no part of the file passes for real.
 const SIMULATED: &str = "simulated";
 
+/// These follow all the other columns of CSV, so that programs which count columns go on working.
+/// A new field goes at the end.
+const APPENDED: [Field; 5] = [
+    Field::Label(Label::Transport),
+    Field::Label(Label::FoundBy),
+    Field::Label(Label::ErrorKind),
+    Field::Label(Label::Status),
+    Field::Label(Label::Finish),
+];
+
+#[derive(Clone, Copy)]
+enum Column {
+    Id,
+    Time,
+    Field(Field),
+    Simulated,
+}
+
 impl Format {
     /// What comes before the first sample.
     pub fn header(self, simulated: bool) -> Vec<u8> {
-        let names = ["id", "time"].into_iter().chain(Field::all().map(Field::name));
         match self {
-            Self::Csv => csv_lines([names.chain(simulated.then_some(SIMULATED))]),
+            Self::Csv => csv_lines([Column::all(simulated).into_iter().map(Column::name)]),
             Self::JsonLines => Vec::new(),
         }
     }
 
     pub fn rows(self, samples: &[Sample], simulated: bool) -> Vec<u8> {
-        let marked_cells = |sample| cells(sample).chain(simulated.then(|| true.to_string()));
         match self {
-            Self::Csv => csv_lines(samples.iter().map(marked_cells)),
+            Self::Csv => {
+                let columns = Column::all(simulated);
+                csv_lines(
+                    samples.iter().map(|sample| columns.iter().map(|column| column.cell(sample))),
+                )
+            }
             Self::JsonLines => samples.iter().fold(Vec::new(), |mut out, sample| {
                 serde_json::to_writer(&mut out, sample).expect("a sample is always JSON");
                 if simulated {
@@ -39,14 +60,37 @@ impl Format {
     }
 }
 
-fn cells(sample: &Sample) -> impl Iterator<Item = String> {
-    let fields = Field::all().map(|field| match sample.get(field) {
-        Value::Null => String::new(),
-        Value::String(text) => spreadsheet_safe(&text),
-        tags @ Value::Object(_) => spreadsheet_safe(&tags.to_string()),
-        other => other.to_string(),
-    });
-    [sample.id.to_string(), format!("{:.3}", sample.time)].into_iter().chain(fields)
+impl Column {
+    fn all(simulated: bool) -> Vec<Self> {
+        ([Self::Id, Self::Time].into_iter())
+            .chain(Field::all().filter(|field| !APPENDED.contains(field)).map(Self::Field))
+            .chain(simulated.then_some(Self::Simulated))
+            .chain(APPENDED.map(Self::Field))
+            .collect()
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Id => "id",
+            Self::Time => "time",
+            Self::Field(field) => field.name(),
+            Self::Simulated => SIMULATED,
+        }
+    }
+
+    fn cell(self, sample: &Sample) -> String {
+        match self {
+            Self::Id => sample.id.to_string(),
+            Self::Time => format!("{:.3}", sample.time),
+            Self::Field(field) => match sample.get(field) {
+                Value::Null => String::new(),
+                Value::String(text) => spreadsheet_safe(&text),
+                tags @ Value::Object(_) => spreadsheet_safe(&tags.to_string()),
+                other => other.to_string(),
+            },
+            Self::Simulated => true.to_string(),
+        }
+    }
 }
 
 fn csv_lines(

@@ -31,6 +31,8 @@ proptest! {
         sample[Number::TtftMs] = Some(f64::from(tenths) / 10.0);
         sample[Number::TokensPerS] = Some(rate);
         sample.set(Field::Label(Label::Model), json!(text)).unwrap();
+        sample[Label::Status] = Some("200".into());
+        sample[Label::Finish] = Some("length".into());
         sample.set(Field::Tags, json!({ "note": text })).unwrap();
 
         for format in [Format::Csv, Format::JsonLines] {
@@ -146,4 +148,26 @@ fn no_part_of_a_row_with_a_line_break_in_a_cell_is_taken() {
             .iter()
             .all(|row| row.as_ref().is_err_and(|reason| reason.contains("line break")))
     );
+}
+
+#[test]
+fn a_released_export_imports_and_its_columns_keep_their_places() {
+    let csv = include_str!("../../../tests/released/0.1.0/export.csv");
+    let json_lines = include_str!("../../../tests/released/0.1.0/export.jsonl");
+    let expected = Vec::from_iter(json_lines.lines().map(|line| Ok(line.parse().unwrap())));
+    for file in [csv, json_lines] {
+        assert_eq!(rows(file, Spelling::default()), expected);
+    }
+
+    let samples = read(csv.as_bytes(), Spelling::default()).unwrap();
+    let samples = Vec::from_iter(samples.map(|row| row.unwrap().sample.unwrap()));
+    let added = "transport,found_by,error_kind,status,finish";
+    let [header, first, second] = Vec::from_iter(csv.lines())[..] else { panic!("{csv}") };
+    for (simulated, name, mark) in [(false, "", ""), (true, ",simulated", ",true")] {
+        let file = [Format::Csv.header(simulated), Format::Csv.rows(&samples, simulated)].concat();
+        assert_eq!(
+            String::from_utf8(file).unwrap(),
+            format!("{header}{name},{added}\n{first}{mark},,,,,\n{second}{mark},,,,,\n")
+        );
+    }
 }

@@ -180,3 +180,40 @@ async fn a_simulated_site_takes_no_beacons() {
     app.add_site(json!({"name": "made-up", "simulated": true})).await;
     assert!(app.beacon("made-up", [sample(json!({}))]).problem(403).await.contains("simulated"));
 }
+
+#[tokio::test]
+async fn how_a_turn_went_is_stored_grouped_and_can_be_dropped() {
+    let app = TestApp::new().await;
+    let fields = ["transport", "found_by", "error_kind", "status", "finish", "tags"];
+    let served = json!({"transport": "WebSocket", "found_by": "page", "finish": "filter"});
+    assert_eq!(
+        pick(&app.stored(served, &[]).await, &fields),
+        json!(["websocket", "page", null, null, "filter", null])
+    );
+    // An app's own label of that name is a tag.
+    let tagged = app.stored(json!({"tags": {"status": "gold"}}), &[]).await;
+    assert_eq!(pick(&tagged, &["status", "tags"]), json!([null, {"status": "gold"}]));
+    let failed = |status| json!({"outcome": "error", "error_kind": "status", "status": status});
+    for status in [json!(429), json!("429")] {
+        assert_eq!(app.stored(failed(status), &[]).await["status"], "429");
+    }
+    let receipt = app.beacon("shop", [sample(json!({"finish": "tired"}))]).expect(200).await;
+    assert_eq!(
+        receipt["rejected"][0]["reason"],
+        "finish must be one of stop, length, tool, filter"
+    );
+
+    let report = app.get("/v1/sites/shop/report?by=error_kind,status&where=status:429").await;
+    assert_eq!(
+        pick(&report["groups"][0], &["key", "samples"]),
+        json!([{"error_kind": "status", "status": "429"}, 2])
+    );
+
+    let settings = json!({"dropped_fields": ["status"]});
+    app.as_admin(Method::PATCH, "/v1/sites/shop").json(&settings).expect(200).await;
+    let both = json!({"status": 200, "finish": "stop", "tags": {"status": "gold"}});
+    assert_eq!(
+        pick(&app.stored(both, &[]).await, &fields),
+        json!([null, null, null, null, "stop", {"status": "gold"}])
+    );
+}

@@ -6,6 +6,7 @@ mod removal;
 mod rows;
 mod shards;
 mod summaries;
+mod upgrade;
 mod writes;
 
 use jiff::{Timestamp, ToSpan};

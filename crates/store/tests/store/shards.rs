@@ -170,11 +170,18 @@ async fn a_table_from_before_a_field_gets_its_column_and_old_samples_lack_the_fi
     let test = TestStore::on(shards.clone()).await;
     let written = numbered(0..20, days_ago(0));
     test.store.write(test.site, written.clone()).await.unwrap();
-    for column in ["queue_ms", "tokens_per_s", "city", "streamed"] {
+    for column in ["queue_ms", "tokens_per_s", "city", "streamed", "transport", "status", "finish"]
+    {
         test.on_shard(0, &format!("ALTER TABLE SAMPLES DROP COLUMN {column}")).await;
     }
     let (store, all) = (test.reopen(&shards).await.unwrap(), Selection::all_of(test.site));
     assert_eq!(store.samples(&all, Order::OldestFirst, None, 99).await.unwrap(), written);
+
+    let fields = json!({"transport": "xhr", "status": 200, "finish": "tool"});
+    let later = Vec::from_iter((20..40).map(|id| sample(id, days_ago(0), fields.clone())));
+    store.write(test.site, later.clone()).await.unwrap();
+    let with_status = crate::selection(test.site, &["status:200"]);
+    assert_eq!(store.samples(&with_status, Order::OldestFirst, None, 99).await.unwrap(), later);
 }
 
 #[tokio::test]

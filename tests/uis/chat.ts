@@ -27,8 +27,15 @@ const RETRIES_OVER_MS = 5000;
 const BEACON_MS = 1000;
 const FACTS_KEY = 'recorded-facts';
 
-export const offers = (ui: Ui, { send, outcome }: Turn): boolean =>
+const offers = (ui: Ui, { send, outcome }: Turn): boolean =>
   (typeof send !== 'string' || send in ui) && (outcome !== 'stopped' || 'stop' in ui);
+
+/** Those of a scenario's turns that can be played in `ui`. */
+export function turnsFor(ui: Ui, scenario: Turn[]): Turn[] {
+  const turns = scenario.filter((turn) => offers(ui, turn));
+  if (!ui.locksOnFailure) return turns;
+  return [...turns.filter(({ reply }) => reply), ...turns.filter(({ reply }) => !reply)];
+}
 
 export async function open(page: Page, ui: Ui, url: string, record: boolean): Promise<void> {
   await page.addInitScript(bundle(join(HERE, 'in-page/witness.ts')));

@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../support/chromium';
 import { freePort } from '../support/loopback';
-import { leave, offers, open, type Played, playTurn } from './chat';
+import { leave, open, type Played, playTurn, turnsFor } from './chat';
 import { appFile, HERE } from './files';
 import { type Model, startModel } from './model';
 import { SCENARIOS } from './scenarios';
@@ -90,10 +90,9 @@ async function runScenario(stage: Stage, scenario: string): Promise<Verdict> {
   try {
     await open(page, ui, url, flags.record);
     const played: Played[] = [];
-    for (const turn of SCENARIOS[scenario].filter((turn) => offers(ui, turn))) {
+    for (const turn of turnsFor(ui, SCENARIOS[scenario])) {
       played.push(await playTurn(page, ui, model, turn));
     }
-    if (flags.verbose) await page.screenshot({ path: join(tmpdir(), `ttft-${name}-${scenario}.png`) });
     const facts = await leave(page, sink.origin);
     if (flags.record) saveRecording(stage, scenario, played, facts);
     const verdict = judge(played, [...sink.samples.values()]);
@@ -101,7 +100,11 @@ async function runScenario(stage: Stage, scenario: string): Promise<Verdict> {
   } catch (error) {
     const path = join(tmpdir(), `ttft-${name}-${scenario}.png`);
     await page.screenshot({ path });
-    return { passed: false, cells: [], details: [String(error), ...warnings, `The page is in ${path}`] };
+    return {
+      passed: false,
+      cells: [],
+      details: [String(error).split('\n')[0], ...warnings, `The page is in ${path}`],
+    };
   } finally {
     await page.close();
   }

@@ -35,6 +35,8 @@ export interface Ui {
   /** May first open a menu. */
   regenerate?(page: Page): Locator | Promise<Locator>;
   stop?: Find;
+  /** Its field stays disabled after a failed turn, so that turn must come last. */
+  locksOnFailure?: boolean;
 }
 
 export function parseTag(snippet: string): Tag {

@@ -5,7 +5,7 @@ export interface Sighting {
   sent?: number;
   /** The main thread finished the first frame in which the word was visible. */
   frameDone?: number;
-  /** Chromium's own time for that frame. It gives none in shadow roots, or for a block that had text before. */
+  /** Chromium's own time for that frame. It gives none in shadow roots, nor for a reused or replaced block. */
   rendered?: number;
 }
 

@@ -14,4 +14,5 @@ export const ui: Ui = {
   suggestion: (page) => page.getByText('Why do leaves turn?'),
   regenerate: (page) => page.getByRole('button', { name: 'Retry' }),
   stop: (page) => page.locator('button.stop-button'),
+  locksOnFailure: true,
 };

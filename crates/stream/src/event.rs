@@ -1,117 +1,178 @@
 //! The values kept from one event, until it is complete and rules can be applied to them.
 
-use crate::formats;
-use crate::rule::Rule;
-use crate::text::{Buffer, Hash, SHORT};
-use bytemuck::Zeroable;
+use crate::formats::{FORMATS, common};
+use crate::hash::Hash;
+use crate::rule::{Format, Rule};
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::ops::Range;
 
 /// An event's text is cut here, but for a short beginning of each value.
-const LONG_TEXT: usize = 32 * 1024;
-const LEAVES: usize = 96;
-/// Strings and containers stop before numbers do, so that usage is still found after a flood of text parts.
-const STRING_LEAVES: usize = 64;
-/// Strings that no rule asks for are kept while the format is unknown, but must not crowd out a signature.
-const UNKNOWN_LEAVES: usize = 24;
+const MOST_TEXT: usize = 32 * 1024;
+const SHORT_TEXT: usize = 256;
+const MOST_LEAVES: usize = 256;
+/// Leaves room for the usage and finish reason that follow a flood of text parts.
+const MOST_LEAVES_AT_PATH: usize = 48;
+/// No pattern names a longer value, so the rest need not be hashed.
+const LONGEST_NAMED_VALUE: usize = 40;
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
-pub struct Leaf {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    String,
+    /// A number, `true` or `false`.
+    Word,
+    /// An object or array with something in it.
+    Container,
+    /// `null`, or an object or array with nothing in it but the likes of `0`, `false` and `""`.
+    Nothing,
+}
+
+impl Shape {
+    /// Whether a value of this shape and text says anything, unlike `0`, `false`, `""` and `{}`.
+    pub fn is_truthy(self, text: &[u8]) -> bool {
+        match self {
+            Self::String => !text.is_empty(),
+            Self::Word => !matches!(text, b"false" | b"0" | b"0.0"),
+            Self::Container => true,
+            Self::Nothing => false,
+        }
+    }
+}
+
+/// Where a value stands in its event.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
     pub path: Hash,
-    pub key: Hash,
-    /// Which object of the event holds it.
+    /// The path of the object that holds it.
+    pub parent: Hash,
+    /// Tells that object from others at the same path.
     pub object: u32,
-    pub is_string: bool,
-    /// The hash of `key=value`.
-    pub pair: Hash,
-    pub start: usize,
-    pub end: usize,
+}
+
+pub struct Leaf {
+    pub place: Place,
+    pub shape: Shape,
+    /// A rule has said what text this is, so later ones must not.
+    pub is_taken: Cell<bool>,
+    /// The hash of `path=value`.
+    pair: Hash,
+    text: Range<usize>,
 }
 
 impl Leaf {
-    #[inline(never)]
-    fn concerns(&self, rules: &[Rule]) -> bool {
-        rules.iter().any(|rule| {
-            rule.path == self.path || rule.is_conditional() && self.meets(rule.condition)
-        })
+    pub fn matches(&self, pattern: Hash) -> bool {
+        pattern == self.place.path || pattern == self.pair
     }
 
-    fn meets(&self, condition: Hash) -> bool {
-        condition == self.key || condition == self.pair
+    fn concerns(&self, rules: &[Rule]) -> bool {
+        rules.iter().any(|rule| {
+            let [first, second] = rule.conditions;
+            self.matches(rule.pattern)
+                || first.is_some_and(|pattern| self.matches(pattern))
+                || second.is_some_and(|pattern| self.matches(pattern))
+        })
     }
 }
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+#[derive(Default)]
 pub struct Event {
-    /// The stream's format once it is known, as its place in the list, counted from 1.
-    pub format: usize,
-    count: usize,
-    /// Where the value that is being read starts in `text`.
-    start: usize,
-    leaves: [Leaf; LEAVES],
-    text: Buffer<{ LONG_TEXT + LEAVES * SHORT }>,
+    /// The stream's format, once an event has given it away.
+    pub format: Option<&'static Format>,
+    pub leaves: Vec<Leaf>,
+    /// The text of the leaves, and then of the value that is being read.
+    text: Vec<u8>,
+    value_start: usize,
 }
 
 impl Event {
     pub fn clear(&mut self) {
-        (self.count, self.start) = (0, 0);
+        self.leaves.clear();
         self.text.clear();
+        self.value_start = 0;
     }
 
-    pub fn push_text(&mut self, byte: u8) {
-        if self.text.len() < LONG_TEXT.max(self.start + SHORT) {
-            self.text.push(byte);
-        }
+    pub fn push_text(&mut self, text: &[u8]) {
+        let room = MOST_TEXT.max(self.value_start + SHORT_TEXT) - self.text.len();
+        self.text.extend_from_slice(text.get(..room).unwrap_or(text));
     }
 
-    /// Ends the value whose text has been pushed, and keeps it if it may matter.
-    pub fn end_leaf(&mut self, mut leaf: Leaf) {
-        (leaf.start, leaf.end) = (self.start, self.text.len());
-        let text = self.text(&leaf);
-        leaf.pair = leaf.key.and_byte(b'=').and(text);
-        let is_nothing = if leaf.is_string { text.is_empty() } else { text == b"null" };
-        let is_wanted =
-            leaf.concerns(formats::rules(self.format)) || leaf.concerns(formats::COMMON);
-        let limit = match (is_wanted, leaf.is_string) {
-            (true, false) if !text.is_empty() => LEAVES,
-            (true, _) => STRING_LEAVES,
-            (false, true) if self.format == 0 => UNKNOWN_LEAVES,
-            (false, _) => 0,
+    /// The text of the value that is being read.
+    pub fn value(&self) -> &[u8] {
+        self.text.get(self.value_start..).unwrap_or_default()
+    }
+
+    /// Ends that value, and keeps it if a rule may ask for it.
+    pub fn end_value(&mut self, place: Place, shape: Shape) {
+        let pair = match shape == Shape::Container || self.value().len() > LONGEST_NAMED_VALUE {
+            true => place.path,
+            false => place.path.and(b"=").and(self.value()),
         };
-        if !is_nothing && self.count < limit {
-            self.leaves[self.count] = leaf;
-            self.count += 1;
-            self.start = leaf.end;
+        let text = self.value_start..self.text.len();
+        let leaf = Leaf { place, shape, is_taken: Cell::new(false), pair, text };
+        // The root's place is taken by the leaf that `complete` adds.
+        if place.path != Hash::EMPTY && self.wants(&leaf) && self.has_room_at(place.path) {
+            self.leaves.push(leaf);
+            self.value_start = self.text.len();
         }
-        self.text.rewind(self.start);
+        self.text.truncate(self.value_start);
     }
 
-    pub fn leaves(&self) -> &[Leaf] {
-        &self.leaves[..self.count]
+    /// Adds the leaf that stands for the event itself, which the pattern `name` picks out.
+    pub fn complete(&mut self, name: Hash) {
+        let (place, shape) = (Place::default(), Shape::Container);
+        self.leaves.push(Leaf { place, shape, is_taken: Cell::new(false), pair: name, text: 0..0 });
+        if self.format.is_none() {
+            self.format = FORMATS.iter().find(|format| self.gives_away(format));
+        }
     }
 
     pub fn text(&self, leaf: &Leaf) -> &[u8] {
-        &self.text.bytes()[leaf.start..leaf.end]
+        self.text.get(leaf.text.clone()).unwrap_or_default()
     }
 
-    /// Whether the object that holds `leaf` also holds this `key` or `key=value`.
-    pub fn has_beside(&self, leaf: &Leaf, condition: Hash) -> bool {
-        self.leaves().iter().any(|other| other.object == leaf.object && other.meets(condition))
+    /// Servers send `null`, `""` or `{}` for what they might as well leave out.
+    pub fn is_empty(&self, leaf: &Leaf) -> bool {
+        leaf.shape == Shape::Nothing || leaf.shape == Shape::String && leaf.text.is_empty()
     }
 
-    pub fn applies(&self, rule: &Rule, leaf: &Leaf) -> bool {
-        rule.path == leaf.path && (!rule.is_conditional() || self.has_beside(leaf, rule.condition))
+    /// Whether the rule's conditions hold for a leaf that its pattern picks out.
+    pub fn meets_conditions(&self, rule: &Rule, leaf: &Leaf) -> bool {
+        rule.conditions.iter().all(|condition| condition.is_none_or(|it| self.has(it, leaf.place)))
     }
 
-    /// Settles the stream's format, if this event gives it away.
-    pub fn recognise(&mut self) {
-        for rule in formats::rules(0) {
-            if self.format != 0 {
-                return;
-            }
-            if self.leaves().iter().any(|leaf| self.applies(rule, leaf)) {
-                self.format = rule.identifies.into();
-            }
-        }
+    fn has(&self, pattern: Hash, near: Place) -> bool {
+        self.leaves.iter().any(|leaf| {
+            let is_root = near.parent == Hash::EMPTY;
+            let is_elsewhere = leaf.place.parent == near.parent && leaf.place.object != near.object;
+            leaf.matches(pattern) && (is_root || !is_elsewhere)
+        })
     }
+
+    fn wants(&self, leaf: &Leaf) -> bool {
+        let formats = self.format.map_or(FORMATS, core::slice::from_ref);
+        formats.iter().any(|format| leaf.concerns(format.rules))
+            || leaf.concerns(common::ENDINGS)
+            || leaf.concerns(common::TOLD)
+    }
+
+    fn has_room_at(&self, path: Hash) -> bool {
+        let at_path = self.leaves.iter().filter(|leaf| leaf.place.path == path).count();
+        self.leaves.len() < MOST_LEAVES && at_path < MOST_LEAVES_AT_PATH
+    }
+
+    fn gives_away(&self, format: &Format) -> bool {
+        format.rules.iter().filter(|rule| rule.identifies).any(|rule| {
+            self.leaves.iter().any(|leaf| {
+                leaf.matches(rule.pattern)
+                    && leaf.shape == Shape::String
+                    && !is_react_reference(self.text(leaf))
+                    && self.meets_conditions(rule, leaf)
+            })
+        })
+    }
+}
+
+/// React's server components are framed like the AI SDK's data stream: `3:"$Sreact.suspense"`.
+fn is_react_reference(text: &[u8]) -> bool {
+    matches!(text, [b'$', b'@'..=b'Z', ..] | b"$undefined")
 }

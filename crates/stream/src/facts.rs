@@ -1,114 +1,127 @@
 //! What is known about a reply, under the names of the sample's fields.
 
-use crate::formats::COMMON;
-use crate::rule::{Meaning, Reading};
-use crate::text::{Buffer, Hash, number};
-use bytemuck::Zeroable;
-use ttft_sample::{Label, Number};
+use crate::formats::common::TOLD;
+use crate::hash::Hash;
+use crate::rule::Meaning;
+use crate::text;
+use alloc::string::String;
+use alloc::vec::Vec;
+use ttft_sample::{Label, Number, limits};
 
-/// Numbers and labels. Usage is cumulative, so the last value wins, unless the app has told better.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
-pub struct Facts {
-    /// A bit for each field that the app has told, numbers first.
-    told: u64,
-    /// The bits of each number, inverted: all zeros then stand for NaN, which is "not known".
-    numbers: [u64; Number::COUNT],
-    labels: [Buffer; Label::COUNT],
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field {
+    Number(Number),
+    Label(Label),
 }
 
+#[derive(Clone, Debug)]
+enum Value {
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Clone, Debug)]
+struct Fact {
+    field: Field,
+    value: Value,
+    /// It is the app's own word, which outranks a provider's.
+    is_told: bool,
+}
+
+/// Numbers and labels, each at most once.
+#[derive(Clone, Debug, Default)]
+pub struct Facts(Vec<Fact>);
+
 impl Facts {
-    /// The field's value, if it is known. Input tokens include cached ones and output tokens
-    /// include reasoning, however the provider counts.
+    /// Input tokens include cached ones and output tokens include reasoning, however the provider counts.
     pub fn number(&self, field: Number) -> Option<f64> {
-        Some(self.number_or_nan(field)).filter(|value| !value.is_nan())
+        match self.get(Field::Number(field))?.value {
+            Value::Number(number) => Some(number),
+            Value::Text(_) => None,
+        }
     }
 
-    /// Like [`Self::number`], for arithmetic in which NaN stands for "not known".
-    pub fn number_or_nan(&self, field: Number) -> f64 {
-        f64::from_bits(!self.numbers[field as usize])
+    pub fn label(&self, field: Label) -> Option<&str> {
+        match &self.get(Field::Label(field))?.value {
+            Value::Text(text) => Some(text),
+            Value::Number(_) => None,
+        }
     }
 
-    /// The label's text, which is empty if it is not known.
-    pub fn label(&self, field: Label) -> &[u8] {
-        self.labels[field as usize].bytes()
+    /// Replaces the number, even one that the app told. `None` or a value that is not finite removes it.
+    pub fn set_number(&mut self, field: Number, value: Option<f64>) {
+        let value = value.filter(|value| value.is_finite());
+        self.set(Field::Number(field), value.map(Value::Number), false);
     }
 
-    /// Every number in the order of [`Number::ALL`], with NaN for what is not known.
-    pub fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.numbers.iter().map(|bits| f64::from_bits(!bits))
+    /// Replaces the label, even one that the app told, cut to a label's limit. Empty text removes it.
+    pub fn set_label(&mut self, field: Label, text: &str) {
+        self.set(Field::Label(field), label_value(text.as_bytes()), false);
     }
 
-    /// Every label in the order of [`Label::ALL`].
-    pub fn labels(&self) -> impl Iterator<Item = &[u8]> {
-        self.labels.iter().map(Buffer::bytes)
-    }
-
-    pub fn set_number(&mut self, field: Number, value: f64) {
-        self.numbers[field as usize] = !value.to_bits();
-    }
-
-    pub fn set_label(&mut self, field: Label, text: &[u8]) {
-        self.labels[field as usize].set(text);
-    }
-
-    /// Takes over all that `other` knows.
-    #[inline(never)]
+    /// Takes over what `other` knows, except that what the app told gives way only to what it told.
     pub fn overlay(&mut self, other: &Self) {
-        for index in 0..Number::COUNT {
-            if !f64::from_bits(!other.numbers[index]).is_nan() {
-                self.numbers[index] = other.numbers[index];
-            }
-        }
-        for index in 0..Label::COUNT {
-            if !other.labels[index].is_empty() {
-                self.labels[index] = other.labels[index];
+        for fact in &other.0 {
+            if fact.is_told || !self.is_told(fact.field) {
+                self.set(fact.field, Some(fact.value.clone()), fact.is_told);
             }
         }
     }
 
-    /// The start of the hash by which [`Self::tell`] knows a field. Extend it with the field's name.
-    pub const NAMED: Hash = Hash::of(".ttft.");
-
-    /// Sets a field as the app's `ttft` object would. Says whether there is such a field.
-    pub fn tell(&mut self, name: Hash, text: &[u8]) -> bool {
-        let rule = COMMON.iter().find(|rule| rule.path == name);
-        rule.map(|rule| self.apply(rule.meaning, text, &mut 0)).is_some()
+    /// Sets a field by its public name, as the app's `ttft` object would, and says whether an app may
+    /// set it. Empty text removes it, and so does text that is no number where one is wanted.
+    pub fn tell(&mut self, name: &str, text: &str) -> bool {
+        let path = Hash::of_path("ttft").child(name.as_bytes());
+        let rule = TOLD.iter().find(|rule| rule.pattern == path);
+        let Some(Meaning::Told(field)) = rule.map(|rule| rule.meaning) else { return false };
+        self.tell_field(field, text.as_bytes());
+        true
     }
 
-    /// `seen` has a bit for each field that the current event has set.
-    pub(crate) fn apply(&mut self, meaning: Meaning, text: &[u8], seen: &mut u64) {
-        let (bit, reading) = match meaning {
-            Meaning::Number(field, reading) => (1 << field as usize, reading),
-            Meaning::Label(field, reading) => (1 << (Number::COUNT + field as usize), reading),
-            _ => return,
+    pub(crate) fn tell_field(&mut self, field: Field, text: &[u8]) {
+        let value = match field {
+            Field::Number(_) => text::number(text).map(Value::Number),
+            Field::Label(_) => label_value(text),
         };
-        if reading == Reading::Told {
-            self.told |= bit;
-        } else if self.told & bit != 0 {
-            return;
-        }
-        match meaning {
-            Meaning::Number(field, _) => {
-                let (value, known) = (number(text), self.number_or_nan(field));
-                let with_reasoning = known + self.number_or_nan(Number::ReasoningTokens);
-                let value = match reading {
-                    Reading::Extra if *seen & bit != 0 => known + value,
-                    Reading::Seconds => value * 1e3,
-                    Reading::Nanoseconds => value / 1e6,
-                    Reading::Total
-                        if value == with_reasoning + self.number_or_nan(Number::InputTokens) =>
-                    {
-                        with_reasoning
-                    }
-                    Reading::Total => known,
-                    _ => value,
-                };
-                self.set_number(field, value);
-                *seen |= bit;
-            }
-            Meaning::Label(field, _) => self.set_label(field, text),
-            _ => {}
+        self.set(field, value, true);
+    }
+
+    /// Takes a provider's word for a number.
+    pub(crate) fn report_number(&mut self, field: Number, value: f64) {
+        if !self.is_told(Field::Number(field)) {
+            self.set_number(field, Some(value));
         }
     }
+
+    /// Takes a provider's word for the model. Most say it in every event, which must not allocate.
+    pub(crate) fn report_model(&mut self, name: &[u8]) {
+        let field = Field::Label(Label::Model);
+        if self.label(Label::Model).map(str::as_bytes) != Some(name) && !self.is_told(field) {
+            self.set(field, label_value(name), false);
+        }
+    }
+
+    fn get(&self, field: Field) -> Option<&Fact> {
+        self.0.iter().find(|fact| fact.field == field)
+    }
+
+    fn is_told(&self, field: Field) -> bool {
+        self.get(field).is_some_and(|fact| fact.is_told)
+    }
+
+    fn set(&mut self, field: Field, value: Option<Value>, is_told: bool) {
+        if let Some(index) = self.0.iter().position(|fact| fact.field == field) {
+            self.0.swap_remove(index);
+        }
+        if let Some(value) = value {
+            self.0.push(Fact { field, value, is_told });
+        }
+    }
+}
+
+/// The whole characters at the start of `text` that fit in a label, if there are any.
+fn label_value(text: &[u8]) -> Option<Value> {
+    let start = text.get(..limits::LABEL_BYTES).unwrap_or(text);
+    let valid = start.utf8_chunks().next()?.valid();
+    (!valid.is_empty()).then(|| Value::Text(valid.into()))
 }

@@ -1,181 +1,220 @@
-//! A JSON scanner that takes one byte at a time and keeps only the values that are asked for.
+//! A JSON scanner that takes bytes as they come and keeps only the values that are asked for.
 //!
 //! It never holds a whole event, so one of any size costs bounded memory, and it does not validate:
 //! the page's own parser is the judge of that.
 
-use crate::event::{Event, Leaf};
-use crate::text::Hash;
-use bytemuck::Zeroable;
+use crate::event::{Event, Place, Shape};
+use crate::hash::Hash;
+use alloc::vec::Vec;
 
-/// No format keeps anything deeper than this. Deeper values get paths that mean nothing.
-const DEPTH: usize = 12;
+/// No format keeps anything deeper than this.
+const MOST_LEVELS: usize = 16;
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+/// An object or array that is open.
+#[derive(Clone, Copy)]
 struct Level {
-    path: Hash,
-    /// Which object this is within the event; 0 for an array.
-    object: u32,
+    place: Place,
+    /// Where its members stand, before any key.
+    inside: Place,
+    is_object: bool,
+    is_filled: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Zeroable)]
-#[repr(u8)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum State {
+    #[default]
     Between,
     /// In a number, `true`, `false` or `null`.
     Word,
     String,
     Escape,
-    /// In `\uXXXX`, with this many digits to go.
-    Unicode(u8),
+    Unicode {
+        digits_left: u8,
+        unit: u16,
+    },
 }
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+#[derive(Default)]
 pub struct Scanner {
-    depth: usize,
-    objects: u32,
-    state: State,
-    expects_key: bool,
-    key: Hash,
-    path: Hash,
-    /// The last two `\u` units. It outlives the event, because some servers split a surrogate pair.
-    units: u32,
-    /// By depth. The last stands for all that are deeper.
-    levels: [Level; DEPTH + 1],
     pub event: Event,
+    state: State,
+    levels: Vec<Level>,
+    /// How many more levels are open than are followed.
+    levels_too_deep: usize,
+    objects: u32,
+    expects_key: bool,
+    /// The key and place of the value that is being read.
+    key: Hash,
+    place: Place,
+    /// It outlives the event, because some servers split a surrogate pair.
+    high_surrogate: Option<u16>,
 }
 
 impl Scanner {
     /// Starts on a new value, whose paths begin with `root`.
     pub fn begin(&mut self, root: Hash) {
         self.event.clear();
-        (self.depth, self.objects, self.state) = (0, 0, State::Between);
-        (self.expects_key, self.key, self.path) = (false, Hash::EMPTY, root);
+        self.levels.clear();
+        self.levels_too_deep = 0;
+        self.state = State::Between;
+        self.expects_key = false;
+        self.key = Hash::EMPTY;
+        self.place = Place { path: root, ..Place::default() };
     }
 
     /// Whether a value has been started and not finished.
     pub fn is_inside(&self) -> bool {
-        self.depth > 0 || self.state != State::Between
+        !self.levels.is_empty() || self.state != State::Between
     }
 
     pub fn is_nested(&self) -> bool {
-        self.depth > 1
+        self.levels.len() > 1
     }
 
-    /// Takes the text that has been pushed to the event for the content of an open string.
-    pub fn enter_string(&mut self) {
-        self.state = State::String;
+    /// Reads up to the end of the value. If that came, gives the bytes that follow it.
+    pub fn read<'a>(&mut self, mut bytes: &'a [u8]) -> Option<&'a [u8]> {
+        loop {
+            if self.state == State::String {
+                let plain;
+                (plain, bytes) = crate::text::split_before(bytes, [b'"', b'\\']);
+                self.keep(plain);
+            }
+            let (&byte, rest) = bytes.split_first()?;
+            bytes = rest;
+            if self.push(byte) {
+                return Some(bytes);
+            }
+        }
     }
 
-    /// Takes a byte, and says whether it completed the value.
-    pub fn push(&mut self, byte: u8) -> bool {
+    /// Says whether the byte completed the value.
+    fn push(&mut self, byte: u8) -> bool {
         match self.state {
-            State::String => match byte {
-                b'"' => return self.end_string(),
-                b'\\' => self.state = State::Escape,
-                _ => self.keep(byte),
-            },
+            State::Word | State::Between => return self.push_structure(byte),
+            State::String if byte == b'\\' => self.state = State::Escape,
+            State::String => {
+                self.state = State::Between;
+                if !self.expects_key {
+                    self.end_value(Shape::String);
+                }
+                return self.levels.is_empty();
+            }
+            State::Escape if byte == b'u' => {
+                self.state = State::Unicode { digits_left: 4, unit: 0 }
+            }
             State::Escape => {
                 self.state = State::String;
-                match byte {
-                    b'u' => self.state = State::Unicode(4),
-                    b'n' => self.keep(b'\n'),
-                    b'r' => self.keep(b'\r'),
-                    b't' | b'b' | b'f' => self.keep(b'\t'),
-                    _ => self.keep(byte),
-                }
+                self.keep(&[match byte {
+                    b'n' => b'\n',
+                    b'r' => b'\r',
+                    b't' => b'\t',
+                    b'b' => 8,
+                    b'f' => 12,
+                    other => other,
+                }]);
             }
-            State::Unicode(left) => {
-                self.units = self.units << 4 | u32::from((byte & 15) + (byte >> 6) * 9) & 15;
-                self.state = State::Unicode(left - 1);
-                if left == 1 {
+            State::Unicode { digits_left, unit } => {
+                let unit = unit << 4 | char::from(byte).to_digit(16).unwrap_or(0) as u16;
+                self.state = State::Unicode { digits_left: digits_left - 1, unit };
+                if digits_left == 1 {
                     self.state = State::String;
-                    self.keep_unit();
+                    self.keep_utf16(unit);
                 }
             }
-            State::Word | State::Between => return self.push_structure(byte),
         }
         false
     }
 
     fn push_structure(&mut self, byte: u8) -> bool {
-        if byte > b' ' && !b"{}[],:\"".contains(&byte) {
+        if !matches!(byte, 0..=b' ' | b'{' | b'}' | b'[' | b']' | b',' | b':' | b'"') {
             self.state = State::Word;
-            self.event.push_text(byte);
+            self.event.push_text(&[byte]);
             return false;
         }
         if self.state == State::Word {
             self.state = State::Between;
-            self.end_value(false);
+            self.end_value(if self.event.value() == b"null" {
+                Shape::Nothing
+            } else {
+                Shape::Word
+            });
         }
         match byte {
-            b'"' => {
-                self.state = State::String;
-                if self.expects_key {
-                    (self.key, self.path) = (Hash::EMPTY, self.level().path.and_byte(b'.'));
-                }
-            }
-            b'{' | b'[' => {
-                self.end_value(false);
-                self.expects_key = byte == b'{';
-                self.objects = self.objects.wrapping_add(1);
-                let object = if self.expects_key { self.objects } else { 0 };
-                // The app's object counts wherever it stands, since SDKs put it in envelopes of their own.
-                if self.key == const { Hash::of("ttft") } {
-                    self.path = const { Hash::of(".ttft") };
-                }
-                self.depth = self.depth.wrapping_add(1);
-                self.levels[self.depth.min(DEPTH)] = Level { path: self.path, object };
-            }
+            b'"' => self.state = State::String,
+            b'{' | b'[' => self.open(byte == b'{'),
             b'}' | b']' => {
-                self.depth = self.depth.saturating_sub(1);
-                return self.depth == 0;
+                self.close();
+                return self.levels.is_empty();
             }
-            b',' => (self.expects_key, self.path) = (self.level().object != 0, self.level().path),
+            b',' => self.begin_member(),
             b':' => self.expects_key = false,
             _ => {}
         }
         false
     }
 
-    fn level(&self) -> Level {
-        self.levels[self.depth.min(DEPTH)]
+    fn open(&mut self, is_object: bool) {
+        if self.levels.len() == MOST_LEVELS {
+            self.levels_too_deep = self.levels_too_deep.saturating_add(1);
+            return;
+        }
+        let mut inside = self.place;
+        if self.key == const { Hash::of("ttft") } {
+            // The app's object counts wherever it stands, since SDKs put it in envelopes of their own.
+            inside.path = const { Hash::of_path("ttft") };
+        } else if self.levels.is_empty() && !is_object {
+            inside.path = inside.path.child(b"[]");
+        }
+        if is_object {
+            self.objects = self.objects.wrapping_add(1);
+            inside =
+                Place { path: inside.path.child(b""), parent: inside.path, object: self.objects };
+        }
+        self.levels.push(Level { place: self.place, inside, is_object, is_filled: false });
+        self.begin_member();
     }
 
-    fn keep(&mut self, byte: u8) {
+    fn close(&mut self) {
+        if self.levels_too_deep > 0 {
+            self.levels_too_deep -= 1;
+        } else if let Some(level) = self.levels.pop() {
+            self.place = level.place;
+            self.end_value(if level.is_filled { Shape::Container } else { Shape::Nothing });
+        }
+    }
+
+    fn begin_member(&mut self) {
+        if let Some(level) = self.levels.last() {
+            (self.key, self.place, self.expects_key) = (Hash::EMPTY, level.inside, level.is_object);
+        }
+    }
+
+    fn keep(&mut self, text: &[u8]) {
         if self.expects_key {
-            (self.key, self.path) = (self.key.and_byte(byte), self.path.and_byte(byte));
+            (self.key, self.place.path) = (self.key.and(text), self.place.path.and(text));
         } else {
-            self.event.push_text(byte);
+            self.event.push_text(text);
         }
     }
 
-    fn keep_unit(&mut self) {
-        let code = match self.units & 0xffff {
-            0xd800..0xdc00 => return,
-            low @ 0xdc00..0xe000 => 0x1_0000 + ((self.units >> 6 & 0xf_fc00) | (low & 0x3ff)),
-            code => code,
+    fn keep_utf16(&mut self, unit: u16) {
+        let code = match (self.high_surrogate.take(), unit) {
+            (_, 0xd800..0xdc00) => return self.high_surrogate = Some(unit),
+            (Some(high), 0xdc00..0xe000) => {
+                0x1_0000 + (u32::from(high & 0x3ff) << 10 | u32::from(unit & 0x3ff))
+            }
+            _ => unit.into(),
         };
-        // As UTF-8: a leading byte, then this many of six bits each.
-        let mut tail = u32::from(code > 0x7f) + u32::from(code > 0x7ff) + u32::from(code > 0xffff);
-        self.keep((if tail > 0 { 0xff80 >> tail } else { 0 } | code >> (6 * tail)) as u8);
-        while tail > 0 {
-            tail -= 1;
-            self.keep(0x80 | (code >> (6 * tail)) as u8 & 0x3f);
-        }
+        let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+        self.keep(character.encode_utf8(&mut [0; 4]).as_bytes());
     }
 
-    fn end_string(&mut self) -> bool {
-        self.state = State::Between;
-        if !self.expects_key {
-            self.end_value(true);
+    fn end_value(&mut self, shape: Shape) {
+        if let Some(level) = self.levels.last_mut() {
+            level.is_filled |= shape.is_truthy(self.event.value());
         }
-        self.depth == 0
-    }
-
-    fn end_value(&mut self, is_string: bool) {
-        let (path, key, object) = (self.path, self.key, self.level().object);
-        self.event.end_leaf(Leaf { path, key, object, is_string, ..Leaf::zeroed() });
+        // No rule asks for a value that has no path.
+        let place = if self.levels_too_deep > 0 { Place::default() } else { self.place };
+        self.event.end_value(place, shape);
     }
 }

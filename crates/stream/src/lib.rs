@@ -21,28 +21,33 @@
 //!
 //! Bytes pass through `framing` (where does a JSON value start?), `json` (which values does it
 //! hold?) and `formats` (what do they mean?). A new format is one table in `formats/`.
+#![no_std]
+
+extern crate alloc;
 
 mod decoder;
 mod event;
 mod facts;
 mod formats;
 mod framing;
+mod hash;
 mod json;
+mod messages;
+mod outcome;
+mod quoting;
 mod reply;
 mod rule;
 mod summary;
 pub mod text;
 mod think;
 
-use bytemuck::Zeroable;
 pub use decoder::Decoder;
 pub use facts::Facts;
-pub use reply::Progress;
+pub use outcome::{Finish, Progress};
 pub use summary::{FirstToken, Summary};
 
 /// What generated text is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Answer,
     Reasoning,
@@ -65,13 +70,10 @@ impl Kind {
 /// What the decoder reports as it reads. Text is UTF-8 as the server sent it, unchecked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found<'a> {
-    /// A complete event, whose text follows.
+    /// A complete event that holds JSON. Its text follows.
     Event,
     /// Generated text. It is a token unless it [is blank](text::is_blank).
     Text(Kind, &'a [u8]),
-    /// Text in a stream of no known format, which the page may or may not show. Pieces from the same
-    /// place in their events have the same `source`.
-    Unknown { source: u32, text: &'a [u8] },
     /// A `</think>` that nothing opened: what was reported as the answer so far was reasoning.
     AnswerWasReasoning,
 }

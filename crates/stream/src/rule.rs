@@ -1,93 +1,122 @@
-//! The language that formats are written in: this value, beside that one, means this.
+//! The language that formats are written in: this value, in an event that also has that one, means this.
 //!
-//! Paths are hashed at compile time, so that the probe carries four bytes for each and compares
-//! integers. A path leaves out array indexes: `choices.delta.content`.
+//! A pattern picks out values of an event, and is hashed at compile time.
+//!
+//! | Pattern | Picks out |
+//! |---|---|
+//! | `choices.delta.content` | The values at this path. It leaves out array indexes |
+//! | `type=message_stop` | Those of them that have this text |
+//! | `params.namespace=` | Those of them that are empty |
+//! | `[].content` | The same within an event that is an array |
+//! | `event: end` | A server-sent event of this name |
 
 use crate::Kind;
-use crate::text::Hash;
-use ttft_sample::{Label, Number};
+use crate::facts::Field;
+use crate::hash::Hash;
+use crate::outcome::Finish;
+use ttft_sample::Number;
 
-/// How a value becomes a field of the sample.
-#[derive(Clone, Copy, PartialEq)]
+/// How a provider's value becomes a number of the sample.
+#[derive(Clone, Copy)]
 pub enum Reading {
+    /// Usage is cumulative and may be revised, so the last value wins.
     AsIs,
     /// A part that the provider counts outside the field, added to what the same event said of it.
     Extra,
+    /// One model call's share, added to what earlier events said.
+    Share,
     /// Input and output tokens together, which shows whether the output count leaves out reasoning.
     Total,
     Seconds,
     Nanoseconds,
-    /// The app's own word, which outranks the provider's.
-    Told,
 }
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
     /// Nothing but that the stream has this format.
     Signature,
+    /// Later rules do not apply to this event, nor do the errors that all formats share.
+    Ignore,
+
     Text(Kind),
-    Number(Number, Reading),
-    Label(Label, Reading),
+    /// An exception to a later rule that would take this value for text.
+    NoText,
+
+    Model,
+    Count(Number, Reading),
+    Told(Field),
     /// The count of output tokens covers text that is streamed only in part, or not in sequence.
     Uncountable,
     /// The model reasoned, and sends a summary of that or nothing.
     ReasoningWithheld,
-    /// The event repeats what earlier ones said; later rules do not apply.
-    Repeat,
+
+    /// Tells the event's message from others in the stream. It comes before the next three.
+    MessageId,
+    /// The message is not the model's: its text and facts are passed over.
+    Mute,
+    Unmute,
+    /// The event holds the whole message so far, and only what has been added is new.
+    Cumulative,
+
+    /// A call that the client must answer, unless the stream brings its result.
+    ClientCall,
+    ToolResult,
+
+    /// The stream is whole wherever it ends, unless it has promised more.
+    EndIsOptional,
+    PromisesMore,
+    /// Another model call of the run begins.
+    StepStart,
+    /// Why one model call stopped, in a run that may go on.
+    StepReason,
+    /// Why the reply stopped, as one of the words in `formats/reasons.rs`.
+    FinishReason,
     /// The model has finished, though usage may follow.
-    Finished,
+    Finished(Option<Finish>),
     /// Nothing more belongs to this reply.
     Closed,
+    /// A failure, unless the value is `false`, zero or empty.
     Error,
 }
 
 #[derive(Clone, Copy)]
 pub struct Rule {
-    pub path: Hash,
-    /// A `key` or `key=value` that must stand in the same object. Empty if there is no condition.
-    pub condition: Hash,
+    pub pattern: Hash,
+    pub conditions: [Option<Hash>; 2],
     pub meaning: Meaning,
-    /// The format that a match gives away, as its place in the list, counted from 1. 0 for none.
-    pub identifies: u8,
+    pub identifies: bool,
 }
 
 pub struct Format {
     pub name: &'static str,
-    /// In order of precedence: an event's text of each kind comes from the first rule that finds any.
+    /// Applied in order. An event's text of each kind comes from the first path that has any.
     pub rules: &'static [Rule],
 }
 
-/// Starts a rule about the values at `path`.
-pub const fn at(path: &str) -> Rule {
-    Rule { path: Hash::EMPTY, condition: Hash::EMPTY, meaning: Meaning::Signature, identifies: 0 }
-        .then(path)
+/// Starts a rule about the values that `pattern` picks out.
+pub const fn at(pattern: &str) -> Rule {
+    Rule { pattern: Hash::of_path(pattern), ..EVERY_EVENT }
 }
 
-/// Starts a rule about events whose `type` is `name`.
-pub const fn of_type(name: &str) -> Rule {
-    at("type").when_type(name)
-}
+/// Starts a rule that applies once to each event.
+pub const EVERY_EVENT: Rule = Rule {
+    pattern: Hash::EMPTY,
+    conditions: [None; 2],
+    meaning: Meaning::Signature,
+    identifies: false,
+};
 
 impl Rule {
-    pub fn is_conditional(&self) -> bool {
-        self.condition != Hash::EMPTY
+    /// The event must also have a value that `pattern` picks out, if only `null`. Where the two paths
+    /// differ in their last key alone, it must be in the very same object.
+    pub const fn when(self, pattern: &str) -> Self {
+        assert!(self.conditions[1].is_none(), "a rule has at most two conditions");
+        Self { conditions: [Some(Hash::of_path(pattern)), self.conditions[0]], ..self }
     }
 
-    /// Extends the path.
-    pub const fn then(self, path: &str) -> Self {
-        Self { path: self.path.and_byte(b'.').and(path.as_bytes()), ..self }
-    }
-
-    pub const fn when(self, sibling: &str) -> Self {
-        Self { condition: Hash::of(sibling), ..self }
-    }
-
-    pub const fn when_type(self, name: &str) -> Self {
-        Self { condition: Hash::of("type=").and(name.as_bytes()), ..self }
-    }
-
+    /// A string that matches gives the format away, so nothing but a chat may have one.
     pub const fn identifies(self) -> Self {
-        Self { identifies: 1, ..self }
+        Self { identifies: true, ..self }
     }
 
     pub const fn means(self, meaning: Meaning) -> Self {
@@ -106,10 +135,6 @@ impl Rule {
         self.means(Meaning::Text(Kind::Tool))
     }
 
-    pub const fn model(self) -> Self {
-        self.means(Meaning::Label(Label::Model, Reading::AsIs))
-    }
-
     pub const fn is(self, field: Number) -> Self {
         self.read(field, Reading::AsIs)
     }
@@ -119,6 +144,6 @@ impl Rule {
     }
 
     pub const fn read(self, field: Number, reading: Reading) -> Self {
-        self.means(Meaning::Number(field, reading))
+        self.means(Meaning::Count(field, reading))
     }
 }

@@ -29,11 +29,7 @@ fn every_recording_gives_its_expected_values() {
         assert_eq!(summary.decoder.format(), Some(folder.as_str()), "{name}");
         assert_token(&name, summary.first_token, &expected["first_token"]);
         assert_token(&name, summary.first_answer, &expected["first_answer"]);
-        assert_eq!(
-            facts.label(Label::Model),
-            expected["model"].as_str().unwrap_or_default().as_bytes(),
-            "{name}"
-        );
+        assert_eq!(facts.label(Label::Model), expected["model"].as_str(), "{name}");
         assert_eq!(facts.number(Number::InputTokens), expected["input_tokens"].as_f64(), "{name}");
         assert_eq!(
             facts.number(Number::OutputTokens),

@@ -1,20 +1,22 @@
-//! Rules that hold in every format: errors, and the `ttft` object in which an app adds what it knows.
+//! Rules that hold in every format, and before one is recognised.
 
 use super::prelude::*;
-use crate::rule::{Meaning, Rule};
+use crate::facts::Field;
+use crate::hash::Hash;
+use crate::rule::Rule;
 use ttft_sample::{Label, Number};
 
-const fn number(field: Number) -> Rule {
-    at("ttft").then(field.name()).read(field, Told)
-}
-
-const fn label(field: Label) -> Rule {
-    at("ttft").then(field.name()).means(Meaning::Label(field, Told))
-}
-
-pub const COMMON: &[Rule] = &[
+pub static ENDINGS: &[Rule] = &[
     at("error").means(Error),
-    of_type("error").means(Error),
+    at("type=error").means(Error),
+    // Dify's, and the AI SDK's after a timeout. Both can come before the format has shown itself.
+    at("event=error").means(Error),
+    at("type=abort").means(Error),
+    at("[]=DONE").means(Closed),
+];
+
+/// The `ttft` object, in which an app adds what it knows.
+pub static TOLD: &[Rule] = &[
     number(QueueMs),
     number(RetrievalMs),
     number(TokenizeMs),
@@ -32,3 +34,15 @@ pub const COMMON: &[Rule] = &[
     label(Label::Cache),
     label(Label::TraceId),
 ];
+
+const fn number(field: Number) -> Rule {
+    told(field.name(), Field::Number(field))
+}
+
+const fn label(field: Label) -> Rule {
+    told(field.name(), Field::Label(field))
+}
+
+const fn told(name: &str, field: Field) -> Rule {
+    Rule { pattern: Hash::of_path("ttft").child(name.as_bytes()), ..EVERY_EVENT }.means(Told(field))
+}

@@ -2,19 +2,25 @@
 
 use super::prelude::*;
 
+const THOUGHT: &str = "candidates.content.parts.thought=true";
+
 pub const FORMAT: Format = Format {
     name: "gemini",
     rules: &[
-        at("candidates").identifies(),
-        at("promptFeedback").identifies(),
-        at("usageMetadata").identifies(),
-        at("candidates.content.parts.text").when("thought=true").reasoning(),
-        at("candidates.content.parts.text").answer(),
-        at("candidates.content.parts.functionCall.name").tool(),
-        at("candidates.content.parts.thought").when("thought=true").means(ReasoningWithheld),
-        at("candidates.finishReason").means(Finished),
+        // An election has `candidates` too, and Google's agent kit has `usageMetadata` without them.
+        at("candidates.content.role=model").identifies(),
+        at("modelVersion").when("candidates").when("usageMetadata").identifies(),
+        at("candidates.content.parts.text").when(THOUGHT).reasoning(),
+        at("candidates.content.parts.text").answer().identifies(),
+        at("candidates.content.parts.functionCall.name").tool().identifies(),
+        at("candidates.content.parts.functionCall").means(ClientCall),
+        at("candidates.content.parts.executableCode.code").tool().identifies(),
+        at("candidates.content.parts.toolCall.toolType").tool().identifies(),
+        at(THOUGHT).means(ReasoningWithheld),
+        at("candidates.finishReason").means(FinishReason).identifies(),
+        at("promptFeedback.blockReason").means(Finished(Some(Finish::Filter))).identifies(),
         at("promptFeedback.blockReason").means(Error),
-        at("modelVersion").model(),
+        at("modelVersion").means(Model),
         at("usageMetadata.promptTokenCount").is(InputTokens),
         at("usageMetadata.cachedContentTokenCount").is(CachedTokens),
         at("usageMetadata.candidatesTokenCount").is(OutputTokens),

@@ -4,31 +4,33 @@ mod ag_ui;
 mod anthropic;
 mod bedrock;
 mod cohere;
-mod common;
+pub mod common;
+mod dify;
 mod gemini;
 mod gemini_interactions;
+mod langgraph_events;
+mod langgraph_runs;
 mod ollama;
 mod openai_chat;
 mod openai_responses;
+pub mod reasons;
 mod tgi;
-pub mod unknown;
 mod vercel_data;
 mod vercel_ui;
 
-pub use common::COMMON;
-
-use crate::rule::{Format, Rule, at};
+use crate::rule::Format;
 
 /// What every table needs.
 mod prelude {
+    pub use crate::outcome::Finish;
     pub use crate::rule::Meaning::*;
     pub use crate::rule::Reading::*;
-    pub use crate::rule::{Format, at, of_type};
+    pub use crate::rule::{EVERY_EVENT, Format, at};
     pub use ttft_sample::Number::*;
 }
 
 /// The first format that an event identifies is the stream's.
-const FORMATS: &[Format] = &[
+pub static FORMATS: &[Format] = &[
     openai_chat::FORMAT,
     openai_responses::FORMAT,
     anthropic::FORMAT,
@@ -41,38 +43,7 @@ const FORMATS: &[Format] = &[
     tgi::FORMAT,
     ag_ui::FORMAT,
     bedrock::FORMAT,
+    langgraph_runs::FORMAT,
+    langgraph_events::FORMAT,
+    dify::FORMAT,
 ];
-
-/// Where each format's rules start in `RULES`, and where the last one's end.
-const STARTS: [u8; FORMATS.len() + 1] = {
-    let (mut starts, mut index) = ([0; _], 0);
-    while index < FORMATS.len() {
-        starts[index + 1] = starts[index] + FORMATS[index].rules.len() as u8;
-        index += 1;
-    }
-    starts
-};
-
-/// All tables in one, so that the probe carries neither their addresses nor their names.
-static RULES: [Rule; STARTS[FORMATS.len()] as usize] = {
-    let (mut rules, mut index, mut format) = ([at(""); _], 0, 0);
-    while index < rules.len() {
-        if index == STARTS[format + 1] as usize {
-            format += 1;
-        }
-        rules[index] = FORMATS[format].rules[index - STARTS[format] as usize];
-        rules[index].identifies *= format as u8 + 1;
-        index += 1;
-    }
-    rules
-};
-
-/// The rules of a format, counted from 1. With 0, those of all.
-#[inline(never)]
-pub fn rules(format: usize) -> &'static [Rule] {
-    if format == 0 { &RULES } else { &RULES[STARTS[format - 1].into()..STARTS[format].into()] }
-}
-
-pub fn name(format: usize) -> Option<&'static str> {
-    Some(FORMATS[format.checked_sub(1)?].name)
-}

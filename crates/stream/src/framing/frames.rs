@@ -1,10 +1,11 @@
 //! Amazon's event stream: frames of a 12-byte prelude, headers, a JSON payload and a checksum.
 
+use super::Signal;
+use crate::hash::Hash;
 use crate::json::Scanner;
-use crate::reply::Reply;
-use crate::text::Hash;
-use bytemuck::Zeroable;
 
+/// The prelude opens with the length of the frame and that of its headers.
+const LENGTHS: u32 = 8;
 const PRELUDE: u32 = 12;
 const CHECKSUM: u32 = 4;
 /// How a `:message-type` header that reports a failure ends: "exception", or the type, length and
@@ -14,51 +15,66 @@ const FAILURES: [u64; 2] =
 /// InvokeModel wraps the model's own event, as base64, in a payload that opens so.
 const WRAPPER: u64 = u64::from_be_bytes(*b"bytes\":\"");
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+#[derive(Default)]
+enum Payload {
+    #[default]
+    Json,
+    Wrapped(Base64),
+    /// The wrapped event has ended, and only padding follows.
+    Padding,
+}
+
+#[derive(Default)]
 pub struct Frames {
+    /// How many bytes of this frame have been read.
     position: u32,
     length: u32,
     headers_length: u32,
     last_bytes: u64,
-    is_wrapped: bool,
-    base64: Base64,
+    payload: Payload,
 }
 
 impl Frames {
-    /// Takes a byte of the body, and gives the one that the scanner is to get, if any.
-    pub fn push(&mut self, byte: u8, scanner: &mut Scanner, reply: &mut Reply) -> Option<u8> {
+    /// Takes a byte from `chunk`.
+    pub fn read(&mut self, chunk: &mut &[u8], scanner: &mut Scanner) -> Option<Signal> {
+        let byte = *chunk.split_off_first()?;
         self.last_bytes = self.last_bytes << 8 | u64::from(byte);
         self.position += 1;
         if self.position <= PRELUDE {
-            if self.position == 8 {
-                (self.length, self.headers_length) =
-                    ((self.last_bytes >> 32) as u32, self.last_bytes as u32);
+            if self.position == LENGTHS {
+                self.length = (self.last_bytes >> 32) as u32;
+                self.headers_length = self.last_bytes as u32;
                 scanner.begin(Hash::EMPTY);
             }
         } else if self.position >= self.length {
-            *self = Self::zeroed();
+            *self = Self::default();
         } else if self.position - PRELUDE <= self.headers_length {
-            reply.failed |= FAILURES.contains(&self.last_bytes);
-        } else if self.is_wrapped {
-            if byte == b'"' {
-                // Only padding follows, so it is passed over like a header.
-                self.headers_length = self.length;
-            }
-            return self.base64.push(byte);
-        } else if self.last_bytes == WRAPPER && !scanner.is_nested() {
-            self.is_wrapped = true;
-            scanner.begin(Hash::EMPTY);
+            return FAILURES.contains(&self.last_bytes).then_some(Signal::Failed);
         } else if self.length - self.position >= CHECKSUM {
-            return Some(byte);
+            let json = self.unwrap(byte, scanner)?;
+            return scanner.read(&[json]).map(|_| Signal::Event { name: Hash::EMPTY });
+        }
+        None
+    }
+
+    /// Takes a byte of the payload, and gives the next byte of the event's JSON, if there is one.
+    fn unwrap(&mut self, byte: u8, scanner: &mut Scanner) -> Option<u8> {
+        match &mut self.payload {
+            Payload::Json if self.last_bytes == WRAPPER && !scanner.is_nested() => {
+                self.payload = Payload::Wrapped(Base64::default());
+                scanner.begin(Hash::EMPTY);
+            }
+            Payload::Json => return Some(byte),
+            Payload::Wrapped(_) if byte == b'"' => self.payload = Payload::Padding,
+            Payload::Wrapped(base64) => return base64.push(byte),
+            Payload::Padding => {}
         }
         None
     }
 }
 
-/// Decodes base64 a digit at a time, which no crate does.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+/// Decodes base64 a digit at a time.
+#[derive(Default)]
 struct Base64 {
     bits: u32,
     count: u32,

@@ -3,117 +3,138 @@
 //! One reader takes them all, because real streams mix them: Gemini puts a bare JSON error among its
 //! events. An event counts as soon as its JSON closes, since some streams lack the last blank line.
 
+use super::Signal;
+use crate::hash::Hash;
 use crate::json::Scanner;
-use crate::reply::{Progress, Reply};
-use crate::text::Hash;
-use bytemuck::Zeroable;
-use core::mem::replace;
+use crate::text::split_before;
+use core::mem::{replace, take};
 
-const DATA: Hash = Hash::of("data");
-const EVENT: Hash = Hash::of("event");
-const ERROR: Hash = Hash::of("error");
-const DONE: Hash = Hash::of("[DONE]");
-const LAST_EVENTS: [Hash; 2] = [Hash::of("done"), Hash::of("end")];
+const DATA_FIELD: Hash = Hash::of("data");
+const EVENT_FIELD: Hash = Hash::of("event");
+/// llama.cpp once reported failures in a field of its own.
+const ERROR_FIELD: Hash = Hash::of("error");
+/// A bare `[DONE]`, as sockets send it, whose bracket is passed over like an array's.
+const DONE_LINE: Hash = Hash::of("DONE]");
 
-#[derive(Clone, Copy, PartialEq, Zeroable)]
-#[repr(u8)]
+const EVENT_NAMED: Hash = Hash::of_path("event: ");
+const ERROR_EVENT: Hash = EVENT_NAMED.and(b"error");
+const DONE_EVENT: Hash = EVENT_NAMED.and(b"done");
+const END_EVENT: Hash = EVENT_NAMED.and(b"end");
+
+#[derive(Clone, Copy, Default)]
 enum State {
+    #[default]
     LineStart,
-    Name,
+    FieldName(Hash),
+    EventName,
     /// After `data:`, before the first byte that says whether it is JSON.
     DataStart,
     DataJson,
-    DataText,
-    EventName,
     /// In JSON that is no field's value, where line ends are only white space.
     BareJson,
     Ignored,
 }
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
+#[derive(Default)]
 pub struct Lines {
     state: State,
-    /// The hash of the field's name, and then of its value.
-    hash: Hash,
+    event_name: Hash,
     previous: u8,
 }
 
 impl Lines {
-    /// Takes a byte of the body, and gives the one that the scanner is to get, if any.
-    pub fn push(&mut self, byte: u8, scanner: &mut Scanner, reply: &mut Reply) -> Option<u8> {
-        let previous = replace(&mut self.previous, byte);
-        match (self.state, byte) {
-            (State::BareJson, _) => return Some(byte),
-            (_, b'\n') if previous == b'\r' => {}
-            (_, b'\r' | b'\n') => return self.end_line(scanner, reply),
-            (State::DataJson, _) => return Some(byte),
-            (State::LineStart, b'{') => {
-                self.state = State::BareJson;
-                return Some(byte);
+    /// Takes at least a byte from `chunk`, or else moves on to a state that will.
+    pub fn read(&mut self, chunk: &mut &[u8], scanner: &mut Scanner) -> Option<Signal> {
+        match (self.state, chunk.first()?) {
+            (State::BareJson, _) => self.read_json(chunk, chunk.len(), State::LineStart, scanner),
+            (State::DataJson, byte) if !matches!(byte, b'\r' | b'\n') => {
+                let (line, _) = split_before(chunk, [b'\r', b'\n']);
+                self.read_json(chunk, line.len(), State::Ignored, scanner)
             }
-            (State::DataStart, b'{' | b'"') => {
-                self.state = State::DataJson;
-                return Some(byte);
-            }
-            (State::Ignored, _) | (State::LineStart, b',' | b'[' | b']') => {}
-            (State::LineStart | State::DataStart | State::EventName, ..=b' ') => {}
-            (State::LineStart | State::Name, b':') => self.begin_value(previous, scanner, reply),
-            (state, _) => {
-                self.hash = self.hash.and_byte(byte);
-                if state == State::LineStart {
-                    self.state = State::Name;
-                } else if matches!(state, State::DataStart | State::DataText) {
-                    self.state = State::DataText;
-                    scanner.event.push_text(byte);
-                }
-            }
+            (State::LineStart, b'{') => self.enter(State::BareJson),
+            (State::DataStart, b'{' | b'[') => self.enter(State::DataJson),
+            _ => self.push(*chunk.split_off_first()?, scanner),
         }
+    }
+
+    fn enter(&mut self, state: State) -> Option<Signal> {
+        self.state = state;
         None
     }
 
-    fn begin_value(&mut self, previous: u8, scanner: &mut Scanner, reply: &mut Reply) {
-        let name = replace(&mut self.hash, Hash::EMPTY);
-        // llama.cpp once reported failures in a field of its own.
-        reply.failed |= name == ERROR;
-        self.state = match name {
+    /// Gives the scanner up to `length` bytes of `chunk`.
+    fn read_json(
+        &mut self,
+        chunk: &mut &[u8],
+        length: usize,
+        after: State,
+        scanner: &mut Scanner,
+    ) -> Option<Signal> {
+        let unread = scanner.read(chunk.get(..length)?);
+        *chunk = chunk.get(length - unread.map_or(0, <[u8]>::len)..)?;
+        // Whatever it was, it was not the first half of a line end.
+        self.previous = b' ';
+        unread?;
+        self.state = after;
+        Some(Signal::Event { name: self.event_name })
+    }
+
+    fn push(&mut self, byte: u8, scanner: &mut Scanner) -> Option<Signal> {
+        let previous = replace(&mut self.previous, byte);
+        match (self.state, byte) {
+            (_, b'\n') if previous == b'\r' => None,
+            (_, b'\r' | b'\n') => self.end_line(scanner),
+            (State::LineStart, b',' | b'[' | b']') => None,
+            (State::LineStart | State::DataStart | State::EventName, ..=b' ') => None,
+            (State::LineStart, b':') => self.enter(State::Ignored),
+            (State::LineStart, _) => self.enter(State::FieldName(Hash::EMPTY.and(&[byte]))),
+            (State::FieldName(name), b':') => self.begin_value(name, previous, scanner),
+            (State::FieldName(name), _) => self.enter(State::FieldName(name.and(&[byte]))),
+            // LangGraph appends a subgraph's name. Its error or end is not the run's.
+            (State::EventName, b'|') => self.enter(State::Ignored),
+            (State::EventName, _) => {
+                self.event_name = self.event_name.and(&[byte]);
+                None
+            }
+            _ => self.enter(State::Ignored),
+        }
+    }
+
+    fn begin_value(&mut self, field: Hash, last_byte: u8, scanner: &mut Scanner) -> Option<Signal> {
+        self.state = match field {
             // An event's data may go on over several lines.
-            DATA if scanner.is_inside() => State::DataJson,
-            DATA => State::DataStart,
-            EVENT => State::EventName,
-            _ if name == Hash::EMPTY.and_byte(previous) && previous != 0 => {
-                // The AI SDK's one-character code becomes the first key of every path.
-                scanner.begin(const { Hash::of(".") }.and_byte(previous));
+            DATA_FIELD if scanner.is_inside() => State::DataJson,
+            DATA_FIELD => {
+                scanner.begin(Hash::EMPTY);
+                State::DataStart
+            }
+            EVENT_FIELD => {
+                self.event_name = EVENT_NAMED;
+                State::EventName
+            }
+            // The AI SDK's one-character code becomes the first key of every path.
+            _ if field == Hash::EMPTY.and(&[last_byte]) => {
+                scanner.begin(Hash::EMPTY.child(&[last_byte]));
                 State::DataJson
             }
             _ => State::Ignored,
         };
+        (field == ERROR_FIELD).then_some(Signal::Failed)
     }
 
-    /// The scanner has completed a value.
-    pub fn end_value(&mut self) {
-        self.state = if self.state == State::DataJson { State::Ignored } else { State::LineStart };
-    }
-
-    fn end_line(&mut self, scanner: &mut Scanner, reply: &mut Reply) -> Option<u8> {
-        match (replace(&mut self.state, State::LineStart), replace(&mut self.hash, Hash::EMPTY)) {
-            (State::EventName, ERROR) => reply.failed = true,
-            (State::EventName, name) if LAST_EVENTS.contains(&name) => {
-                reply.progress = Progress::Closed
-            }
-            (State::DataText, DONE) => {
-                reply.progress = Progress::Closed;
-                scanner.begin(Hash::EMPTY);
-            }
-            // Data that is no JSON becomes a string, which this closes.
-            (State::DataText, _) => {
-                scanner.enter_string();
-                return Some(b'"');
+    fn end_line(&mut self, scanner: &mut Scanner) -> Option<Signal> {
+        match (take(&mut self.state), self.event_name) {
+            (State::EventName, ERROR_EVENT) => Some(Signal::Failed),
+            (State::EventName, DONE_EVENT | END_EVENT) | (State::FieldName(DONE_LINE), _) => {
+                Some(Signal::Closed)
             }
             // A blank line ends the event, and with it any JSON that never closed.
-            (State::LineStart, _) => scanner.begin(Hash::EMPTY),
-            _ => {}
+            (State::LineStart, _) => {
+                self.event_name = Hash::EMPTY;
+                scanner.begin(Hash::EMPTY);
+                None
+            }
+            _ => None,
         }
-        None
     }
 }

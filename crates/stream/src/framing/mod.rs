@@ -4,20 +4,34 @@ mod frames;
 mod lines;
 mod opening;
 
-use bytemuck::Zeroable;
-pub use frames::Frames;
+use crate::hash::Hash;
+use frames::Frames;
 pub use lines::Lines;
-pub use opening::Opening;
+use opening::Opening;
 
-#[derive(Clone, Copy, PartialEq, Zeroable)]
-#[repr(u8)]
 pub enum Framing {
-    Undecided,
+    Undecided(Opening),
     /// Lines of `name: value`, as in server-sent events and the AI SDK's data stream, or a JSON array.
-    Fields,
+    Events(Lines),
     /// One JSON value, or one after another.
-    Json,
+    Json(Lines),
     /// Amazon's event stream.
-    Binary,
+    Binary(Frames),
     Text,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self::Undecided(Opening::default())
+    }
+}
+
+/// What a framing has come upon.
+pub enum Signal {
+    /// The scanner holds a complete value. `name` is the pattern of the event's name, if it has one.
+    Event {
+        name: Hash,
+    },
+    Failed,
+    Closed,
 }

@@ -56,9 +56,9 @@ pub fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Decoded {
             .iter()
             .filter_map(|field| Some((field.name(), facts.number(*field)?)))
             .collect(),
-        model: String::from_utf8_lossy(facts.label(Label::Model)).into(),
+        model: facts.label(Label::Model).unwrap_or_default().into(),
         failed: decoder.failed(),
-        streamed_tokens: Some(decoder.streamed_tokens(facts)).filter(|count| !count.is_nan()),
+        streamed_tokens: decoder.streamed_tokens(facts),
     }
 }
 

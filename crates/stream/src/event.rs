@@ -1,8 +1,9 @@
 //! The values kept from one event, until it is complete and rules can be applied to them.
 
-use crate::formats::{FORMATS, common};
+use crate::formats::FORMATS;
 use crate::hash::Hash;
 use crate::rule::{Format, Rule};
+use crate::wanted::Wanted;
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ops::Range;
@@ -63,15 +64,6 @@ impl Leaf {
     pub fn matches(&self, pattern: Hash) -> bool {
         pattern == self.place.path || pattern == self.pair
     }
-
-    fn concerns(&self, rules: &[Rule]) -> bool {
-        rules.iter().any(|rule| {
-            let [first, second] = rule.conditions;
-            self.matches(rule.pattern)
-                || first.is_some_and(|pattern| self.matches(pattern))
-                || second.is_some_and(|pattern| self.matches(pattern))
-        })
-    }
 }
 
 #[derive(Default)]
@@ -79,6 +71,8 @@ pub struct Event {
     /// The stream's format, once an event has given it away.
     pub format: Option<&'static Format>,
     pub leaves: Vec<Leaf>,
+    /// What that format asks for, or until then any. It is made when first needed.
+    wanted: Option<Wanted>,
     /// The text of the leaves, and then of the value that is being read.
     text: Vec<u8>,
     value_start: usize,
@@ -121,8 +115,11 @@ impl Event {
     pub fn complete(&mut self, name: Hash) {
         let (place, shape) = (Place::default(), Shape::Container);
         self.leaves.push(Leaf { place, shape, is_taken: Cell::new(false), pair: name, text: 0..0 });
-        if self.format.is_none() {
-            self.format = FORMATS.iter().find(|format| self.gives_away(format));
+        if self.format.is_none()
+            && self.leaves.iter().any(|leaf| leaf.shape == Shape::String)
+            && let Some(format) = FORMATS.iter().find(|format| self.gives_away(format))
+        {
+            (self.format, self.wanted) = (Some(format), None);
         }
     }
 
@@ -141,18 +138,18 @@ impl Event {
     }
 
     fn has(&self, pattern: Hash, near: Place) -> bool {
+        // An event has one root, which shares its name.
+        let is_root = near.parent == Hash::EMPTY;
         self.leaves.iter().any(|leaf| {
-            let is_root = near.parent == Hash::EMPTY;
             let is_elsewhere = leaf.place.parent == near.parent && leaf.place.object != near.object;
             leaf.matches(pattern) && (is_root || !is_elsewhere)
         })
     }
 
-    fn wants(&self, leaf: &Leaf) -> bool {
+    fn wants(&mut self, leaf: &Leaf) -> bool {
         let formats = self.format.map_or(FORMATS, core::slice::from_ref);
-        formats.iter().any(|format| leaf.concerns(format.rules))
-            || leaf.concerns(common::ENDINGS)
-            || leaf.concerns(common::TOLD)
+        let wanted = self.wanted.get_or_insert_with(|| Wanted::by(formats));
+        wanted.contains(leaf.place.path) || wanted.contains(leaf.pair)
     }
 
     fn has_room_at(&self, path: Hash) -> bool {

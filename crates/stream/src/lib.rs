@@ -40,6 +40,7 @@ mod rule;
 mod summary;
 pub mod text;
 mod think;
+mod wanted;
 
 pub use decoder::Decoder;
 pub use facts::Facts;

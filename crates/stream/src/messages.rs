@@ -38,7 +38,7 @@ impl Messages {
     /// Notes the length or count that the message's `nth` value at `path` has reached, and gives the
     /// one that it had before.
     pub fn advance(&mut self, path: Hash, nth: usize, amount: f64) -> f64 {
-        let value = self.current.and_hash(path).and(&nth.to_le_bytes());
+        let value = self.current.and(&path.get().to_le_bytes()).and(&nth.to_le_bytes());
         match self.amounts.iter_mut().find(|(known, _)| *known == value) {
             Some((_, before)) => core::mem::replace(before, amount),
             None => {

@@ -2,18 +2,8 @@
 
 mod support;
 
-use support::{Decoded, decode, examples::EXAMPLES, frame};
-
-fn describe(decoded: &Decoded) -> String {
-    let text = decoded
-        .text
-        .iter()
-        .map(|(kind, text)| format!("{}:{}", kind.name(), String::from_utf8_lossy(text)));
-    let numbers = decoded.numbers.iter().map(|(name, value)| format!("{name}={value}"));
-    let rest =
-        [decoded.model.clone(), if decoded.failed { "failed".into() } else { String::new() }];
-    text.chain(numbers).chain(rest).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
-}
+use support::{decode, decode_with, describe, examples::EXAMPLES, frame};
+use ttft_stream::Decoder;
 
 #[test]
 fn each_example_gives_its_text_and_facts() {
@@ -59,16 +49,33 @@ fn only_tokens_that_were_streamed_count_for_the_pace() {
     }
 }
 
-/// A decoder is `Copy` and so owns no heap memory. What is left to show is that it still reads.
 #[test]
-fn a_huge_event_fits_in_the_decoders_fixed_memory() {
-    const { assert!(size_of::<ttft_stream::Decoder>() < 70_000) };
+fn a_huge_event_still_gives_its_text_usage_and_end() {
     let (long, deep) = ("x".repeat(1_000_000), "[".repeat(50_000) + &"]".repeat(50_000));
     let parts = r#"{"delta":{"content":"y"}},"#.repeat(2000);
     let body = format!(
-        r#"data: {{"{long}":{deep},"choices":[{{"delta":{{"content":"{long}"}}}},{parts}{{}}],"usage":{{"prompt_tokens":5}}}}"#
+        r#"data: {{"{long}":{deep},"choices":[{{"delta":{{"content":"{long}"}}}},{parts}{{"finish_reason":"stop"}}],"usage":{{"prompt_tokens":5}}}}"#
     );
     let decoded = decode([body.as_bytes()]);
     assert_eq!(decoded.numbers, [("input_tokens", 5.0)]);
     assert!(decoded.text[0].1.starts_with(b"xxx"));
+    assert!(decoded.text[0].1.len() < 40_000);
+    assert_eq!(decoded.ending, "finished stop");
+}
+
+#[test]
+fn a_new_decoder_is_small() {
+    assert!(size_of::<Decoder>() <= 512, "{}", size_of::<Decoder>());
+}
+
+#[test]
+fn a_decoder_of_events_can_start_midway_and_read_a_sockets_messages() {
+    let token = r#"{"choices":[{"delta":{"content":"Hi"}}]}"#;
+    for body in [
+        format!("tent\":\"lost\"}}}}]}}\n\ndata: {token}\n\ndata: [DONE]\n\n"),
+        format!("pong\n{token}\n[DONE]\n"),
+    ] {
+        let decoded = decode_with(Decoder::of_events(), [body.as_bytes()]);
+        assert_eq!((describe(&decoded).as_str(), decoded.ending.as_str()), ("answer:Hi", "closed"));
+    }
 }

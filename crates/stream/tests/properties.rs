@@ -55,6 +55,6 @@ proptest! {
             *place.get_mut(&mut body) = byte;
         }
         let (parts, whole) = (decode(split(&body, &cuts)), decode([body.as_slice()]));
-        prop_assert_eq!((parts.format, parts.numbers, parts.failed), (whole.format, whole.numbers, whole.failed));
+        prop_assert_eq!((parts.format, parts.numbers, parts.ending), (whole.format, whole.numbers, whole.ending));
     }
 }

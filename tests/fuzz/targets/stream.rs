@@ -12,7 +12,8 @@ fn decode(body: &[u8], chunk_size: usize) -> impl PartialEq + std::fmt::Debug {
     };
     body.chunks(chunk_size).for_each(|chunk| decoder.feed(chunk, &mut sink));
     decoder.finish(&mut sink);
-    (decoder.format(), texts)
+    let ending = (decoder.progress(), decoder.finish_reason(), decoder.calls_tool());
+    (decoder.format(), texts, ending, decoder.failed(), decoder.is_truncated())
 }
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| assert_eq!(

@@ -27,6 +27,7 @@ pub const FORMAT: Format = Format {
         at("params.data.content.text").when(BLOCK_START).answer(),
         at("params.data.delta.text").when(BLOCK_DELTA).answer(),
         at("params.data.content.name").when(BLOCK_START).tool(),
+        at("params.data.delta.args").when(BLOCK_DELTA).tool(),
         at("params.data.delta.fields.name").when(BLOCK_DELTA).tool(),
         // Whether a provider's blocks are a summary does not show.
         at("params.data.content.type=reasoning").means(ReasoningWithheld),

@@ -13,6 +13,7 @@ pub enum Reason {
 }
 
 /// In lower case, with `_` for `-`. The digits are Gemini's, when it sends its enum as a number.
+/// From 9 on, they mean one thing on Vertex and another in its own API.
 static WORDS: [(Reason, &[Hash]); 6] = [
     (Reason::NotYet, &hashes(["in_progress", "queued", "null", "finish_reason_unspecified", "0"])),
     (

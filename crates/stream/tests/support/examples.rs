@@ -1,6 +1,6 @@
 //! Short streams of each format and dialect, and what they hold.
 
-/// A format's name, a body, and its text, numbers and model as `describe` in `formats.rs` writes them.
+/// A format's name, a body, and its text, numbers and model as `describe` writes them.
 pub const EXAMPLES: &[(&str, &str, &str)] = &[
     (
         "openai-chat",
@@ -104,6 +104,60 @@ data: {"type":"TEXT_MESSAGE_CHUNK","delta":"Hi"}
 data: {"type":"RUN_ERROR","usage":[{"model":"a","inputTokens":1},{"model":"b","inputTokens":2}]}
 "#,
         "reasoning:So tool:f answer:Hi input_tokens=3 b failed",
+    ),
+    (
+        "anthropic",
+        r#"data: {"type":"content_block_delta","delta":{"type":"text_delta","text":"Hi"}}
+
+data: {"type":"message_delta","usage":{"output_tokens":9,"output_tokens_details":{"thinking_tokens":7}}}
+"#,
+        "answer:Hi output_tokens=9 reasoning_tokens=7",
+    ),
+    (
+        "ag-ui",
+        r#"data: {"type":"TEXT_MESSAGE_START","messageId":"1","role":"user"}
+
+data: {"type":"TEXT_MESSAGE_CHUNK","messageId":"1","role":"user","delta":"Why"}
+
+data: {"type":"TEXT_MESSAGE_CHUNK","messageId":"1","delta":"?"}
+
+data: {"type":"TEXT_MESSAGE_CHUNK","messageId":"2","delta":"Hi"}
+"#,
+        "answer:Hi",
+    ),
+    (
+        "dify",
+        r#"event: ping
+
+data: {"event":"agent_thought","task_id":"t","thought":"","tool":"f","observation":"42"}
+
+data: {"event":"agent_message","task_id":"t","answer":"Hi"}
+
+data: {"event":"agent_thought","task_id":"t","thought":"Hi","tool":""}
+
+data: {"event":"message_end","task_id":"t","metadata":{"usage":{"prompt_tokens":5,"completion_tokens":1}}}
+"#,
+        "tool:f answer:Hi input_tokens=5 output_tokens=1",
+    ),
+    (
+        "dify",
+        r#"data: {"event":"workflow_started","task_id":"t","workflow_run_id":"w","data":{"inputs":{"text":"Why?"}}}
+
+data: {"event":"node_finished","task_id":"t","data":{"status":"failed","error":"it has a fallback"}}
+
+data: {"event":"text_chunk","task_id":"t","data":{"text":"Hi"}}
+"#,
+        "answer:Hi",
+    ),
+    (
+        "langgraph",
+        r#"event: messages|inner:1
+data: [
+data:   {"type":"AIMessageChunk","id":"1","content":[{"type":"thinking","thinking":"So"},{"type":"text","text":"Hi"}]},
+data:   {"ls_model_name":"m"}
+data: ]
+"#,
+        "reasoning:So answer:Hi m",
     ),
     ("", "data points: <b>1</b> < 2 <th", "answer:data points: <b>1</b> < 2 <th"),
     ("", "3:00 is late", "answer:3:00 is late"),

@@ -2,15 +2,24 @@
 
 use serde_json::Value;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use ttft_sample::{Label, Number};
-use ttft_stream::{Decoder, Found, Kind};
+use ttft_stream::{Decoder, Found, Kind, Progress};
 
 pub mod examples;
 
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/streams")
+}
+
+/// One recorded stream, unless there are none here.
+pub fn recording(name: &str) -> Option<Vec<u8>> {
+    (!recordings().is_empty()).then(|| std::fs::read(folder().join(name)).unwrap())
+}
+
 /// The name, body and expected values of each recorded stream. Only CI insists on having them.
 pub fn recordings() -> Vec<(String, Vec<u8>, Value)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/streams");
+    let folder = folder();
     let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
         assert!(std::env::var_os("CI").is_none(), "no recorded streams in {}", folder.display());
         // Written directly, because the test harness swallows `eprintln!` of a passing test.
@@ -33,11 +42,26 @@ pub struct Decoded {
     pub numbers: Vec<(&'static str, f64)>,
     pub model: String,
     pub failed: bool,
+    /// Progress, finish reason and whichever of `calls`, `failed` and `truncated` hold.
+    pub ending: String,
     pub streamed_tokens: Option<f64>,
 }
 
 pub fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Decoded {
-    let (mut decoder, mut text) = (Decoder::default(), Vec::<(Kind, Vec<u8>)>::new());
+    decode_with(Decoder::default(), chunks)
+}
+
+/// Decodes server-sent events, one for each line of `data`.
+pub fn decode_events(data: &str) -> Decoded {
+    let body: String = data.lines().map(|line| format!("data: {}\n\n", line.trim())).collect();
+    decode([body.as_bytes()])
+}
+
+pub fn decode_with<'a>(
+    mut decoder: Decoder,
+    chunks: impl IntoIterator<Item = &'a [u8]>,
+) -> Decoded {
+    let mut text = Vec::<(Kind, Vec<u8>)>::new();
     let mut sink = |found: Found| match (found, text.last_mut()) {
         (Found::Text(kind, more), Some((last, joined))) if kind == *last => joined.extend(more),
         (Found::Text(kind, more), _) => text.push((kind, more.to_vec())),
@@ -58,8 +82,33 @@ pub fn decode<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Decoded {
             .collect(),
         model: facts.label(Label::Model).unwrap_or_default().into(),
         failed: decoder.failed(),
+        ending: ending(&decoder),
         streamed_tokens: decoder.streamed_tokens(facts),
     }
+}
+
+fn ending(decoder: &Decoder) -> String {
+    let words = [
+        (decoder.progress() == Progress::Finished).then_some("finished"),
+        (decoder.progress() == Progress::Closed).then_some("closed"),
+        decoder.finish_reason().map(|finish| finish.name()),
+        decoder.calls_tool().then_some("calls"),
+        decoder.failed().then_some("failed"),
+        decoder.is_truncated().then_some("truncated"),
+    ];
+    Vec::from_iter(words.into_iter().flatten()).join(" ")
+}
+
+/// The text, numbers, model and failure on one line.
+pub fn describe(decoded: &Decoded) -> String {
+    let text = decoded
+        .text
+        .iter()
+        .map(|(kind, text)| format!("{}:{}", kind.name(), String::from_utf8_lossy(text)));
+    let numbers = decoded.numbers.iter().map(|(name, value)| format!("{name}={value}"));
+    let rest =
+        [decoded.model.clone(), if decoded.failed { "failed".into() } else { String::new() }];
+    text.chain(numbers).chain(rest).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// A Bedrock frame. The decoder does not check checksums, so these are made to look like JSON.

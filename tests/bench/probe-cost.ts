@@ -1,6 +1,6 @@
 // What the probe takes of the main thread, beside no probe and beside OpenTelemetry.
 import { buildSync } from 'esbuild';
-import type { Browser } from 'playwright-core';
+import type { Browser, CDPSession } from 'playwright-core';
 import { serve, tag } from '../browser/support/site.js';
 import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
 import { rank } from './rank';
@@ -67,19 +67,29 @@ async function openChat(browser: Browser, head: string, events: string[]) {
   const site = await serve({ head, routes });
   const page = await browser.newPage();
   await page.goto(site.url);
-  // Only the first token is drawn, so that layout does not drown the difference.
+  // Only the first words are drawn, so that layout does not drown the difference.
   await page.evaluate(`onSend(() => {
     log.replaceChildren();
-    return chat((text) => log.textContent ||= text);
+    let words = 0;
+    return chat((text) => words++ < 4 && log.append(text));
   });
   sleep(200)`);
   const send = async (monitor = head) => {
     const sent = site.samples.length;
-    await page.evaluate('send.click(); finished.then(() => sleep(400))');
+    await page.evaluate('send.click(); finished.then(() => sleep(700))');
     if (monitor.includes(tag()) && !site.samples[sent]?.ttft_ms)
       throw new Error('The probe did not measure the turn');
   };
   return { page, send, close: () => page.close().then(site.close) };
+}
+
+/** The main thread's CPU time while `action` runs, in milliseconds. */
+export async function threadTime(session: CDPSession, action: () => Promise<unknown>): Promise<number> {
+  const seconds = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  const before = await seconds();
+  await action();
+  return ((await seconds()) - before) * 1000;
 }
 
 /** Microseconds of the main thread's CPU time for each event, over whole turns. The cases take turns. */
@@ -95,12 +105,7 @@ async function timeEach(browser: Browser, isPaced: boolean): Promise<number[][]>
   const times = CASES.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, { session, send }] of chats.entries()) {
-      const seconds = async () =>
-        (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime')
-          .value;
-      const before = await seconds();
-      await send();
-      times[index].push((((await seconds()) - before) * 1e6) / EVENTS);
+      times[index].push(((await threadTime(session, send)) * 1000) / EVENTS);
     }
   }
   for (const chat of chats) await chat.close();

@@ -1,23 +1,23 @@
 // The probe's size, accuracy and main-thread cost in Chromium. See docs/metrics.md.
-// Usage: node --import tsx bench/probe.ts [size] [accuracy] [cost] [tasks]
-import { execFileSync } from 'node:child_process';
+// Usage: node --import tsx bench/probe.ts [size] [accuracy] [cost] [tasks] [pageAlone]
 import { readdirSync, readFileSync } from 'node:fs';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { serve, tag } from '../browser/support/site.js';
 import { launchChromium } from '../support/chromium';
 import { DONE, ROLE, reply, say } from '../support/replies';
 import { until } from '../support/until';
 import { cost, openTelemetry, tasks } from './probe-cost';
+import { pageAlone } from './probe-page';
 import { rank } from './rank';
 
 const TURNS = 100;
 const GENERATED = new URL('../../web/loader/generated/', import.meta.url);
 
-const gzipped = (input: string | Buffer): number => execFileSync('gzip', ['-9'], { input }).length;
-
 function size(): void {
-  const files = readdirSync(GENERATED).map((name) => [name, gzipped(readFileSync(new URL(name, GENERATED)))]);
-  console.table(Object.fromEntries([...files, ['OpenTelemetry, no exporter', gzipped(openTelemetry)]]));
+  const files = readdirSync(GENERATED).map((name) => [name, readFileSync(new URL(name, GENERATED))]);
+  const row = ([name, content]) => [name, { brotli: brotliCompressSync(content).length, gzip: gzipSync(content, { level: 9 }).length }];
+  console.table(Object.fromEntries([...files, ['OpenTelemetry, no exporter', openTelemetry]].map(row)));
 }
 
 /** Each turn blocks for a different time between changing the DOM and painting. */
@@ -31,7 +31,7 @@ async function accuracy(browser: Browser): Promise<void> {
       log.innerHTML = '<p elementtiming="token">' + text + '</p>';
       block((truth.length * 7) % 40);
     }, log.replaceChildren()));
-    wasmLoaded`);
+    loadWasm()`);
   for (let turn = 1; turn <= TURNS; turn++) {
     await page.click('#send');
     await until(
@@ -57,7 +57,7 @@ async function accuracy(browser: Browser): Promise<void> {
 const chosen = process.argv.slice(2);
 // Or else the debugger that drives the browser has each script parsed again, for its stack traces.
 const browser = await launchChromium(['--js-flags=--no-enable-lazy-source-positions']);
-for (const benchmark of [size, accuracy, cost, tasks]) {
+for (const benchmark of [size, accuracy, cost, tasks, pageAlone]) {
   if (chosen.length === 0 || chosen.includes(benchmark.name)) await benchmark(browser);
 }
 await browser.close();

@@ -76,7 +76,7 @@ async function chat(open, context, transport, head) {
     }
     wire.end();
     await tab.until(() => marks.isOver && marks.token.before);
-    if (hasProbe && transport !== 'websocket') {
+    if (hasProbe) {
       const sample = (await tab.samples(index + 1))[index];
       assertFields(sample, { outcome: 'ok', turn: index + 1 });
       await tab.assertPainted(sample.ttft_ms);

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from 'socket.io';
 import { WebSocketServer } from 'ws';
-import { DONE, gate, reply, say } from '../support/replies';
+import { DONE, gate, reply, say, whole } from '../support/replies';
 import { browserTest } from './support/browser.js';
 import { STUB, serveScript, tag, WASM_PATH } from './support/site.js';
 import { assertBetween, assertFields } from './support/tab.js';
@@ -46,7 +46,7 @@ browserTest('the recipe for socket.io', async (open) => {
     window.ask = Function('socket', 'render', `${recipe}; return send`)(io(), bubble());
   }, recipe);
   await tab.send(() => ask('Hi'));
-  await tab.paintedSample({ route: 'chat', steps: 1 });
+  await tab.paintedSample({ route: 'chat', steps: 1, found_by: 'app' });
 });
 
 browserTest('tokens that are decoded in batches keep their own times and bytes', async (open) => {
@@ -190,7 +190,7 @@ browserTest('the stub serves a client that kept `fetch` before the probe loaded'
   });
   assert.equal(await tab.run(async () => (await kept('/elsewhere')).status), 200);
   script.open();
-  await tab.run(() => wasmLoaded);
+  await tab.run(() => loadWasm());
   await tab.send(() => {
     window.fetch = kept;
     return chat();
@@ -227,7 +227,7 @@ browserTest('nothing is measured before init() or after stop()', async (open) =>
   await tab.run(() => chat());
   assert.equal(fetchedWasm(tab), false);
 
-  await tab.run(() => ttft.init({ site: 'shop' }) ?? wasmLoaded);
+  await tab.run(() => ttft.init({ site: 'shop' }) ?? loadWasm());
   await tab.run(() => chat());
   await tab.sample();
 
@@ -251,11 +251,35 @@ browserTest('stop() on the stub keeps the probe from starting', async (open) => 
   assert.equal(fetchedWasm(tab), false);
 });
 
+const WARNING_SPY =
+  '<script>warnings = []; console.warn = (...parts) => warnings.push(parts.join(" "))</script>';
+
 browserTest('a wrong option is explained in the console', async (open) => {
-  const spy = '<script>warnings = []; console.warn = (...parts) => warnings.push(parts.join(" "))</script>';
-  const tab = await open({ head: spy + tag('data-sample-rate="50%"'), waitForWasm: false });
+  const tab = await open({ head: WARNING_SPY + tag('data-sample-rate="50%"'), waitForWasm: false });
   await tab.run(() => ttft.init({ sampleRate: 1, target: '##' }));
   const warnings = await tab.run(() => warnings);
   assert.match(warnings[0], /ttft.*sample rate must be from 0.001 to 1/);
   assert.match(warnings[1], /ttft.*SyntaxError/);
 });
+
+for (const [fault, head, setup, cause] of [
+  ['a wasm that is missing', tag(), { routes: { [WASM_PATH]: whole('Gone', 'text/html', 404) } }, /404/],
+  [
+    'a policy that forbids wasm',
+    tag(),
+    { headers: { 'content-security-policy': "script-src 'self' 'unsafe-inline'" } },
+    /Error/,
+  ],
+  ['a browser without wasm', `<script>delete window.WebAssembly</script>${tag()}`, {}, /lacks WebAssembly/],
+  ['a tag that is a module', tag('type="module"'), {}, /classic script/],
+]) {
+  browserTest(`the probe says once that it cannot start: ${fault}`, async (open) => {
+    const tab = await open({ head: WARNING_SPY + head, waitForWasm: false, ...setup });
+    await tab.run(() => chat());
+    await tab.until(() => warnings.length);
+    await tab.run(() => ttft.init() ?? chat());
+    const warnings = await tab.run(() => warnings);
+    assert.equal(warnings.length, 1);
+    assert.match(warnings[0], cause);
+  });
+}

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { inTurn, whole } from '../support/replies';
 import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
+import { tag } from './support/site.js';
 import { assertBetween } from './support/tab.js';
 
 const SINK = '/rum/v1/samples';
@@ -30,16 +31,11 @@ browserTest(
 );
 
 browserTest('a beacon that the browser blocks is retried', async (open) => {
-  const tab = await open();
-  await tab.run(() => {
-    window.fetch = () => {
-      window.fetch = nativeFetch;
-      return Promise.reject(new TypeError('blocked'));
-    };
-    navigator.sendBeacon = () => false;
-  });
+  const blocker = `<script>fetch = (url, init) => init.keepalive && !marks.blocked
+    ? Promise.reject((marks.blocked = new TypeError('blocked'))) : nativeFetch(url, init)</script>`;
+  const tab = await open({ head: blocker + tag() });
   await tab.run(failTurns, 1);
-  assertBetween((await tab.sample()).age_ms, 500);
+  assertBetween((await tab.sample()).age_ms, 790);
 });
 
 browserTest('a refusal is final', async (open) => {

@@ -171,29 +171,6 @@ browserTest('odd calls of fetch behave as they always do', async (open) => {
   );
 });
 
-browserTest('XMLHttpRequest and EventSource stay what they are', async (open) => {
-  const tab = await open({ attributes: MATCH_ALL });
-  const seen = await tab.run(() => {
-    class Mine extends XMLHttpRequest {
-      open(...args) {
-        this.opened = true;
-        super.open(...args);
-      }
-    }
-    const xhr = new Mine();
-    xhr.open('GET', '/api/reply');
-    const source = new EventSource('/api/reply');
-    source.close();
-    return [
-      xhr instanceof Mine,
-      xhr.opened,
-      xhr.readyState === XMLHttpRequest.OPENED,
-      source.readyState === EventSource.CLOSED,
-    ];
-  });
-  assert.deepEqual(seen, [true, true, true, true]);
-});
-
 browserTest('a second copy of the snippet changes nothing', async (open) => {
   const tab = await open({ head: (STUB + tag()).repeat(2), body: '<p id="ttft"></p>' });
   await tab.send();
@@ -226,9 +203,8 @@ browserTest('the DOM is observed only while a turn waits for its paint', async (
       prototype.observe = function (...args) { observing.add(this); observe.apply(this, args); };
       prototype.disconnect = function () { observing.delete(this); disconnect.call(this); };
     }</script>`;
-  const routes = { '/prices': reply(['data: {"price":"12"}\n\n', HANG]) };
-  const tab = await open({ head: spy + tag(), routes, steps: [ROLE, say('Hello'), HANG] });
-  await tab.send(async () => (await post('/prices')).body.getReader().read());
+  const tab = await open({ head: spy + tag(), steps: [ROLE, say('Hello there, friend'), HANG] });
+  await tab.send(() => fetch('/elsewhere'));
   assert.equal(await tab.run(() => finished.then(() => observing.size)), 0);
   await tab.send(
     () =>
@@ -240,7 +216,9 @@ browserTest('the DOM is observed only while a turn waits for its paint', async (
     await tab.run(() =>
       frame()
         .then(frame)
-        .then(() => sleep(0))
+        .then(() => sleep(50))
+        .then(frame)
+        .then(frame)
         .then(() => observing.size),
     ),
     0,

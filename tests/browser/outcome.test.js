@@ -66,7 +66,7 @@ browserTest('closing the tab while waiting is abandoned', async (open) => {
   const { handle } = await tab.call('POST', '/window/new', { type: 'window' });
   await tab.call('POST', '/window', { handle });
   await tab.go(tab.site.url);
-  await tab.run(() => wasmLoaded);
+  await tab.run(() => loadWasm());
   await tab.send(stoppable, '{}');
   await tab.until(() => marks.role);
   await tab.call('DELETE', '/window');
@@ -112,11 +112,17 @@ browserTest('a hidden tab sets `hidden` and gives no ttft_ms', async (open) => {
 });
 
 const cut = (response) => void response.socket.resetAndDestroy();
-for (const [what, route] of [
-  ['an error under status 200', reply([say('Hello'), sse({ error: { message: 'overloaded' } }), DONE])],
-  ['status 401', whole({}, 'application/json', 401)],
-  ['a connection that breaks', reply([say('Hello'), 100, cut])],
-  ['the app’s own time limit', reply([ROLE, HANG])],
+for (const [what, route, kind] of [
+  [
+    'an error under status 200',
+    reply([say('Hello'), sse({ error: { message: 'overloaded' } }), DONE]),
+    'stream',
+  ],
+  ['status 401', whole({}, 'application/json', 401), 'status'],
+  ['a connection that breaks', reply([say('Hello'), 100, cut]), 'network'],
+  ['the app’s own time limit', reply([ROLE, HANG]), 'timeout'],
+  ['a stream that closes mid-reply', reply([say('Hello')]), 'truncated'],
+  ['a stream with no token', reply([]), 'empty'],
 ]) {
   browserTest(`${what} is an error`, async (open) => {
     const tab = await open({ routes: { '/api/reply': route } });
@@ -124,7 +130,39 @@ for (const [what, route] of [
       (body) => chat(bubble(), { body, signal: AbortSignal.timeout(1000) }).catch(() => {}),
       ASKS_FOR_STREAM,
     );
-    assertFields(await tab.sample(), { outcome: 'error' });
+    await tab.run(() => finished);
+    const [sample] = await tab.allSamples();
+    assertFields(sample, { outcome: 'error', error_kind: kind, status: kind === 'status' ? '401' : '200' });
+  });
+}
+
+browserTest('a 500 to a Request is an error, on the page’s first turn too', async (open) => {
+  const tab = await open({
+    routes: { '/api/reply': whole({}, 'application/json', 500) },
+    waitForWasm: false,
+  });
+  await tab.send((body) => fetch(new Request('/api/reply', { method: 'POST', body })), ASKS_FOR_STREAM);
+  assertFields(await tab.sample(), { outcome: 'error', error_kind: 'status', status: '500' });
+  assert.equal(tab.site.requests.find(({ path }) => path === '/api/reply').body, ASKS_FOR_STREAM);
+});
+
+for (const clock of ['performance', 'Date']) {
+  browserTest(`a sleep that shows on ${clock}’s clock leaves no timings`, async (open) => {
+    const woken = gate();
+    const tab = await open({ steps: [ROLE, woken, ...HELLO] });
+    await tab.send(stoppable, '{}');
+    await tab.until(() => marks.role);
+    await tab.run((name) => {
+      const now = window[name].now.bind(window[name]);
+      window[name].now = () => now() + 8 * 3_600_000;
+    }, clock);
+    woken.open();
+    const sample = await tab.sample();
+    assertFields(sample, { outcome: 'ok', output_tokens: 3 });
+    assert.deepEqual(
+      Object.keys(sample).filter((name) => name.endsWith('_ms')),
+      ['age_ms'],
+    );
   });
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { createServer } from 'vite';
-import { DONE, HELLO, ROLE, reply, say, sse } from '../support/replies';
+import { DONE, HELLO, inTurn, ROLE, reply, say, sse } from '../support/replies';
 import { until } from '../support/until';
 import { installedApp } from './support/app.js';
 import { browserTest, engine } from './support/browser.js';
@@ -20,6 +20,14 @@ browserTest('npm: the openai client', async (open) => {
   const tab = await openApp(open, COMPLETIONS);
   await tab.send(() => askOpenAi());
   await tab.paintedSample({ model: 'test-model', route: '/v1/chat/completions', tags: { plan: 'pro' } });
+});
+
+browserTest('npm: the openai client’s retry after a 429 is one turn', async (open) => {
+  const busy = (_, response) => response.writeHead(429, { 'retry-after': '4' }).end();
+  const tab = await openApp(open, { '/v1/chat/completions': inTurn(busy, reply(HELLO)) });
+  await tab.send(() => askOpenAi());
+  assertBetween((await tab.paintedSample({ steps: 2, status: '200' })).ttft_ms, 4000);
+  assert.equal((await tab.allSamples()).length, 1);
 });
 
 browserTest('npm: the Anthropic client', async (open) => {
@@ -85,7 +93,7 @@ browserTest(
     });
     context.after(() => vite.close());
     await tab.go((await vite.listen()).resolvedUrls.local[0]);
-    await tab.run(() => wasmLoaded);
+    await tab.run(() => loadWasm());
     await tab.send(() => askOpenAi());
     await tab.paintedSample();
   },

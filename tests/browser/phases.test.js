@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { behindNginx } from '../support/proxies';
-import { DONE, delta, HELLO, ROLE, repeat, reply, say, sse, usage } from '../support/replies';
+import { DONE, delta, HELLO, ROLE, repeat, reply, say, sse, usage, whole } from '../support/replies';
 import { until } from '../support/until';
 import { browserTest } from './support/browser.js';
 import { serveFarAway } from './support/network.js';
@@ -140,4 +140,27 @@ browserTest('a stalled page is not blamed on the network', async (open) => {
   const tab = await open({ steps: STEADY });
   await tab.send(() => chat(bubble(), { renderOther: ({ role }) => role && block(1500) }));
   await tab.paintedSample({ buffered: undefined, tpot_ms: undefined });
+});
+
+browserTest('a service worker that answers hides the connection', async (open) => {
+  const worker = `onactivate = () => clients.claim();
+    onfetch = (event) => { if (event.request.url.endsWith('/reply')) event.respondWith(fetch(event.request)); };`;
+  const tab = await open({ routes: { '/worker.js': whole(worker, 'text/javascript') } });
+  await tab.run(() => navigator.serviceWorker.register('/worker.js').then(() => {}));
+  await tab.until(() => !!navigator.serviceWorker.controller);
+  await tab.send();
+  await tab.paintedSample({
+    connection: undefined,
+    tls_ms: undefined,
+    connect_ms: undefined,
+    dns_ms: undefined,
+  });
+  await tab.run(async () => (await navigator.serviceWorker.ready).unregister());
+});
+
+browserTest('Early Hints are not the start of the response', async (open) => {
+  const hint = (response) => response.writeEarlyHints({ link: '</page.js>; rel=preload; as=script' });
+  const tab = await open({ steps: [hint, 500, ...HELLO] });
+  await tab.send();
+  assertBetween((await tab.paintedSample()).first_byte_ms ?? 500, 495);
 });

@@ -61,11 +61,12 @@ browserTest('XMLHttpRequest: a POST', async (open) => {
   await tab.paintedSample({ prompt_bytes: 2, protocol: 'http/1.1' });
 });
 
-browserTest('XMLHttpRequest and EventSource are left alone on other URLs', async (open) => {
-  const tab = await open({ attributes: 'data-match="/other"' });
-  await tab.send(`() => [(${overXhr})('POST', '/api/reply'), (${overEventSource})('/api/reply')]`);
-  await tab.until(() => log.textContent === 'Hello there!Hello there!');
-  assert.deepEqual(await tab.allSamples(), []);
+browserTest('a known format needs no configuration on XMLHttpRequest or EventSource', async (open) => {
+  const tab = await open();
+  await tab.send(overXhr, 'POST', '/api/reply');
+  await tab.paintedSample({ transport: 'xhr', found_by: 'format', status: '200', output_tokens: 3 });
+  await tab.send(overEventSource, '/api/reply');
+  assertFields((await tab.samples(2))[1], { outcome: 'ok', transport: 'eventsource', output_tokens: 3 });
 });
 
 browserTest(
@@ -177,8 +178,11 @@ for (const [format, url, type, lines, expected] of [
     'a JSON array',
     '/m:streamGenerateContent',
     'application/json',
-    ['[{"candidates":[{"content":{"parts":[{"text":"Yes"}]}}]}', ',{"modelVersion":"g"}]'],
-    { model: 'g' },
+    [
+      '[{"candidates":[{"content":{"parts":[{"text":"Yes"}]}}]}',
+      ',{"candidates":[{"finishReason":"STOP"}],"modelVersion":"g"}]',
+    ],
+    { model: 'g', finish: 'stop' },
   ],
   [
     'the data stream',

@@ -1,7 +1,7 @@
 // The plain case: one tag, one fetch, one reply.
 
 import assert from 'node:assert/strict';
-import { DONE, gate, ROLE, say, usage } from '../support/replies';
+import { DONE, gate, ROLE, repeat, reply, say, usage } from '../support/replies';
 import { browserTest } from './support/browser.js';
 import { serveWasm, WASM_PATH } from './support/site.js';
 import { assertBetween, assertFields } from './support/tab.js';
@@ -30,6 +30,10 @@ browserTest('a chat gives one complete sample, in the page and at the collector'
     turn: 1,
     steps: 1,
     sample_rate: 1,
+    transport: 'fetch',
+    found_by: 'format',
+    status: '200',
+    error_kind: undefined,
     hidden: false,
     streamed: true,
     reasoning_tokens: undefined,
@@ -56,4 +60,20 @@ browserTest('the first message is timed while the wasm is still downloading', as
   download.open();
   const sample = await tab.paintedSample({ output_tokens: 3, protocol: 'http/1.1' });
   assertBetween(sample.age_ms, sample.e2e_ms + 290);
+});
+
+browserTest('a busy page that overflows the wait for the wasm keeps its release and labels', async (open) => {
+  const download = gate();
+  const routes = {
+    [WASM_PATH]: (...args) => download().then(() => serveWasm(...args)),
+    '/feed': reply(repeat(60, `:${'x'.repeat(100_000)}\n`)),
+  };
+  const tab = await open({ attributes: 'data-release="1.2"', routes, waitForWasm: false });
+  await tab.run(
+    () => ttft.label({ plan: 'pro' }) ?? post('/feed').then((response) => eachChunk(response, () => {})),
+  );
+  await tab.send();
+  await tab.run(() => finished);
+  download.open();
+  await tab.paintedSample({ release: '1.2', tags: { plan: 'pro' } });
 });

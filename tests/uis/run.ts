@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../support/chromium';
 import { freePort } from '../support/loopback';
@@ -72,11 +73,11 @@ async function cleanUp(): Promise<void> {
 }
 
 function saveRecording({ name, ui }: Stage, scenario: string, played: Played[], facts: string): void {
-  if (!facts) throw new Error('Nothing was recorded: the probe did not call a wasm export named tell');
+  if (!facts) throw new Error('Nothing was recorded: the probe told its core nothing');
   const turns = played.map(({ turn, paintMs }) => ({ outcome: turn.outcome, ttft_ms: paintMs ?? null }));
   const header = JSON.stringify({ ui: name, version: ui.version, turns });
   mkdirSync(RECORD_DIR, { recursive: true });
-  writeFileSync(join(RECORD_DIR, `${name}-${scenario}.jsonl`), `${header}\n${facts}`);
+  writeFileSync(join(RECORD_DIR, `${name}-${scenario}.jsonl.gz`), gzipSync(`${header}\n${facts}`));
 }
 
 async function runScenario(stage: Stage, scenario: string): Promise<Verdict> {

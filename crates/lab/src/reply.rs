@@ -13,7 +13,7 @@ pub struct Reply {
     /// With its body unpacked.
     pub recording: Recording,
     pub sample: Sample,
-    pub decoder: Box<Decoder>,
+    pub decoder: Decoder,
     pub failure: Option<Failure>,
 }
 
@@ -30,7 +30,7 @@ impl Reply {
             // An error page is no token.
             recording.body = Default::default();
         }
-        let mut decoder = bytemuck::zeroed_box::<Decoder>();
+        let mut decoder = Decoder::default();
         decoder.feed(recording.body.bytes(), &mut |_| {});
         decoder.finish(&mut |_| {});
         let failure = refusal.or_else(|| fault_in_body(&recording, &decoder, secrets));
@@ -74,11 +74,8 @@ fn fault_in_body(recording: &Recording, decoder: &Decoder, secrets: &Secrets) ->
         // As in the page, a connection that is dropped after the last token has lost nothing.
         Some(failure) if failure.cause == Cause::Broken && is_finished => None,
         Some(failure) => Some(failure.clone()),
-        None if decoder.format() == Some("openai-chat")
-            && decoder.is_streamed()
-            && !is_finished =>
-        {
-            Some(Cause::CutShort.with("it has neither a finish_reason nor [DONE]"))
+        None if decoder.is_truncated() && !is_finished => {
+            Some(Cause::CutShort.with("it has neither a finish reason nor a closing event"))
         }
         None => None,
     }

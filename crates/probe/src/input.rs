@@ -1,53 +1,56 @@
-//! Decides whether a click or Enter key led to a request. Browsers do not say, so this goes by time.
+//! A click or an Enter key, which may have sent a message.
 
-use crate::{Id, MS, Time};
-use bytemuck::Zeroable;
+use alloc::string::String;
 
-/// How long an app may take between an input and its request.
-const PATIENCE: Time = 2000 * MS;
-/// A request that starts this soon after the input, or after such a request ends, is preparation:
-/// fetching a key, uploading a file, creating the conversation. It renews the patience.
-const PREPARATION_GAP: Time = 250 * MS;
-/// Long polling looks like endless preparation.
-const LONGEST_PREPARATION: Time = 30_000 * MS;
+use crate::fact::Span;
+use crate::wire::unescaped_words;
+use crate::words::{fold, has_phrase, head};
+use crate::{Id, SECOND, Time};
 
-#[derive(Zeroable)]
-#[repr(C)]
+/// Enough of a message to know it again.
+const OPENING_BYTES: usize = 24;
+
+#[derive(Clone)]
 pub struct Input {
-    /// When the latest input happened.
-    pub time: Time,
-    /// When the app's sign of work appeared after it.
-    pub feedback: Time,
-    /// Until when a request counts as its effect.
-    expiry: Time,
-    preparation: Id,
+    /// When the page got to handle it.
+    pub handled: Time,
+    /// The text field, if it held text.
+    pub field: Option<Id>,
+    /// Where the page's text field stands. Replies are shown above or below it.
+    pub column: Option<Span>,
+    /// The field lost its text afterwards, as it does when a message is sent.
+    pub was_emptied: bool,
+    /// Of the field, or else of the button, whose label is the message if it is a suggestion.
+    pub words: String,
+    /// The first of them.
+    opening: String,
 }
 
 impl Input {
-    /// An input at `time`, which the page got to handle at `handled`.
-    pub fn new(time: Time, handled: Time) -> Self {
-        Self { time, feedback: 0, expiry: handled + PATIENCE, preparation: 0 }
+    pub fn new(handled: Time, field: Option<Id>, column: Option<Span>, text: &str) -> Self {
+        let lines = text.split(|character| character == '\n').map(fold);
+        let first_line = lines.into_iter().find(|line| !line.is_empty()).unwrap_or_default();
+        let opening = head(&first_line, OPENING_BYTES).into();
+        Self { handled, field, column, was_emptied: false, words: fold(text), opening }
     }
 
-    /// Whether it led to `request`, which starts `now`.
-    pub fn causes(&mut self, request: Id, now: Time) -> bool {
-        if now < self.expiry - PATIENCE + PREPARATION_GAP {
-            self.preparation = request;
-        }
-        now < self.expiry && now < self.time + LONGEST_PREPARATION
+    /// How long an app may take over its next step, with nothing to show that a message was sent.
+    pub fn patience(&self) -> Time {
+        if self.field.is_some() { 5 * SECOND } else { 2 * SECOND }
     }
 
-    pub fn request_ended(&mut self, request: Id, now: Time) {
-        if request == self.preparation {
-            self.expiry = now + PATIENCE;
-        }
+    /// Whether folded text holds the message.
+    pub fn is_quoted_in(&self, words: &str) -> bool {
+        has_phrase(words, &self.opening)
     }
 
-    /// A turn that began at `send` has had its reply. What follows, such as a request for the
-    /// conversation's title, is not what the user waited for.
-    pub fn spend(&mut self, send: Time) {
-        if send == self.time {
-            (self.expiry, self.preparation) = (0, 0);
-        }
+    /// Whether the bytes of a request hold the message.
+    pub fn is_sent_in(&self, body: &[u8]) -> bool {
+        self.is_quoted_in(&unescaped_words(body))
+    }
+
+    /// A message of emoji alone cannot be known again.
+    pub fn has_words(&self) -> bool {
+        !self.opening.is_empty()
     }
 }

@@ -1,51 +1,54 @@
-//! The probe: turns what a page saw into samples, and sees them delivered.
+//! The probe's core: facts about a page go in, and commands and samples come out.
 //!
-//! The loader (`web/loader`) only takes time stamps and reports facts: a request began, bytes came,
-//! this text appeared, that frame was painted. Every decision is made here. Since each fact carries
-//! its own time, facts that were queued while this module downloaded give the same sample.
+//! The loader (`web/loader`) reports what it sees, each [`Fact`] with its time: the user pressed Enter,
+//! a request began, bytes came, this text was painted. The core has no browser and no clock, so facts
+//! that waited for its download, or that a test replays, give the same samples.
 //!
-//! `browser` is the only module that touches JavaScript; the rest also runs in native tests.
-//!
-//! Size shapes the style: there is no formatting, text stays in fixed buffers of bytes, and
-//! everything starts as zeros.
+//! | Module | Answers |
+//! |---|---|
+//! | `probe` | Which turn does a fact belong to? |
+//! | `turn` | How far has the turn come, how did it end, and what are its figures? |
+//! | `exchange` | What did one request or socket bring? |
+//! | `page`, `wire` | Which text was painted, and which came over the network? |
+//! | `evidence` | Which of that text is the reply? |
+//! | `chat` | Is this a chat at all? |
+#![no_std]
 
-#[cfg(target_arch = "wasm32")]
-mod browser;
+extern crate alloc;
+
+mod chat;
+mod evidence;
+mod exchange;
+mod fact;
 mod input;
-mod json;
-mod labels;
-mod network;
 mod outbox;
-mod pace;
-mod paint;
+mod page;
 mod probe;
-mod route;
-mod server_timing;
+mod sample;
+#[cfg(target_arch = "wasm32")]
+mod shell;
 mod turn;
+mod wire;
+mod words;
 
-pub use network::Timing;
-pub use outbox::Outbox;
-pub use probe::Probe;
-pub use turn::{Call, Ending};
+pub use exchange::Timing;
+pub use fact::{Ending, Fact, Request, Response, Transport};
+pub use probe::{Attention, Command, Probe};
 
-/// Tenths of a millisecond on the page's clock, so that phases add up exactly. 0 is "not known".
+/// Tenths of a millisecond on the page's clock, so that phases add up exactly.
 pub type Time = i64;
 pub const MS: Time = 10;
-/// Later than any deadline.
-pub const NEVER: Time = 1 << 48;
+pub const SECOND: Time = 1000 * MS;
 
-/// The loader's name for a request, or for a turn that the app started itself. 0 is "none".
+/// The loader's name for an input, a request, a socket, an element or a turn that the app started.
 pub type Id = u32;
 
-/// Sets a time that is not yet known.
-fn keep_first(time: &mut Time, value: Time) {
-    if *time == 0 {
-        *time = value;
-    }
+/// Takes a value of `performance.now()`.
+pub fn time_of(milliseconds: f64) -> Time {
+    // No page lives for a century, and the bound keeps sums of times from overflowing.
+    (milliseconds.min(3e12) * MS as f64 + 0.5) as Time
 }
 
-/// Sets a duration. One that is measured to an unknown time comes out negative, and is not sent.
-#[inline(never)]
-fn set_duration(facts: &mut ttft_stream::Facts, field: ttft_sample::Number, duration: Time) {
-    facts.set_number(field, duration as f64 / MS as f64);
+fn milliseconds(duration: Time) -> f64 {
+    duration as f64 / MS as f64
 }

@@ -1,83 +1,105 @@
 //! Finished samples on their way to the collector. Each is a beacon of its own, of about a kilobyte,
 //! since the page's keep-alive requests share 64 KiB.
 
-use crate::json::Json;
-use crate::{MS, NEVER, Time};
-use bytemuck::Zeroable;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use ttft_sample::limits;
+
+use crate::probe::Command;
+use crate::sample::{Json, Sample};
+use crate::{Id, SECOND, Time, milliseconds};
 
 /// While the collector is away, the oldest samples give way to newer ones.
 const SAMPLES: usize = 32;
 /// With pauses that double, these cover a quarter of an hour.
 const ATTEMPTS: u32 = 11;
-const FIRST_PAUSE: Time = 1000 * MS;
+const FIRST_PAUSE: Time = SECOND;
 
-#[derive(Zeroable)]
-#[repr(C)]
 struct Beacon {
-    number: usize,
+    number: Id,
     attempts: u32,
-    /// When to send it: 0 if there is nothing to send, and `NEVER` while it is under way.
-    due: Time,
-    /// When its turn began, in milliseconds by the wall clock, which goes on while the computer sleeps.
-    sent_at: f64,
+    /// When to send it. `None` while it is under way.
+    due: Option<Time>,
+    send: Time,
+    /// The same by the wall clock, which goes on while the computer sleeps. Known from the first attempt.
+    sent_at: Option<f64>,
     /// The body, up to the sample's age.
     json: Json,
 }
 
-#[derive(Zeroable)]
-#[repr(C)]
+#[derive(Default)]
 pub struct Outbox {
-    count: usize,
-    beacons: [Beacon; SAMPLES],
+    pub site: String,
+    count: Id,
+    beacons: Vec<Beacon>,
 }
 
 impl Outbox {
-    /// Makes room for a sample whose turn began at `sent_at`, and gives the text to write it to.
-    pub(crate) fn add(&mut self, site: &[u8], sent_at: f64) -> &mut Json {
-        self.count += 1;
-        let beacon = &mut self.beacons[self.count % SAMPLES];
-        (beacon.number, beacon.attempts, beacon.due, beacon.sent_at) = (self.count, 0, 1, sent_at);
-        const { assert!(limits::WIRE_VERSION == 1) };
-        beacon.json.0.set(b"{\"v\":1,");
-        beacon.json.text(b"site", site);
-        beacon.json.raw("\"samples\":[{");
-        &mut beacon.json
+    /// How many samples it has been given.
+    pub fn count(&self) -> u32 {
+        self.count
     }
 
-    /// Gives `post` the number and body of each beacon that is due by `time`, and whether it is new.
-    /// Returns when the next one is due.
+    pub fn add(&mut self, id: &str, sample: &Sample) {
+        let mut json = Json("{".into());
+        json.number("v", limits::WIRE_VERSION.into(), 0);
+        json.text("site", &self.site);
+        json.member("samples", "[{");
+        json.text("id", id);
+        sample.write(&mut json);
+        if self.beacons.len() == SAMPLES {
+            self.beacons.remove(0);
+        }
+        self.count += 1;
+        let (number, send) = (self.count, sample.send);
+        self.beacons.push(Beacon { number, attempts: 0, due: Some(0), send, sent_at: None, json });
+    }
+
+    /// The page may get no other chance, so nothing waits.
+    pub fn hurry(&mut self) {
+        self.beacons.iter_mut().for_each(|beacon| beacon.due = beacon.due.and(Some(0)));
+    }
+
+    /// Has each beacon posted that is due, and says when the next will be.
     pub fn send(
         &mut self,
-        time: Time,
+        now: Time,
         wall_clock: f64,
-        mut post: impl FnMut(usize, &[u8], bool),
-    ) -> Time {
-        let mut deadline = NEVER;
-        for beacon in self.beacons.iter_mut().filter(|beacon| beacon.due != 0) {
-            if beacon.due <= time {
-                let (json, age) =
-                    (&mut beacon.json, (wall_clock - beacon.sent_at).clamp(0.0, limits::DAY_MS));
-                let length = json.0.len();
-                json.number(b"age_ms", age, 1, limits::DAY_MS);
-                json.close("}]}");
-                post(beacon.number, json.0.bytes(), beacon.attempts == 0);
-                json.0.rewind(length);
-                (beacon.due, beacon.attempts) = (NEVER, beacon.attempts + 1);
-            }
-            deadline = deadline.min(beacon.due);
+        obey: &mut dyn FnMut(Command),
+    ) -> Option<Time> {
+        for beacon in self.beacons.iter_mut().filter(|it| it.due.is_some_and(|due| due <= now)) {
+            let sent_at =
+                *beacon.sent_at.get_or_insert(wall_clock - milliseconds(now - beacon.send));
+            let mut json = beacon.json.clone();
+            json.number("age_ms", (wall_clock - sent_at).clamp(0.0, limits::DAY_MS), 0);
+            json.0.push_str("}]}");
+            obey(Command::Post {
+                beacon: beacon.number,
+                body: &json.0,
+                is_new: beacon.attempts == 0,
+            });
+            (beacon.due, beacon.attempts) = (None, beacon.attempts + 1);
         }
-        deadline
+        self.beacons.iter().filter_map(|beacon| beacon.due).min()
     }
 
-    /// The collector answered a beacon with `status`, or did not (0).
-    pub fn answered(&mut self, number: usize, status: u32, retry_after: Time, now: Time) {
-        let beacon = &mut self.beacons[number % SAMPLES];
-        if beacon.number == number {
-            let may_pass = matches!(status, 0 | 408 | 429 | 500..) && beacon.attempts < ATTEMPTS;
+    pub fn answered(
+        &mut self,
+        number: Id,
+        status: Option<u32>,
+        retry_after: Option<Time>,
+        now: Time,
+    ) {
+        let may_pass = matches!(status, None | Some(408 | 429 | 500..));
+        self.beacons.retain_mut(|beacon| {
+            if beacon.number != number {
+                return true;
+            }
             let pause = FIRST_PAUSE << beacon.attempts >> 1;
             // The clock's last digits are random enough to keep pages from all coming back at once.
-            beacon.due = if may_pass { now + retry_after.max(pause / 2 + now % pause) } else { 0 };
-        }
+            beacon.due = Some(now + retry_after.unwrap_or(0).max(pause / 2 + now % pause));
+            may_pass && beacon.attempts < ATTEMPTS
+        });
     }
 }

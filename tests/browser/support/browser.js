@@ -33,7 +33,7 @@ export function browserTest(name, body, options = {}) {
       context.after(site.close);
       tab = new Tab(session, site);
       await tab.go(site.url);
-      if (waitForWasm) await tab.run(() => wasmLoaded);
+      if (waitForWasm) await tab.run(() => loadWasm());
       return tab;
     };
     await body(open, context);

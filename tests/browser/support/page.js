@@ -18,6 +18,11 @@ const { instantiate } = WebAssembly;
 window.wasmLoaded = new Promise((resolve) => {
   WebAssembly.instantiate = (...args) => instantiate(...args).finally(() => setTimeout(resolve));
 });
+/** The probe loads its wasm when someone turns to a text field. */
+window.loadWasm = () => {
+  document.querySelector('#message').dispatchEvent(new Event('focusin', { bubbles: true }));
+  return wasmLoaded;
+};
 
 /** Runs `action` when the user clicks or presses Enter, and notes when that was. */
 window.onSend = (action) => {

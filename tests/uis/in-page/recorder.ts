@@ -38,14 +38,13 @@ function recorded(instance: WebAssembly.Instance): WebAssembly.Instance {
   return { exports: { ...instance.exports, tell: recorder } };
 }
 
-for (const name of ['instantiate', 'instantiateStreaming'] as const) {
-  const original = WebAssembly[name];
-  const wrapped = async (...parameters: unknown[]): Promise<unknown> => {
-    const made = await Reflect.apply(original, WebAssembly, parameters);
-    return made.instance ? { ...made, instance: recorded(made.instance) } : recorded(made);
-  };
-  Object.assign(WebAssembly, { [name]: wrapped });
-}
+const { instantiate } = WebAssembly;
+Object.assign(WebAssembly, {
+  async instantiate(...parameters: unknown[]): Promise<unknown> {
+    const made = await Reflect.apply(instantiate, WebAssembly, parameters);
+    return made.instance ? { ...made, instance: recorded(made.instance) } : made;
+  },
+});
 
 globalThis.keepFacts = (key) => {
   storageKey = key;

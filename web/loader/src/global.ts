@@ -8,6 +8,8 @@ export type FetchArguments = Parameters<typeof fetch>;
 export interface Stub extends Ttft {
   /** Calls that wait for the probe. It takes them away when it loads. */
   q?: ['init' | 'label' | 'stop', unknown][];
+  /** The `fetch` that the stub found. Stubs of the first release lack it until the page calls `fetch`. */
+  o?: typeof fetch;
   /** Set by the probe while it watches `fetch`. */
   f?: (fetch: typeof window.fetch, args: FetchArguments) => Promise<Response>;
 }
@@ -35,6 +37,7 @@ export function installStub(): Stub {
       stub.q?.push([name, argument]);
     const stub: Stub = {
       q: [],
+      o: original,
       init: queued('init'),
       label: queued('label'),
       stop: queued('stop'),

@@ -1,32 +1,39 @@
-// What the wasm module imports.
+// Carries out the core's commands.
 
-import * as probe from '#probe';
-import { options, tell } from './link.ts';
+import { guarded } from './guard.ts';
+import { ownFetch, retryAfter } from './http.ts';
+import { now, session, tell, wake } from './link.ts';
+
+export { attend } from './attention.ts';
 
 /** A beacon that takes longer is tried again. Its id keeps it from counting twice. */
 const BEACON_TIMEOUT = 15_000;
 
-export { wake } from './link.ts';
+let alarm: ReturnType<typeof setTimeout> | undefined;
+
+export function wakeAt(time: number): void {
+  clearTimeout(alarm);
+  alarm = setTimeout(wake, time - now() + 1);
+}
+
+export const randomWord = (): number | undefined => crypto.getRandomValues(new Uint32Array(1))[0];
 
 export async function post(beacon: number, json: Uint8Array, isNew: boolean): Promise<void> {
-  const session = options;
+  const body = new TextDecoder().decode(json);
+  // The core must have returned before a listener can call it again.
+  const sender = await session;
   let response: Response | undefined;
   try {
-    // The module must have returned before a listener, or a wrapper of `fetch`, can call it again.
-    const body = await new TextDecoder().decode(json);
     if (isNew) dispatchEvent(new CustomEvent('ttft:sample', { detail: JSON.parse(body).samples[0] }));
     // Text needs no preflight. `sendBeacon` would carry the app's cookies.
-    response = await fetch((options as NonNullable<typeof options>).endpoint, {
+    response = await ownFetch(sender?.endpoint as string, BEACON_TIMEOUT, {
       method: 'POST',
       body,
       keepalive: true,
-      credentials: 'omit',
-      referrerPolicy: 'origin',
-      signal: AbortSignal.timeout(BEACON_TIMEOUT),
     });
     // Until it is read, the body counts against the page's keep-alive quota.
     await response.text();
   } catch {}
-  const retryAfter = +(response?.headers.get('retry-after') ?? 0) * 1000;
-  if (options === session) tell((time) => probe.answered(beacon, response?.status ?? 0, retryAfter, time));
+  const pause = retryAfter((name) => response?.headers.get(name));
+  if (session === sender) guarded(tell)('answered', [beacon, response?.status, pause]);
 }

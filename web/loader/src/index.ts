@@ -1,7 +1,6 @@
 // The npm package. On a server every function does nothing.
 
 import { inertTurn, installStub } from './global.ts';
-import { guarded } from './link.ts';
 import { install } from './start.ts';
 import type { Labels, Options, Ttft, Turn } from './types.ts';
 
@@ -15,7 +14,7 @@ const ttft: Ttft | undefined = typeof document === 'undefined' ? undefined : ins
 /** Starts measuring. Call it again after `stop()` to resume. */
 export function init(options: Options): void {
   // Bundlers look for exactly this expression, and ship the file with the app.
-  if (ttft) guarded(() => install(new URL(WASM_FILE, import.meta.url), {}))();
+  if (ttft) install(() => [new URL(WASM_FILE, import.meta.url), {}]);
   ttft?.init(options);
 }
 
@@ -29,7 +28,7 @@ export function current(): Turn | undefined {
   return ttft?.current();
 }
 
-/** Starts a turn on a transport that the probe does not watch, such as a WebSocket. */
+/** Starts a turn that the probe cannot see by itself, as when the reply comes from a worker. */
 export function startTurn(labels?: Labels): Turn {
   return ttft?.startTurn(labels) ?? inertTurn();
 }

@@ -1,105 +1,110 @@
-// The line to the wasm module. Facts wait here, each with its time, until the module has loaded or needs them.
+// The line to the core. Facts wait here, each with its time, until the core has loaded or needs them.
 
-import * as probe from '#probe';
-import { watchPaint } from './paint/watch.ts';
+import type * as Core from '#core';
+import type { Facts } from './facts.ts';
+import { guarded } from './guard.ts';
 import type { Options } from './types.ts';
-import { outsideZone } from './zone.ts';
 
-/** A page may stream for ever while the module's download hangs. Past this, early turns are given up. */
+/** A page may stream for ever while the core's download hangs. Past this, early turns are given up. */
 const QUEUE_BYTES = 4_000_000;
 const FACT_BYTES = 200;
+/** About 40 token events, which take well under a millisecond. */
+const BATCH_BYTES = 16_384;
+/** A heartbeat that is later than this was held up. */
+const STALL = 25;
 
-/** Calls the module. It gets the time at which it was reported. */
-type Fact = (time: number) => void;
+type Payload = string | Uint8Array;
+type Fact = [name: keyof Facts, time: number, fields: unknown[], payload: Payload];
 
-/** The options in force. Undefined while the probe is stopped. */
-export let options: Options | undefined;
-export let isLoaded = false;
-let queue: [time: number, fact: Fact][] = [];
+/** One run from `init()` to `stop()`. */
+export interface Session extends Options {
+  /** Starts the core's download, unless it has been started. */
+  load(): void;
+  fail(cause: unknown): void;
+}
+
+/** Undefined while the probe is stopped. */
+export let session: Session | undefined;
+export let core: typeof Core | undefined;
+let queue: Fact[] = [];
 let queuedBytes = 0;
-let opening: () => void;
+/** When the next heartbeat is due, by the page's clock and by the wall's. Never while none runs. */
+let beatDue = Infinity;
+let wallBeatDue = Infinity;
 
 export const now = (): number => performance.now();
 
-export const INBOX_BYTES = 65_536;
 const encoder = new TextEncoder();
 export const utf8 = (text: string): Uint8Array => encoder.encode(text);
 
-/** Copies an argument to one of the module's two inboxes, and gives its length to pass instead. */
-export function put(data: string | Uint8Array, index = 0): number {
-  // Asking for the address may grow the memory, which replaces its buffer.
-  const address = probe.inbox(index);
-  const inbox = new Uint8Array(probe.memory.buffer, address, INBOX_BYTES);
-  if (typeof data === 'string') return encoder.encodeInto(data, inbox).written;
-  inbox.set(data);
-  return data.length;
-}
-
-/** Wraps `action` so that nothing it throws reaches the page, and nothing it sets up is the app's. */
-export const guarded =
-  <Args extends unknown[], Result>(action: (...args: Args) => Result) =>
-  (...args: Args): Result | undefined => {
-    try {
-      return outsideZone(() => action(...args));
-    } catch {}
-  };
-
-export function listen<E extends Event>(
-  target: EventTarget,
-  type: string,
-  listener: (event: E) => void,
-): void {
-  target.addEventListener(type, guarded(listener) as EventListener, true);
-}
-
-/** Starts a session, whose first fact is `start`. */
-export function open(newOptions: Options, start: () => void): void {
-  options = newOptions;
-  opening = start;
-  tell(start);
-}
-
-export function close(): void {
-  options = undefined;
+export function setSession(next?: Session): void {
+  session = next;
   queue = [];
-  watchPaint(false);
 }
 
-/** Keeps a fact for the next call of the module. `bytes` is the memory it holds until then. Gives the total. */
-export function hold(fact: Fact, time: number, bytes: number): number {
-  queue.push([time, fact]);
-  queuedBytes += bytes + FACT_BYTES;
-  return queuedBytes;
+export function connect(loaded: typeof Core): void {
+  core = loaded;
+  flush();
 }
 
-/** Reports a fact, after those that were held. `isLastChance` sends all samples at once. */
-export function tell(fact: Fact, bytes = 0, isLastChance = false): void {
-  const time = now();
-  if (!options) return;
-  if (!isLoaded) {
-    if (hold(fact, time, bytes) > QUEUE_BYTES) [queue, queuedBytes] = [[[0, opening]], 0];
-    return;
-  }
+/** Forgets what happened before `time`, but for what later turns start with. */
+export function forget(time: number): void {
+  queue = queue.filter((fact) => fact[1] > time || /start|label|visibility/.test(fact[0])).slice(0, 9999);
+  queuedBytes = 0;
+}
+
+export function expectBeatIn(delay: number): void {
+  beatDue = now() + delay;
+  wallBeatDue = Date.now() + delay;
+}
+
+/** Reports if the page has not been running. Some clocks stand still while the device sleeps. */
+function noteGap(time: number): void {
+  const gap = Math.max(time - beatDue, Date.now() - wallBeatDue);
+  if (gap < STALL) return;
+  queue.push(['gap', time, [gap], '']);
+  expectBeatIn(0);
+}
+
+/** Keeps a fact until the next heartbeat. Tokens come with cold caches, so many at once cost much less. */
+export function hold<Name extends keyof Facts>(
+  name: Name,
+  fields: Facts[Name],
+  payload: Payload = '',
+  time?: number,
+): void {
+  if (!session) return;
+  const present = now();
+  noteGap(present);
+  queue.push([name, time ?? present, fields, payload]);
+  queuedBytes += payload.length + FACT_BYTES;
+  if (!core) {
+    if (queuedBytes > QUEUE_BYTES) forget(present);
+  } else if (queuedBytes > BATCH_BYTES) flush();
+}
+
+/** Reports a fact at once, after those that were held. */
+export const tell: typeof hold = (...fact) => {
+  hold(...fact);
+  flush();
+};
+
+export function flush(): void {
+  noteGap(now());
+  if (!core || !session) return;
   try {
-    outsideZone(() => {
-      queuedBytes = 0;
-      for (const [heldTime, heldFact] of queue.splice(0)) {
-        probe.settle(heldTime, time, false);
-        heldFact(heldTime);
-      }
-      fact(time);
-      watchPaint(!!probe.settle(time, time, isLastChance));
-    });
-  } catch {
-    // After a trap, nothing that the module holds can be trusted.
-    close();
+    queuedBytes = 0;
+    for (const [name, time, fields, payload] of queue.splice(0)) {
+      core.tell(
+        utf8([name, time, ...fields].join('\t')),
+        typeof payload === 'string' ? utf8(payload) : payload,
+      );
+    }
+    core.settle(now(), Date.now());
+  } catch (error) {
+    // After a trap, nothing that the core holds can be trusted.
+    session.fail(error);
   }
 }
 
-/** Brings the module up to date. */
-export const wake = (): void => tell(() => {});
-
-export function catchUp(): void {
-  isLoaded = true;
-  wake();
-}
+export const wake = guarded(flush);

@@ -1,15 +1,14 @@
 // The entry point of the script tag.
 
-import { guarded } from './link.ts';
 import { install } from './start.ts';
 
 declare const WASM_FILE: string;
 
-guarded(() => {
+install(() => {
+  if (!document.currentScript) throw 'ttft.js must be loaded as a classic script';
   const { src, dataset } = document.currentScript as HTMLScriptElement;
-  install(new URL(WASM_FILE, src), {
-    endpoint: new URL('v1/samples', src).href,
-    ...dataset,
-    sampleRate: +(dataset.sampleRate || 1),
-  });
-})();
+  const endpoint = new URL('v1/samples', src).href;
+  const sampleRate = +(dataset.sampleRate || 1);
+  const pageAlone = !/^(false|off|no|0)$/i.test(`${dataset.pageAlone}`);
+  return [new URL(WASM_FILE, src), { endpoint, ...dataset, sampleRate, pageAlone }];
+});

@@ -1,39 +1,54 @@
 // The app's handle on a turn.
 
-import * as probe from '#probe';
-import { guarded, isLoaded, options, put, tell } from './link.ts';
-import { afterPaint } from './paint/watch.ts';
-import { received } from './transports/chunks.ts';
-import { ABORTED, beginManual, DONE, end, FAILED, latestChat } from './transports/request.ts';
+import { expectTurn } from './attention.ts';
+import { type Ending, newId } from './facts.ts';
+import { guarded } from './guard.ts';
+import { core, flush, hold, session, tell } from './link.ts';
+import { watchFeedback } from './page/feedback.ts';
+import { afterPaint } from './text/frames.ts';
+import { latest, received } from './transports/call.ts';
 import type { Labels, Turn } from './types.ts';
 
-/** Labels turn `id`, or with 0 all later turns. */
-export function label(id: number, labels?: Labels, areTags = false): void {
+/** Labels a turn, or else all later turns. */
+export function label(turn: number | undefined, labels?: Labels, areTags = false): void {
   for (const [name, value] of Object.entries(labels ?? {})) {
-    const text = `${value ?? ''}`;
-    if (name === 'tags' && !areTags) label(id, value as Labels, true);
-    else if (value !== undefined) tell(() => probe.label(id, put(name), put(text, 1), areTags));
+    if (name === 'tags' && !areTags) label(turn, value as Labels, true);
+    else if (value !== undefined) hold('label', [turn, areTags, name], `${value ?? ''}`);
   }
 }
 
-const handle = (id: number): Turn => ({
-  feed: (chunk) => received(id, chunk),
-  token: (text, kind) => received(id, text, kind === 'reasoning' ? 1 : kind === 'tool' ? 2 : 0),
-  feedback: guarded(() => afterPaint((time) => probe.feedback(id, time))),
-  rendered: guarded(() => afterPaint((time) => probe.appPainted(id, time))),
-  label: guarded((labels) => label(id, labels)),
-  end: () => end(id, DONE),
-  fail: () => end(id, FAILED),
-  abort: () => end(id, ABORTED),
-});
+function handle(id: number): Turn {
+  const close = (ending: Ending) =>
+    guarded(() => {
+      if (latest.chat === id) latest.chat = 0;
+      tell('close', [id, ending]);
+    });
+  const painted = (name: 'feedback' | 'rendered') =>
+    guarded(() => session && afterPaint((time) => tell(name, [id], '', time)));
+  return {
+    feed: (chunk) => received({ id, transport: 'app' }, chunk),
+    token: guarded((text, kind) => hold('token', [id, kind], `${text ?? ''}`)),
+    feedback: painted('feedback'),
+    rendered: painted('rendered'),
+    label: guarded((labels) => label(id, labels)),
+    end: close('done'),
+    fail: close('failed'),
+    abort: close('aborted'),
+  };
+}
 
 export function startTurn(labels?: Labels): Turn {
-  const turn = handle(beginManual());
-  if (labels) turn.label(labels);
+  latest.chat = newId();
+  const turn = handle(latest.chat);
+  expectTurn();
+  watchFeedback();
+  tell('turn', [latest.chat]);
+  turn.label(labels ?? {});
   return turn;
 }
 
 export function currentTurn(): Turn | undefined {
-  const id = options && (isLoaded ? probe.current() : latestChat);
+  flush();
+  const id = session && (core ? core.current() : latest.chat);
   return id ? handle(id) : undefined;
 }

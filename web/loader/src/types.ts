@@ -9,6 +9,8 @@ export interface Options {
   target?: string;
   /** A CSS selector of the app's sign of work, such as a "Searching…" line. */
   feedback?: string;
+  /** `false` keeps a reply from being timed by the page alone, when its text is not seen on the network. */
+  pageAlone?: boolean;
   /** The version of the app. */
   release?: string;
   /** The chance that a page load is measured, from 0.001 to 1. */
@@ -70,7 +72,7 @@ export interface Ttft {
   label(labels: Labels): void;
   /** The latest turn that is still open. */
   current(): Turn | undefined;
-  /** Starts a turn on a transport that the probe does not watch. */
+  /** Starts a turn that the probe cannot see by itself. */
   startTurn(labels?: Labels): Turn;
   /** Stops measuring, and forgets whatever has not been sent. */
   stop(): void;
@@ -101,6 +103,11 @@ export type Sample = { [Field in `${Time | Phase | Pace}_ms`]?: number } & {
   release?: string;
   connection?: 'cold' | 'warm';
   protocol?: string;
+  transport?: 'fetch' | 'xhr' | 'eventsource' | 'websocket';
+  found_by?: 'format' | 'text' | 'page' | 'app';
+  error_kind?: 'network' | 'timeout' | 'status' | 'stream' | 'truncated' | 'empty';
+  status?: string;
+  finish?: 'stop' | 'length' | 'tool' | 'filter';
   timezone?: string;
   tags?: Record<string, string>;
 };

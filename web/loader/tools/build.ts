@@ -2,21 +2,40 @@
 
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { minify } from 'terser';
-import { finishWasm } from './wasm.ts';
+
+/** What Rust's wasm32 target uses by default. */
+const FEATURES = [
+  'bulk-memory',
+  'mutable-globals',
+  'multivalue',
+  'nontrapping-float-to-int',
+  'reference-types',
+  'sign-ext',
+];
+
+function optimisedWasm(): Buffer {
+  const options = ['-Oz', '--converge', '--strip-debug', '--strip-producers', '--strip-target-features'];
+  const enabled = FEATURES.map((feature) => `--enable-${feature}`);
+  execFileSync('node_modules/.bin/wasm-opt', [
+    '.build/core_bg.wasm',
+    ...enabled,
+    ...options,
+    '-o',
+    '.build/core.wasm',
+  ]);
+  return readFileSync('.build/core.wasm');
+}
 
 const [generated = 'generated'] = process.argv.slice(2);
-const { wasm, callDirectly } = finishWasm();
+const wasm = optimisedWasm();
 const wasmFile = `ttft-${createHash('sha256').update(wasm).digest('hex').slice(0, 12)}.wasm`;
 
 async function bundle(entry: string, format: 'esm' | 'iife'): Promise<string> {
   const { output } = await build({
     input: `src/${entry}.ts`,
-    resolve: { alias: { 'ttft:host': resolve('src/host.ts') } },
-    plugins: [{ name: 'call directly', transform: callDirectly }],
     transform: { target: 'es2021', define: { WASM_FILE: JSON.stringify(`./${wasmFile}`) } },
     optimization: { inlineConst: true },
     output: { format, strict: false, minify: format === 'iife' },
@@ -34,8 +53,7 @@ async function script(entry: string): Promise<string> {
     unsafe_methods: true,
     keep_fargs: false,
   };
-  const mangle = { properties: { regex: /^(isMatched|looksLikeChat|_wbg_cb_unref|cnt)$/ } };
-  return (await minify(await bundle(entry, 'iife'), { ecma: 2020, compress, mangle })).code ?? '';
+  return (await minify(await bundle(entry, 'iife'), { ecma: 2020, compress })).code ?? '';
 }
 
 function writeFolder(folder: string, files: Record<string, string | Buffer>): void {

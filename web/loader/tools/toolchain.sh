@@ -5,17 +5,17 @@ cache="${XDG_CACHE_HOME:-$HOME/.cache}/ttft"
 wasm_rust_folder="$cache/rust-$wasm_rust"
 
 need_wasm_toolchain() {
-  if [ -d "$wasm_rust_folder/lib/rustlib/src/rust/library" ]; then
+  if [ -d "$wasm_rust_folder/lib/rustlib/wasm32-unknown-unknown" ]; then
     return
   elif command -v micromamba >/dev/null; then
     say "Installing Rust $wasm_rust with the wasm32 target in $wasm_rust_folder"
     rm -rf "$wasm_rust_folder"
     micromamba create --yes --quiet --prefix "$wasm_rust_folder" --channel conda-forge \
-      "rust=$wasm_rust" "rust-src=$wasm_rust" "rust-std-wasm32-unknown-unknown=$wasm_rust"
+      "rust=$wasm_rust" "rust-std-wasm32-unknown-unknown=$wasm_rust"
   elif command -v rustup >/dev/null; then
     say "Installing Rust $wasm_rust with the wasm32 target, through rustup"
     rustup toolchain install "$wasm_rust" --profile minimal --no-self-update \
-      --component clippy,rust-src --target wasm32-unknown-unknown
+      --component clippy --target wasm32-unknown-unknown
     mkdir -p "$cache"
     rm -rf "$wasm_rust_folder"
     ln -s "$(rustc "+$wasm_rust" --print sysroot)" "$wasm_rust_folder"

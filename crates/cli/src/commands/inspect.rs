@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Value, json};
 use ttft_sample::{Label, Number};
-use ttft_stream::Summary;
+use ttft_stream::{Finish, Summary};
 
 use crate::output::{Output, Table};
 
@@ -38,7 +38,7 @@ impl Inspect {
         let found = describe(&summary);
         if found["format"].is_null() {
             eprintln!(
-                "The format is unknown. Name its URL in data-match, and the probe times the text that the page shows."
+                "The format is unknown. In a page, the probe times it by the text that is shown."
             );
         }
         let rows =
@@ -103,12 +103,11 @@ fn check(head: &[u8]) -> Result<()> {
 
 fn describe(summary: &Summary) -> Value {
     let Summary { decoder, first_token, first_answer, .. } = summary;
-    let model = Some(decoder.facts.label(Label::Model)).filter(|model| !model.is_empty());
     let mut found = json!({
         "format": decoder.format().or(decoder.is_plain_text().then_some("text")),
         "first_token": first_token.map(|token| json!({ "kind": token.kind.name(), "offset": token.offset })),
         "first_answer": first_answer.map(|token| json!({ "offset": token.offset })),
-        "model": model.map(String::from_utf8_lossy),
+        "model": decoder.facts.label(Label::Model),
     });
     for field in COUNTS {
         found[field.name()] = json!(decoder.facts.number(field).map(|count| count as u64));
@@ -118,6 +117,8 @@ fn describe(summary: &Summary) -> Value {
             json!(decoder.facts.number(field).map(|ms| (ms * 10.0).round() / 10.0));
     }
     found["error"] = decoder.failed().into();
+    found["truncated"] = decoder.is_truncated().into();
+    found["finish"] = decoder.finish_reason().map(Finish::name).into();
     found
 }
 
@@ -156,6 +157,17 @@ mod tests {
     }
 
     #[test]
+    fn a_stream_that_breaks_off_is_truncated_and_no_error() {
+        let ending = |file: String| {
+            let found = inspect(file.as_bytes()).unwrap();
+            json!([found["error"], found["truncated"], found["finish"]])
+        };
+        let finish = r#"data: {"choices":[{"delta":{},"finish_reason":"length"}]}"#;
+        assert_eq!(ending(EVENT.into()), json!([false, true, null]));
+        assert_eq!(ending(format!("{EVENT}\n\n{finish}")), json!([false, false, "length"]));
+    }
+
+    #[test]
     fn what_is_no_reply_is_refused_with_the_reason() {
         let with_headers = format!("HTTP/1.1 200 OK\r\n\r\n{EVENT}\n\n");
         for (file, reason) in [
@@ -163,7 +175,7 @@ mod tests {
             (b"\x1f\x8b\x08", "compressed"),
             (b"PK\x03\x04\0", "neither text"),
             (with_headers.as_bytes(), "line 3"),
-            (b"```json\n[{\n\"choices\": []\n}]\n```", "line 2"),
+            (b"```json\n[{\n\"choices\": [{\"delta\":{}}]\n}]\n```", "line 2"),
         ] {
             assert!(inspect(file).unwrap_err().to_string().contains(reason), "{reason}");
         }

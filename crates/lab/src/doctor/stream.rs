@@ -15,6 +15,8 @@ const STREAM_TYPES: [&str; 4] = ["event-stream", "eventstream", "ndjson", "jsonl
 /// Or if it has this header.
 const STREAM_HEADER: &str = "x-vercel-ai-data-stream";
 const NAME_THE_URL: &str = "Name this URL in the tag's `data-match`";
+const TELL_THE_REST: &str = "Tell the model in `Server-Timing`. For a page's first short reply or \
+    failure to count, name this URL in the tag's `data-match`.";
 const STOP_BUFFERING: &str = "Send `X-Accel-Buffering: no` from the route, or set `proxy_buffering off` in nginx. \
     If no proxy is to blame, flush after each event.";
 
@@ -48,7 +50,7 @@ pub fn is_buffered(reply: &Reply) -> Option<bool> {
     if reply.decoder.is_recognised() || reply.decoder.is_plain_text() {
         return reply.sample[Flag::Buffered];
     }
-    let (mut decoder, mut tokens) = (bytemuck::zeroed_box::<Decoder>(), Body::default());
+    let (mut decoder, mut tokens) = (Decoder::default(), Body::default());
     for (time, chunk) in reply.recording.body.chunks() {
         decoder.feed(chunk, &mut |found| {
             if found == Found::Event {
@@ -81,13 +83,14 @@ fn format(reply: &Reply, target: &Target) -> Check {
         ),
         None if reply.decoder.is_plain_text() => check.at(
             Level::Warn,
-            "It is plain text, which the probe cannot tell from other responses.",
-            format!("{NAME_THE_URL}."),
+            "It is plain text, so the probe goes by the text that the page shows.",
+            TELL_THE_REST,
         ),
         None => check.at(
             Level::Warn,
-            "It is none that the probe knows, so there is no first token to time here.",
-            format!("{NAME_THE_URL}, and the probe times the text that the page shows."),
+            "It is none that the probe knows, so there is no first token to time here. \
+             In a page, the probe goes by the text that is shown.",
+            TELL_THE_REST,
         ),
     }
 }
@@ -138,13 +141,13 @@ mod tests {
 
     #[test]
     fn the_stream_types_are_the_loaders() {
-        let loader = include_str!("../../../../web/loader/src/transports/fetch.ts");
+        let loader = include_str!("../../../../web/loader/src/transports/request.ts");
         let (_, rest) = loader.split_once("const STREAM_TYPE = /").unwrap();
         let (pattern, _) = rest.split_once("/i;").unwrap();
         let spellings = |one: &str| [one.replace("-?", "-"), one.replace("-?", "")];
         let mut types = Vec::from_iter(pattern.split('|').flat_map(spellings));
         types.dedup();
         assert_eq!(types, STREAM_TYPES);
-        assert!(loader.contains(&format!("headers.has('{STREAM_HEADER}')")));
+        assert!(loader.contains(&format!("header('{STREAM_HEADER}')")));
     }
 }

@@ -1,125 +1,231 @@
 //! A page's open turns, and which of them each fact belongs to.
 
-mod page;
-mod requests;
-mod text;
+mod finishing;
+mod sending;
+mod tab;
+mod traffic;
 
-use crate::input::Input;
-use crate::labels::Labels;
-use crate::outbox::Outbox;
-use crate::paint::Departed;
-use crate::turn::Turn;
-use crate::{Id, MS, NEVER, Time};
-use bytemuck::Zeroable;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
 use ttft_sample::{Label, Number};
-use ttft_stream::text::{Buffer, Hash};
 
-/// Requests that may yet prove to be turns count too.
-const TURNS: usize = 32;
-const ROUTES: usize = 16;
+use self::tab::Tab;
+use crate::chat::Chats;
+use crate::exchange::Exchange;
+use crate::fact::Fact;
+use crate::outbox::Outbox;
+use crate::page::Page;
+use crate::sample::Labels;
+use crate::turn::{App, Turn};
+use crate::wire::Wire;
+use crate::{Id, Time};
 
-#[derive(Zeroable)]
-#[repr(C)]
-pub struct Probe {
-    input: Input,
-    hidden_at: Time,
-    unloading_at: Time,
-    has_left: bool,
-    finished: u32,
-    /// A stream on a matched URL that stays open, and may carry the replies to other requests.
-    channel: Id,
-    turns: [Option<Box<Turn>>; TURNS],
-    /// Routes on which a POST has streamed a reply, each at the place that its hash gives.
-    chat_routes: [Hash; ROUTES],
-    site: Buffer,
-    departed: Departed,
-    /// The labels that later turns start with.
-    labels: Labels,
-    pub outbox: Outbox,
+/// What the loader is to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command<'a> {
+    Attend(Attention),
+    /// Call [`Probe::settle`] then, in place of any earlier such time.
+    WakeAt(Time),
+    /// Send a beacon, and report how it was [answered](Fact::Answered). The page is told of a new sample.
+    Post {
+        beacon: Id,
+        body: &'a str,
+        is_new: bool,
+    },
 }
 
-/// Fills a buffer with random bytes.
-pub type Random = fn(&mut [u8]);
+/// How much the loader must report beyond inputs and requests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attention {
+    Nothing,
+    /// What streams and sockets bring.
+    Wire,
+    /// The page's text too.
+    Page,
+}
 
-fn random_id(random: Random) -> [u8; 32] {
-    let mut id = [0; 32];
-    random(&mut id);
-    for byte in &mut id {
-        *byte = *byte % 16 + if *byte % 16 < 10 { b'0' } else { b'a' - 10 };
-    }
-    id
+pub struct Probe {
+    random_word: fn() -> u32,
+    /// Oldest first.
+    #[allow(clippy::vec_box, reason = "turns are large, and the list is often rearranged")]
+    turns: Vec<Box<Turn>>,
+    /// What later turns start with.
+    labels: Labels,
+    chats: Chats,
+    page: Page,
+    wire: Wire,
+    tab: Tab,
+    outbox: Outbox,
+    /// When the user last clicked or pressed Enter.
+    last_input: Option<Time>,
+    last_fact: Time,
+    /// No turn is due before this.
+    next_due: Option<Time>,
+    /// What the loader was last told.
+    alarm: Option<Time>,
 }
 
 impl Probe {
-    /// Starts afresh: whatever an earlier session has not sent is forgotten.
-    pub fn start(&mut self, site: &[u8], timezone: &[u8], sample_rate: f64, random: Random) {
-        self.forget(&|_| true);
-        bytemuck::write_zeroes(self);
-        self.site.set(site);
-        self.labels.facts.set_label(Label::Page, &random_id(random));
-        self.labels.facts.set_label(Label::Timezone, timezone);
-        self.labels.facts.set_number(Number::SampleRate, sample_rate);
+    pub fn new(random_word: fn() -> u32) -> Self {
+        Self {
+            random_word,
+            turns: Vec::new(),
+            labels: Labels::default(),
+            chats: Chats::default(),
+            page: Page::default(),
+            wire: Wire::default(),
+            tab: Tab::default(),
+            outbox: Outbox::default(),
+            last_input: None,
+            last_fact: 0,
+            next_due: None,
+            alarm: None,
+        }
     }
 
-    fn turns(&mut self) -> impl Iterator<Item = &mut Turn> {
-        self.turns.iter_mut().filter_map(Option::as_deref_mut)
+    pub fn tell(&mut self, time: Time, fact: Fact) {
+        // A deadline that passed during a sleep must find its turn marked.
+        if let Fact::Gap { length } = fact {
+            self.gap(time, length);
+        }
+        if self.next_due.is_some_and(|due| due <= time) {
+            self.finish_due(time);
+        }
+        self.last_fact = time;
+        let is_routine = self.take(time, fact);
+        if !is_routine {
+            self.finish_due(time);
+        }
     }
 
-    /// The turn that began last, of those that pass `test`.
-    #[inline(never)]
-    fn newest(&mut self, test: &dyn Fn(&Turn) -> bool) -> Option<&mut Turn> {
-        let mut newest: Option<&mut Turn> = None;
-        for turn in self.turns() {
-            if test(turn)
-                && newest.as_ref().is_none_or(|other| other.first.start <= turn.first.start)
-            {
-                newest = Some(turn);
+    /// Says whether the fact was only one more token, which brings no turn's end nearer.
+    fn take(&mut self, time: Time, fact: Fact) -> bool {
+        match fact {
+            Fact::Start { sample_rate, trusts_page_alone, timezone, site } => {
+                *self = Self::new(self.random_word);
+                let page = self.random_id();
+                self.labels.facts.set_label(Label::Page, &page);
+                self.labels.facts.set_label(Label::Timezone, timezone);
+                self.labels.facts.set_number(Number::SampleRate, Some(sample_rate));
+                (self.outbox.site, self.chats.trusts_page_alone) = (site.into(), trusts_page_alone);
+            }
+            Fact::Input { id, lag, field, column, text } => {
+                self.input(id, time, lag, field, column, text)
+            }
+            Fact::Emptied => self.emptied(time),
+            Fact::Turn { id } => self.start_turn(id, time),
+
+            Fact::Request(request) => self.request(time, &request),
+            Fact::Body { id, text } => self.body(id, time, text),
+            Fact::Response(mut response) => {
+                response.is_late |= self.tab.was_stalled(time);
+                self.each_exchange(response.id, &|it| it.response = Some((time, response)))
+            }
+            Fact::Metrics { id, text } => self.each_exchange(id, &|it| it.read_metrics(text)),
+            Fact::Sent { id, path, bytes } => self.sent(id, time, path, bytes),
+            Fact::Chunk { id, transport, bytes } => return self.chunk(id, time, transport, bytes),
+            Fact::Token { turn, kind, text } => self.token(turn, time, kind, text),
+            Fact::End { id, ending } => self.end(id, time, ending),
+            Fact::Timing { timing, protocol, url, metrics } => {
+                self.timing(timing, protocol, url, metrics)
+            }
+
+            Fact::Text { place, text } => {
+                self.page.change(place, text);
+                return true;
+            }
+            Fact::Frame => {
+                self.page.paint(time, &self.wire);
+                self.look();
+            }
+            Fact::Feedback { turn } => self.feedback(turn, time),
+            Fact::Rendered { turn } => {
+                self.turn(turn).into_iter().for_each(|turn| turn.render(time))
+            }
+            Fact::Close { turn: id, ending } => {
+                if let Some(turn) = self.turn(id) {
+                    let app = turn.app.get_or_insert(App { id, start: turn.send, end: None });
+                    app.end.get_or_insert((time, ending));
+                    self.end_feed(id, time);
+                }
+            }
+            Fact::Label { turn, is_tag, name, text } => self.label(turn, name, text, is_tag),
+
+            Fact::Visibility { is_hidden } => self.visibility(time, is_hidden),
+            Fact::Gap { .. } => {}
+            Fact::Unloading => self.unloading(time),
+            Fact::Leave => self.leave(time),
+            Fact::Answered { beacon, status, retry_after } => {
+                self.outbox.answered(beacon, status, retry_after, time)
             }
         }
-        newest
+        false
     }
 
-    #[inline(never)]
+    /// Finishes the turns that are over by `now`, and says what the loader is to do.
+    pub fn settle(&mut self, now: Time, wall_clock: f64, obey: &mut dyn FnMut(Command)) {
+        self.finish_due(now);
+        let next_beacon = self.outbox.send(now, wall_clock, obey);
+        let alarm = self.next_due.into_iter().chain(next_beacon).min();
+        // A timer that fires a hair early is spent, though its time has not come.
+        if let Some(alarm) =
+            alarm.filter(|alarm| Some(*alarm) != self.alarm || *alarm < now + crate::SECOND)
+        {
+            obey(Command::WakeAt(alarm));
+        }
+        self.alarm = alarm;
+        obey(Command::Attend(self.attention()));
+    }
+
+    fn attention(&self) -> Attention {
+        let of_turn = |turn: &Turn| match turn.needs_page() {
+            true => Attention::Page,
+            false if turn.input.is_some() || turn.has_asked() || turn.has_reply() => {
+                Attention::Wire
+            }
+            false => Attention::Nothing,
+        };
+        self.turns.iter().map(|turn| of_turn(turn)).max().unwrap_or(Attention::Nothing)
+    }
+
+    /// The latest open turn that is likely a chat's.
+    pub fn current(&self) -> Option<Id> {
+        let is_likely = |turn: &Turn| turn.app.is_some() || turn.is_message() || turn.has_call();
+        self.turns.iter().rev().find(|turn| is_likely(turn)).map(|turn| turn.id)
+    }
+
     fn turn(&mut self, id: Id) -> Option<&mut Turn> {
-        self.newest(&|turn| turn.has(id))
+        self.turns.iter_mut().rev().map(Box::as_mut).find(|turn| turn.is_called(id))
     }
 
-    /// Drops the turns that pass `test`, with no sample. A stream that one leaves open becomes the channel.
-    #[inline(never)]
-    fn forget(&mut self, test: &dyn Fn(&Turn) -> bool) {
-        for place in &mut self.turns {
-            if let Some(turn) = place.take_if(|turn| test(turn))
-                && turn.latest.is_get
-                && turn.latest.is_matched
-                && turn.end == 0
-            {
-                self.channel = turn.latest.id;
+    /// The place of the latest turn that passes `test`.
+    fn newest(&self, test: &dyn Fn(&Turn) -> bool) -> Option<usize> {
+        self.turns.iter().rposition(|turn| test(turn))
+    }
+
+    fn each_exchange(&mut self, id: Id, change: &dyn Fn(&mut Exchange)) {
+        self.turns.iter_mut().filter_map(|turn| turn.exchange_mut(id)).for_each(change);
+    }
+
+    fn label(&mut self, id: Option<Id>, name: &str, text: &str, is_tag: bool) {
+        if id.is_none() {
+            self.labels.set(name, text, is_tag);
+        }
+        for turn in &mut self.turns {
+            // An app labels "later turns" in its click handler, when the turn has just been born.
+            let is_later = || turn.app.is_none() && !turn.has_call() && !turn.has_reply();
+            if id.map_or_else(is_later, |id| turn.is_called(id)) {
+                turn.labels.set(name, text, is_tag);
             }
         }
     }
 
-    /// Puts the samples of the turns that were over at `time` in the outbox, and returns when the next
-    /// will be. `clock_origin` is the page's time 0 by the wall clock, in milliseconds.
-    pub fn settle(&mut self, time: Time, clock_origin: f64, random: Random) -> Time {
-        let mut soonest = NEVER;
-        for place in &mut self.turns {
-            let Some(turn) = place else { continue };
-            let deadline = turn.deadline(self.input.time, self.hidden_at, self.channel != 0);
-            if deadline > time && !self.has_left {
-                soonest = soonest.min(deadline);
-                continue;
+    fn feedback(&mut self, id: Option<Id>, time: Time) {
+        for turn in self.turns.iter_mut().filter(|turn| turn.hidden_at.is_none()) {
+            if id.map_or(Some(turn.send) >= self.last_input, |id| turn.is_called(id)) {
+                turn.feedback.get_or_insert(time);
             }
-            if turn.is_confirmed {
-                self.finished += 1;
-                self.input.spend(turn.send);
-                let json =
-                    self.outbox.add(self.site.bytes(), clock_origin + turn.send as f64 / MS as f64);
-                json.text(b"id", &random_id(random));
-                turn.write(self.finished, json);
-            }
-            *place = None;
         }
-        self.has_left = false;
-        soonest
     }
 }

@@ -1,141 +1,169 @@
-//! A turn: one message sent and its reply, over one or more requests.
+//! A turn: one message and its reply. It is born when the user sends, and all that follows is evidence.
+//!
+//! ```text
+//! Sent ──▶ Waiting ──▶ Showing ──▶ Ended
+//!             ▲                      │
+//!             └── a retry, or a tool's result
+//! ```
+//!
+//! Any click or Enter key begins one, and so does a request with no input before it. Most prove to be no
+//! chat, and go without a sample.
 
-mod ending;
+mod deadline;
 mod measure;
+mod outcome;
+mod sight;
 mod steps;
 
-pub use ending::Ending;
+use alloc::vec::Vec;
 
-use crate::labels::Labels;
-use crate::network::Timing;
-use crate::pace::Pace;
-use crate::paint::Tracks;
+pub use outcome::{End, ErrorKind, Outcome};
+use ttft_stream::Kind;
+
+use crate::evidence::Paint;
+use crate::evidence::by_growth::{Activity, Reply};
+use crate::exchange::{Exchange, Way};
+use crate::fact::Ending;
+use crate::input::Input;
+use crate::sample::Labels;
 use crate::{Id, Time};
-use bytemuck::Zeroable;
-use ttft_stream::text::Hash;
-use ttft_stream::{Decoder, Facts, Found};
 
-/// What the loader knows of a request when it starts.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C)]
-pub struct Call {
-    pub id: Id,
-    pub start: Time,
-    pub url: Hash,
-    /// Of the path with its ids collapsed. The probe fills it in.
-    pub route: Hash,
-    pub body_bytes: u32,
-    pub is_get: bool,
-    pub is_cross_origin: bool,
-    /// The URL matches the site's `match` patterns, so this is a chat whatever comes back.
-    pub is_matched: bool,
-    /// It looks like a chat request, which is all there is to go by if no reply ever comes.
-    pub looks_like_chat: bool,
+#[derive(Clone, Copy)]
+pub enum Stage {
+    /// There has been an input, and nothing yet to show that it sent anything.
+    Sent,
+    Waiting,
+    /// The reply has begun.
+    Showing,
+    /// The reply is over or has failed. The turn stays open a little, for its paint or its next step.
+    Ended(End),
 }
 
-/// Every request begins as a turn, and most are dropped without being confirmed as one.
-#[derive(Zeroable)]
-#[repr(C)]
+/// The app has called `startTurn()`, or ended a turn that it got from `current()`.
+#[derive(Clone, Copy)]
+pub struct App {
+    pub id: Id,
+    pub start: Time,
+    pub end: Option<(Time, Ending)>,
+}
+
+#[derive(Default)]
 pub struct Turn {
-    pub is_confirmed: bool,
-    pub had_input: bool,
+    pub id: Id,
     pub send: Time,
-    /// The page's latest input when the turn began, whether or not it was the cause.
-    pub input: Time,
-    /// The app's name for the turn, if it called `startTurn()`.
-    pub handle: Id,
-    /// The app has started the turn and not ended it.
-    pub is_held: bool,
-    /// The tokens come from the app. It may also feed what a request brings, which must not count twice.
-    pub is_fed: bool,
-    /// The request that began it and the one that it reads now. Without a request, their id is 0.
-    pub first: Call,
-    pub latest: Call,
-    /// `latest` is a stream that was open before the turn and may outlive it.
-    pub is_on_channel: bool,
-    steps: u32,
-    pub status: u32,
-    pub first_headers: Time,
-    last_event: Time,
-    /// When the latest request ended, or the app ended the turn.
-    pub end: Time,
-    ending: Ending,
-    pub feedback: Time,
-    /// When the tab was first hidden during the turn.
-    pub hidden_at: Time,
-    pub timing: Timing,
-    pub tracks: Tracks,
-    pub decoder: Decoder,
-    pace: Pace,
+    pub input: Option<Input>,
+    pub app: Option<App>,
     pub labels: Labels,
-    /// The token counts of earlier steps.
-    totals: Facts,
+    /// In the order in which they began. Not all are steps of the turn.
+    pub exchanges: Vec<Exchange>,
+
+    /// The first paint of each [`Kind`] of decoded token.
+    paints: [Option<Paint>; 3],
+    /// The paint that the app has told of.
+    rendered: Option<Paint>,
+    /// The reply as the page shows it, where no tokens are decoded.
+    pub reply: Option<Reply>,
+    activity: Option<Activity>,
+    /// The page shows something that may be a reply, and may not.
+    is_doubtful: bool,
+    pub has_echo: bool,
+    /// When the page showed an alert, and when text that is worded as an error.
+    alert: Option<Time>,
+    complaint: Option<Time>,
+    pub feedback: Option<Time>,
+
+    /// The user's latest click or Enter key since the send.
+    pub clicked: Option<Time>,
+    /// A click that sent something while this turn was under way, as a Stop button does.
+    pub interruption: Option<Time>,
+    /// On its page, a click alone may bring a reply.
+    pub may_ask_unseen: bool,
+    /// The page's new text is another turn's, as when this one is only a click during a reply.
+    pub is_aside: bool,
+    /// When the tab was first hidden, and when the device first slept.
+    pub hidden_at: Option<Time>,
+    pub asleep_at: Option<Time>,
 }
 
 impl Turn {
-    pub fn id(&self) -> Id {
-        if self.handle == 0 { self.first.id } else { self.handle }
-    }
-
-    /// Whether this is a GET on which no token has come, and so perhaps only a subscription.
-    pub fn is_silent_get(&self) -> bool {
-        self.first.is_get && self.end == 0 && !self.is_confirmed
-    }
-
-    pub fn has(&self, id: Id) -> bool {
-        id == self.handle || id == self.first.id || id == self.latest.id
-    }
-
-    /// Whether the turn takes what `id` brings. Tokens come from the app or from requests, never both.
-    pub fn listens_to(&mut self, id: Id, is_token: bool) -> bool {
-        if id == self.handle && self.is_held && !self.is_fed {
-            let is_receiving = self.end == 0 && self.status != 0;
-            if !self.tracks.has_token() && (is_token || !is_receiving) {
-                self.is_fed = true;
-                self.restart_decoder();
+    pub fn stage(&self) -> Stage {
+        match self.end() {
+            Some(end) => Stage::Ended(end),
+            None if self.has_reply() => Stage::Showing,
+            None if self.has_asked() || self.may_ask_unseen || !self.exchanges.is_empty() => {
+                Stage::Waiting
             }
-        }
-        if self.is_fed {
-            id == self.handle && self.is_held
-        } else {
-            id == self.latest.id && self.end == 0
+            None => Stage::Sent,
         }
     }
 
-    /// Has `read` run the decoder, and takes what it finds as arriving at `time`.
-    pub fn take(
-        &mut self,
-        time: Time,
-        page_was_stalled: bool,
-        read: &dyn Fn(&mut Decoder, ttft_stream::Sink),
-    ) {
-        let mut is_counted = false;
-        read(&mut self.decoder, &mut |found| match found {
-            Found::Event => (is_counted, self.last_event) = (false, time),
-            Found::Text(kind, text) => {
-                if self.tracks.add(kind, text, time) && !core::mem::replace(&mut is_counted, true) {
-                    self.pace.token_event(time, page_was_stalled);
-                }
-            }
-            Found::Unknown { source, text } => self.tracks.guess(source, text, time),
-            Found::AnswerWasReasoning => self.tracks.answer_was_reasoning(),
-        });
+    /// Whether `id` is one of the app's names for this turn.
+    pub fn is_called(&self, id: Id) -> bool {
+        let is_own = |exchange: &Exchange| exchange.way != Way::Channel;
+        self.id == id
+            || self.app.is_some_and(|app| app.id == id)
+            || self.exchange(id).is_some_and(is_own)
     }
 
-    /// Decides whether this is a turn at all, now that there is more to go by.
-    pub fn review(&mut self) {
-        let call = &self.first;
-        let went_wrong = self.ending != Ending::Done;
-        let is_chat =
-            call.is_matched || self.decoder.is_recognised() || call.looks_like_chat && went_wrong;
-        // A GET that nobody clicked for is a subscription until a token comes.
-        let is_awaited = !call.is_get || self.tracks.has_token() || self.had_input && self.end != 0;
-        self.is_confirmed |= self.handle != 0 || is_chat && is_awaited;
+    pub fn exchange(&self, id: Id) -> Option<&Exchange> {
+        self.exchanges.iter().find(|exchange| exchange.id == id)
     }
 
-    /// Whether the page must be watched for this turn's text.
-    pub fn awaits_paint(&self) -> bool {
-        let is_expected = self.is_confirmed || self.first.is_matched && self.tracks.has_text();
-        is_expected && self.hidden_at == 0 && self.tracks.answer().painted == 0
+    pub fn exchange_mut(&mut self, id: Id) -> Option<&mut Exchange> {
+        self.exchanges.iter_mut().find(|exchange| exchange.id == id)
+    }
+
+    pub fn field(&self) -> Option<Id> {
+        self.input.as_ref()?.field
+    }
+
+    pub fn message_field(&self) -> Option<Id> {
+        self.field().filter(|_| self.is_message())
+    }
+
+    /// Whether text has left a field.
+    pub fn is_message(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| input.was_emptied)
+    }
+
+    /// Whether anything has gone out that a server could answer.
+    pub fn has_asked(&self) -> bool {
+        let was_sent_on =
+            |exchange: &Exchange| exchange.way != Way::Get && exchange.start.is_some();
+        self.is_message()
+            || self.app.is_some()
+            || self
+                .exchanges
+                .iter()
+                .any(|it| was_sent_on(it) && (self.input.is_some() || self.is_call(it)))
+    }
+
+    /// Whether the app has started the turn and not ended it.
+    pub fn is_held(&self) -> bool {
+        self.app.is_some_and(|app| app.end.is_none())
+    }
+
+    pub fn has_tokens(&self) -> bool {
+        self.exchanges.iter().any(Exchange::has_tokens)
+    }
+
+    pub fn has_reply(&self) -> bool {
+        self.has_tokens() || self.reply.is_some()
+    }
+
+    fn paints(&self) -> impl Iterator<Item = Paint> {
+        let [answer, reasoning, tool] = self.paints;
+        let all = [self.rendered, answer, self.reply.map(|reply| reply.paint), reasoning, tool];
+        // A tab that comes back paints all that it has missed.
+        let visible = self.send..=self.hidden_at.unwrap_or(Time::MAX);
+        all.into_iter().flatten().filter(move |paint| visible.contains(&paint.time))
+    }
+
+    pub fn first_paint(&self) -> Option<Paint> {
+        self.paints().min_by_key(|paint| paint.time)
+    }
+
+    pub fn answer_paint(&self) -> Option<Paint> {
+        self.paints().filter(|paint| paint.kind == Kind::Answer).min_by_key(|paint| paint.time)
     }
 }

@@ -1,39 +1,35 @@
 // Looks for the app's sign of work. It comes before anything shows that a turn has begun, so each
 // input and each request that could send a message starts a search.
 
-import * as probe from '#probe';
-import { now, options } from '../link.ts';
-import { eachFrame, tellDrawn } from '../paint/frames.ts';
-import { isVisible } from '../paint/visible.ts';
-import { isAnyRequestOpen } from './heartbeat.ts';
-
-/** How long a search goes on while no request is open. */
-const PATIENCE = 2000;
+import { isListening } from '../attention.ts';
+import { session, tell } from '../link.ts';
+import { eachFrame, whenDrawn } from '../text/frames.ts';
+import { isVisible } from '../text/visible.ts';
 
 /** The sign is often in the same shadow tree as the button. */
 let root: ParentNode | undefined;
 let earlier: Element[] = [];
-let searchUntil = 0;
 
 const signs = (selector: string): Element[] =>
-  [document, root].flatMap((scope) => [...(scope?.querySelectorAll(selector) ?? [])]).filter(isVisible);
+  [document, root]
+    .flatMap((scope) => [...(scope?.querySelectorAll(selector) ?? [])])
+    .filter((sign) => isVisible(sign));
 
 function search(time: number): boolean {
-  const shown = options?.feedback ? signs(options.feedback) : [];
+  const shown = session?.feedback ? signs(session.feedback) : [];
   const isNew = shown.some((sign) => !earlier.includes(sign));
   earlier = shown;
-  if (isNew) tellDrawn((drawn) => probe.feedback(0, drawn), time);
-  if (isNew || !options || (time > searchUntil && !isAnyRequestOpen())) searchUntil = 0;
-  return searchUntil > 0;
+  if (isNew) whenDrawn((drawn) => tell('feedback', [], '', drawn), time);
+  return !isNew && isListening;
 }
 
-export function watchFeedback(input?: Event): void {
-  if (!options?.feedback) return;
+/** `origin` is where the user has clicked or typed. */
+export function watchFeedback(origin?: Node): void {
+  if (!session?.feedback) return;
   // Without an input, a sign that the app put up just before its request has not been painted yet.
-  if (input) {
-    root = (input.composedPath()[0] as Node).getRootNode() as ParentNode;
-    earlier = signs(options.feedback);
+  if (origin) {
+    root = origin.getRootNode() as ParentNode;
+    earlier = signs(session.feedback);
   }
-  searchUntil = now() + PATIENCE;
   eachFrame(search);
 }

@@ -1,25 +1,21 @@
 // Reports when the tab is hidden and when the page goes.
 
-import * as probe from '#probe';
-import { listen, tell } from '../link.ts';
+import { listen } from '../guard.ts';
+import { tell } from '../link.ts';
 import { takeResourceTiming } from './resource-timing.ts';
 
-function reportVisibility(): void {
-  const { hidden } = document;
+export function reportVisibility(): void {
   takeResourceTiming();
-  tell((time) => probe.hidden(hidden ? time : 0), 0, hidden);
+  tell('visibility', [document.hidden]);
 }
 
-/** Reports the tab's state now, and from the `first` call on whenever it changes. */
-export function watchLifecycle(first: boolean): void {
-  reportVisibility();
-  if (!first) return;
+export function watchLifecycle(): void {
   listen(window, 'visibilitychange', reportVisibility);
   listen(window, 'pageshow', reportVisibility);
   // Not `unload`, which would keep the page out of the back/forward cache.
-  listen(window, 'beforeunload', () => tell((time) => probe.unloading(time)));
+  listen(window, 'beforeunload', () => tell('unloading', []));
   listen(window, 'pagehide', () => {
     takeResourceTiming();
-    tell((time) => probe.leave(time), 0, true);
+    tell('leave', []);
   });
 }

@@ -1,7 +1,8 @@
 // Passes on the browser's own records of requests. An observer gets them even when the page's buffer is full.
 
-import * as probe from '#probe';
-import { guarded, put, tell } from '../link.ts';
+import { guarded } from '../guard.ts';
+import { clipUrl } from '../http.ts';
+import { tell } from '../link.ts';
 
 let observer: PerformanceObserver | undefined;
 
@@ -13,11 +14,23 @@ function report(entries: PerformanceEntryList): void {
       ({ name, duration, description }) =>
         `${name};${duration ? `dur=${duration}` : ''};${description && `desc=${JSON.stringify(description)}`}`,
     );
-    tell(() =>
-      probe.serverTiming(
-        probe.timing(entry, put(entry.name), put(entry.nextHopProtocol, 1)),
-        put(`${metrics},`),
-      ),
+    tell(
+      'timing',
+      [
+        entry.startTime,
+        entry.workerStart,
+        entry.domainLookupStart,
+        entry.domainLookupEnd,
+        entry.connectStart,
+        entry.secureConnectionStart,
+        entry.connectEnd,
+        entry.requestStart,
+        entry.responseStart,
+ entry.finalResponseHeadersStart,
+        entry.nextHopProtocol,
+        clipUrl(entry.name),
+      ],
+      `${metrics}`,
     );
   }
 }

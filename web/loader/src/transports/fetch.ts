@@ -1,72 +1,69 @@
 // Watches `fetch`. A response that cannot be a chat reply reaches the page untouched.
 
-import type { FetchArguments } from '../global.ts';
-import { guarded, now, options } from '../link.ts';
-import {
-  ABORTED,
-  type Begun,
-  begin,
-  DONE,
-  end,
-  FAILED,
-  locate,
-  reportHeaders,
-  responded,
-  UNSEEN,
-} from './request.ts';
+import type { FetchArguments, Stub } from '../global.ts';
+import { guarded } from '../guard.ts';
+import { now, session, tell } from '../link.ts';
+import { end } from './call.ts';
+import { begin, quote, reportHeaders, responded } from './request.ts';
 import { tapResponse } from './response.ts';
 
-const STREAM_TYPE = /event-?stream|ndjson|jsonl/i;
+/** A `Request` gives up its body only later, and to a copy that is made before it is sent. */
+const readBody = guarded((input: unknown) =>
+  session &&
+  input instanceof Request &&
+  input.method === 'POST' &&
+  /json|text/.test(`${input.headers.get('content-type')}`)
+    ? input
+        .clone()
+        .text()
+        .catch(() => '')
+    : undefined,
+);
 
 export function tapFetch(fetch: typeof window.fetch, args: FetchArguments): Promise<Response> {
   const time = now();
+  const body = readBody(args[0]);
   const pending = fetch(...args);
-  return guarded(follow)(pending, time, ...args) ?? pending;
+  return guarded(follow)(fetch, pending, body, time, ...args) ?? pending;
 }
 
-function follow(pending: Promise<Response>, time: number, ...[input, init]: FetchArguments) {
-  if (!options || input === options.endpoint) return;
+function follow(
+  fetch: typeof window.fetch,
+  pending: Promise<Response>,
+  lateBody: Promise<string> | undefined,
+  time: number,
+  ...[input, init]: FetchArguments
+) {
+  (window.ttft as Stub).o = fetch;
   const {
     url = `${input}`,
     method = 'GET',
     signal,
     headers,
   } = input instanceof Request ? input : ({} as Request);
-  const request = begin(time, locate(url), init?.method ?? method, init?.body);
-  const { id } = request;
+  if (!session || url === session.endpoint) return;
+  const request = begin('fetch', url, init?.method ?? method, init?.body, time);
+  lateBody?.then(guarded((body) => tell('body', [request.id], quote(request, body))));
   const abortSignal = init?.signal ?? signal;
   // A timeout is the app giving up, and not the user.
   const broke = (): void =>
-    end(id, abortSignal?.aborted && abortSignal.reason?.name !== 'TimeoutError' ? ABORTED : FAILED);
-  guarded(reportHeaders)(id, (name) => new Headers(init?.headers ?? headers).get(name));
+    end(
+      request,
+      !abortSignal?.aborted ? 'failed' : abortSignal.reason?.name === 'TimeoutError' ? 'timeout' : 'aborted',
+    );
+  guarded(reportHeaders)(request, (name) => new Headers(init?.headers ?? headers).get(name));
 
+  const inspect = guarded((response: Response) => {
+    if (responded(request, response.status, (name) => response.headers.get(name)) && session && response.body)
+      return tapResponse(request, response, broke);
+    end(request, 'done');
+    return response;
+  });
   return pending.then(
-    (response) => {
-      try {
-        const tapped = inspect(request, response, broke);
-        if (tapped) return tapped;
-        end(id, response.status < 400 ? DONE : FAILED);
-      } catch {
-        end(id, UNSEEN);
-      }
-      return response;
-    },
+    (response) => inspect(response) ?? end(request, 'unseen') ?? response,
     (error: unknown) => {
       broke();
       throw error;
     },
   );
-}
-
-function inspect({ id, isMatched, looksLikeChat }: Begun, response: Response, broke: () => void) {
-  const { headers, url, status, ok } = response;
-  const type = headers.get('content-type') ?? '';
-  responded(id, status, (name) => headers.get(name));
-  // The AI SDK's data stream comes as plain text, and Gemini's array as JSON.
-  const mayBeReply =
-    isMatched ||
-    STREAM_TYPE.test(type) ||
-    headers.has('x-vercel-ai-data-stream') ||
-    (looksLikeChat && /^text\/plain|stream/i.test(type + url));
-  if (options && ok && response.body && mayBeReply) return tapResponse(id, response, broke);
 }

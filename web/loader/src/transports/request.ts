@@ -1,34 +1,31 @@
-// Reports the life of a request, whichever transport carries it.
+// Reports a request and its response, whichever transport carries it. The core decides what is a chat;
+// the tests here only keep it from being loaded, and bodies from being read, for nothing.
 
-import * as probe from '#probe';
-import { options, put, tell, utf8 } from '../link.ts';
+import { expectTurn, isListening, listenFor } from '../attention.ts';
+import { newId, type Transport } from '../facts.ts';
+import { clipUrl, type Header, retryAfter } from '../http.ts';
+import { hold, tell, utf8 } from '../link.ts';
 import { watchFeedback } from '../page/feedback.ts';
-import { startHeartbeat, stopHeartbeat } from '../page/heartbeat.ts';
+import { hasTyped } from '../page/input.ts';
 import type { Options } from '../types.ts';
+import { type Call, latest } from './call.ts';
 
-export const DONE = 0;
-export const FAILED = 1;
-export const ABORTED = 2;
-/** Another wrapper has used the body. */
-export const UNSEEN = 3;
-export type Ending = typeof DONE | typeof FAILED | typeof ABORTED | typeof UNSEEN;
-
-export interface Begun {
-  id: number;
+export interface Begun extends Call {
+  isGet: boolean;
   isMatched: boolean;
-  looksLikeChat: boolean;
+  mayAskModel?: boolean;
 }
 
 /** Images make a body long in the middle. What marks a chat request is at either end. */
 const BODY_END = 2000;
-const ASKS_FOR_STREAM = /"stream": ?true|"trigger":"\w+-message"/;
-const HAS_PROMPT = /"(messages?|prompt|contents)":/;
-const CHAT_PATH = /\/chat$|stream/i;
+const MODEL_WORDS = /"(stream|stream_mode|messages|prompt|contents|trigger)":/;
+const STREAM_TYPE = /event-?stream|ndjson|jsonl/i;
+/** A longer body that is no stream is a download. */
+const LONGEST_WHOLE_REPLY = 500_000;
+/** How long the core waits for the reply to what a click has sent, when nothing says that it is a chat. */
+const REPLY_TO_CLICK = 10_000;
 
 let patterns: RegExp[] = [];
-let lastId = 0;
-/** The open request that is most likely a turn, for as long as the module cannot say. */
-export let latestChat = 0;
 
 export function setPatterns(match: Options['match']): void {
   const list = typeof match === 'string' ? (match.match(/[^\s,]+/g) ?? []) : [match ?? []].flat();
@@ -39,70 +36,73 @@ export function setPatterns(match: Options['match']): void {
   );
 }
 
-/** Parses `address` and says whether it is one of the site's patterns. */
-export function locate(address: string | URL): [url: URL, isMatched: boolean] {
-  const url = new URL(address, document.baseURI);
-  const { origin, pathname, search } = url;
-  const forms = [pathname, pathname + search, origin + pathname, origin + pathname + search];
-  return [url, patterns.some((pattern) => forms.some((form) => form.search(pattern) >= 0))];
+/** The page has sent something that a stream may answer. */
+export function asked(): void {
+  latest.isAsked = isListening;
+  if (isListening) listenFor(REPLY_TO_CLICK);
 }
 
-/** A request started at `time`. The prompt stays here: only its size and its looks are reported. */
-export function begin(time: number, [url, isMatched]: [URL, boolean], method: string, body?: unknown): Begun {
-  const id = ++lastId;
+/** The two ends of a request's body, which stay in the page. */
+export function quote(request: Begun, body: string): string {
+  const ends = body.length > 2 * BODY_END ? body.slice(0, BODY_END) + body.slice(-BODY_END) : body;
+  request.mayAskModel = MODEL_WORDS.test(ends);
+  if (request.isMatched || request.mayAskModel) {
+    latest.chat = request.id;
+    expectTurn();
+  }
+  return ends;
+}
+
+export function begin(
+  transport: Transport,
+  address: string | URL,
+  method: string,
+  body?: unknown,
+  time?: number,
+): Begun {
+  const { origin, pathname, search, href } = new URL(address, document.baseURI);
+  const forms = [pathname, pathname + search, origin + pathname, origin + pathname + search];
+  const isMatched = patterns.some((pattern) => forms.some((form) => form.search(pattern) >= 0));
   const isGet = /^(get|head)$/i.test(method);
+  const request = { id: newId(), transport, isGet, isMatched };
   const text = typeof body === 'string' ? body : '';
-  const ends = text.slice(0, BODY_END) + text.slice(-BODY_END);
-  const looksLikeChat = ASKS_FOR_STREAM.test(ends) || (HAS_PROMPT.test(ends) && CHAT_PATH.test(url.pathname));
   const size = text ? utf8(text).length : ((body as Blob)?.size ?? (body as ArrayBuffer)?.byteLength);
-  const isCrossOrigin = url.origin !== location.origin;
-  if (isMatched || looksLikeChat) latestChat = id;
   if (isMatched || !isGet) {
-    startHeartbeat(id);
+    asked();
     watchFeedback();
   }
-  tell(() =>
-    probe.request(
-      id,
-      time,
-      put(url.href),
-      put(url.pathname, 1),
-      size,
-      isGet,
-      isCrossOrigin,
-      isMatched,
-      looksLikeChat,
-    ),
+  const isCrossOrigin = origin !== location.origin;
+  const ends = quote(request, body instanceof URLSearchParams ? `${body}` : text);
+  tell(
+    'request',
+    [request.id, transport, isGet, isMatched, isCrossOrigin, size, clipUrl(pathname), clipUrl(href)],
+    ends,
+    time,
   );
-  return { id, isMatched, looksLikeChat };
+  return request;
 }
 
-/** The app starts a turn. */
-export function beginManual(): number {
-  const id = ++lastId;
-  latestChat = id;
-  if (options) startHeartbeat(id);
-  watchFeedback();
-  tell((time) => probe.request(id, time, 0, 0, 0, false, false, false, false));
-  return id;
+export function reportHeaders({ id }: Call, header: Header): void {
+  // Servers also put their trace in a metric, so one reader serves both.
+  hold('metrics', [id], `traceparent;desc=${header('traceparent')},${header('server-timing')}`);
 }
 
-export function responded(id: number, status: number, header: (name: string) => string | null): void {
+/** Reports a response's headers, and says whether its body is to be read. */
+export function responded(request: Begun, status: number, header: Header): boolean {
+  const type = header('content-type') ?? '';
+  const length = header('content-length');
+  // The AI SDK's data stream comes as plain text.
+  const hasStreamType = STREAM_TYPE.test(type) || !!header('x-vercel-ai-data-stream');
+  const mayBePlainReply = !length && /^text\/plain/i.test(type) && isListening;
+  const mayBeWholeReply =
+    !request.isGet && /text|json|^$/i.test(type) && (request.mayAskModel || (isListening && hasTyped));
+  const isCertain = request.isMatched || hasStreamType;
+  const isRead = status >= 200 && status < 300 && !!(isCertain || mayBePlainReply || mayBeWholeReply);
+  if (!isCertain && !request.mayAskModel) request.budget = LONGEST_WHOLE_REPLY;
+  if (isRead && (isListening || request.transport === 'fetch')) expectTurn();
   // Firefox keeps the headers to itself until the body begins.
   const isLate = 'mozInnerScreenX' in window;
-  const hasLength = !!header('content-length');
-  tell((time) => probe.response(id, isLate ? 0 : time, status, hasLength));
-  reportHeaders(id, header);
-}
-
-export function reportHeaders(id: number, header: (name: string) => string | null): void {
-  // Servers also put their trace in a metric, so one reader serves both.
-  const metrics = `traceparent;desc=${header('traceparent')},${header('server-timing')},`;
-  tell(() => probe.serverTiming(id, put(metrics)));
-}
-
-export function end(id: number, ending: Ending): void {
-  if (latestChat === id) latestChat = 0;
-  stopHeartbeat(id);
-  tell((time) => probe.end(id, time, ending));
+  reportHeaders(request, header);
+  tell('response', [request.id, status, isLate, !!length, hasStreamType, isRead, retryAfter(header)]);
+  return isRead;
 }

@@ -2,15 +2,14 @@
 //
 // Reading a `clone()` would be simpler, but a cancel or a slow reader would then never reach the network.
 
-import { guarded } from '../link.ts';
-import { received } from './chunks.ts';
-import { ABORTED, DONE, end } from './request.ts';
+import { guarded } from '../guard.ts';
+import { type Call, end, received } from './call.ts';
 
 /** How far the probe reads ahead of the page, so that it times arrival and not the page's pace. */
 const READ_AHEAD_BYTES = 65_536;
 
 /** A response that differs from `original` in nothing but identity. Throws if the body has been used. */
-export function tapResponse(id: number, original: Response, broke: () => void): Response {
+export function tapResponse(call: Call, original: Response, broke: () => void): Response {
   const body = original.body as ReadableStream;
   if (original.bodyUsed) throw body;
   // It is a byte stream only where the original is one, which in WebKit it is not.
@@ -30,7 +29,7 @@ export function tapResponse(id: number, original: Response, broke: () => void): 
           const { done, value } = await reader.read();
           if (isCancelled) return;
           if (done) break;
-          received(id, value);
+          received(call, value);
           // This takes the buffer away, but one that a byte stream gave is no one else's.
           controller.enqueue(value);
           if ((controller.desiredSize as number) <= 0) return;
@@ -40,13 +39,13 @@ export function tapResponse(id: number, original: Response, broke: () => void): 
         broke();
         throw error;
       }
-      end(id, DONE);
+      end(call, 'done');
       controller.close();
       (controller as unknown as ReadableByteStreamController).byobRequest?.respond(0);
     },
     cancel(reason) {
       isCancelled = true;
-      end(id, ABORTED);
+      end(call, 'aborted');
       return reader.cancel(reason);
     },
   };

@@ -1,52 +1,67 @@
-// Watches `XMLHttpRequest`, for matched URLs.
+// Watches `XMLHttpRequest`.
 
-import { listen, now } from '../link.ts';
-import { received } from './chunks.ts';
-import { onCall, onConstruct } from './construct.ts';
-import { ABORTED, begin, DONE, end, FAILED, locate, reportHeaders, responded } from './request.ts';
+import type { Ending } from '../facts.ts';
+import { listen } from '../guard.ts';
+import { end, received } from './call.ts';
+import { onCall } from './patch.ts';
+import { type Begun, begin, reportHeaders, responded } from './request.ts';
+
+/** One use of an object, from its `open()` on. */
+interface Use {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  request?: Begun;
+  isRead?: boolean;
+  seen: number;
+}
+
+const uses = new WeakMap<XMLHttpRequest, Use>();
+
+function finish(xhr: XMLHttpRequest, ending: Ending): void {
+  const use = uses.get(xhr);
+  if (!use?.request) return;
+  end(use.request, ending);
+  use.request = undefined;
+}
+
+function read(xhr: XMLHttpRequest): void {
+  const use = uses.get(xhr);
+  if (!use?.request || !xhr.status) return;
+  // Asking for a header that is not exposed would log an error in the page's console.
+  const header = (name: string) => xhr.getAllResponseHeaders().match(RegExp(`^${name}: (.*)`, 'im'))?.[1];
+  use.isRead ??= responded(use.request, xhr.status, header);
+  if (use.isRead) {
+    const body = xhr.responseType === 'json' && xhr.response ? JSON.stringify(xhr.response) : xhr.response;
+    const length = body?.length ?? body?.byteLength;
+    if (length > use.seen) {
+      received(use.request, body.slice(use.seen));
+      use.seen = length;
+    }
+  }
+  // Before the page's own `load` handler, which may start the next request.
+  if (xhr.readyState === 4) finish(xhr, 'done');
+}
 
 export function watchXhr(): void {
-  onConstruct('XMLHttpRequest', (xhr) => {
-    let method: string;
-    let target: [URL, boolean];
-    let sent: Record<string, string>;
-    let id = 0;
-    let seen = 0;
-
-    const finish = (ending: Parameters<typeof end>[1]): void => {
-      if (id) end(id, ending);
-      id = 0;
-    };
-    const read = (): void => {
-      if (!id || !xhr.status) return;
-      if (xhr.readyState === 2) {
-        // Asking for a header that is not exposed would log an error in the page's console.
-        const all = xhr.getAllResponseHeaders();
-        responded(id, xhr.status, (name) => all.match(RegExp(`^${name}: (.*)`, 'im'))?.[1] ?? null);
-      }
-      const body = xhr.responseType === 'json' && xhr.response ? JSON.stringify(xhr.response) : xhr.response;
-      if (xhr.status < 300 && body?.slice && (body.length ?? body.byteLength) > seen) {
-        received(id, body.slice(seen));
-        seen = body.length ?? body.byteLength;
-      }
-      // Before the page's own handler, which may start the next request.
-      if (xhr.readyState === 4) finish(xhr.status < 400 ? DONE : FAILED);
-    };
-
-    onCall(xhr, 'open', (verb: string, url: string) => {
-      finish(ABORTED);
-      [method, target, sent, seen] = [verb, locate(url), {}, 0];
-    });
-    onCall(xhr, 'setRequestHeader', (name: string, value: string) => {
-      sent[name.toLowerCase()] = `${value}`;
-    });
-    onCall(xhr, 'send', (body: unknown) => {
-      if (!target[1]) return;
-      id = begin(now(), target, method, body).id;
-      reportHeaders(id, (name) => sent[name] ?? null);
-    });
-    for (const type of ['readystatechange', 'progress']) listen(xhr, type, read);
-    for (const type of ['error', 'timeout']) listen(xhr, type, () => finish(FAILED));
-    listen(xhr, 'abort', () => finish(ABORTED));
+  const { prototype } = XMLHttpRequest;
+  onCall(prototype, 'open', (xhr, method: string, url: string) => {
+    if (!uses.has(xhr)) {
+      for (const type of ['readystatechange', 'progress']) listen(xhr, type, () => read(xhr));
+      listen(xhr, 'error', () => finish(xhr, 'failed'));
+      listen(xhr, 'timeout', () => finish(xhr, 'timeout'));
+      listen(xhr, 'abort', () => finish(xhr, 'aborted'));
+    }
+    read(xhr);
+    finish(xhr, 'aborted');
+    uses.set(xhr, { method, url, headers: {}, seen: 0 });
+  });
+  onCall(prototype, 'setRequestHeader', (xhr, name: string, value: string) => {
+    (uses.get(xhr) as Use).headers[name.toLowerCase()] = value;
+  });
+  onCall(prototype, 'send', (xhr, body: unknown) => {
+    const use = uses.get(xhr) as Use;
+    use.request = begin('xhr', use.url, use.method, body);
+    reportHeaders(use.request, (name) => use.headers[name]);
   });
 }

@@ -1,0 +1,87 @@
+//! How turns become samples, or are forgotten.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use ttft_sample::Number;
+
+use super::{Attention, Probe};
+use crate::Time;
+use crate::chat::Verdict;
+use crate::page::Page;
+use crate::sample::Sample;
+use crate::turn::{Outcome, Turn};
+use crate::wire::Wire;
+
+impl Probe {
+    /// Has each turn look at the page again.
+    pub(super) fn look(&mut self) {
+        let mut proved = Vec::new();
+        for turn in &mut self.turns {
+            let was_settled = turn.is_settled_by_text();
+            turn.look_at(&self.page, &self.chats);
+            // The next send may well come before such a turn is known to be over.
+            if turn.is_settled_by_text() && !was_settled {
+                proved.append(&mut self.chats.learn(turn));
+            }
+        }
+        proved.into_iter().for_each(|failure| self.send(failure));
+    }
+
+    pub(super) fn finish_due(&mut self, now: Time) {
+        let (mut index, mut next_due) = (0, None);
+        while let Some(turn) = self.turns.get_mut(index) {
+            turn.settle_paints(now);
+            match turn.deadline(&self.chats, self.tab.hidden_at) {
+                Some(due) if due <= now => self.finish(index, due, false),
+                due => (index, next_due) = (index + 1, due.into_iter().chain(next_due).min()),
+            }
+        }
+        self.next_due = next_due;
+        // The loader forgets the page when it stops watching, and nobody's text is kept longer than needed.
+        if self.attention() < Attention::Page {
+            (self.page, self.wire) = (Page::default(), Wire::default());
+        }
+    }
+
+    /// Ends the turn at `index`, because its time is up or because the user `has_left` it.
+    pub(super) fn finish(&mut self, index: usize, time: Time, has_left: bool) {
+        let mut turn = self.turns.remove(index);
+        turn.look_at(&self.page, &self.chats);
+        let end = turn.conclude(time, has_left);
+        match self.chats.verdict(&turn, end.outcome) {
+            Verdict::Chat => {
+                let sample = turn.measure(end);
+                if turn.has_reply() {
+                    self.learn(&turn);
+                }
+                self.send(sample);
+            }
+            Verdict::ChatIfProved => {
+                let failure = turn.measure(end);
+                self.chats.hold(&turn, failure);
+            }
+            Verdict::NoChat if end.outcome == Outcome::Left && turn.has_own_stream() => {}
+            Verdict::NoChat => self.chats.learn_silence(&turn),
+        }
+    }
+
+    fn learn(&mut self, turn: &Turn) {
+        self.chats.learn(turn).into_iter().for_each(|failure| self.send(failure));
+    }
+
+    fn send(&mut self, mut sample: Sample) {
+        sample.facts.set_number(Number::Turn, Some((self.outbox.count() + 1).into()));
+        self.outbox.add(&self.random_id(), &sample);
+    }
+
+    /// 128 bits in hexadecimal.
+    pub(super) fn random_id(&self) -> String {
+        let mut id = String::new();
+        for _ in 0..4 {
+            let word = (self.random_word)();
+            id.extend((0..8).filter_map(|digit| char::from_digit(word >> (4 * digit) & 15, 16)));
+        }
+        id
+    }
+}

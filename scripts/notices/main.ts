@@ -18,12 +18,31 @@ const STANDARD_LIBRARY: Component = {
   source: 'https://github.com/rust-lang/rust',
 };
 
+/** In the wasm of earlier releases, which the binary still serves. */
+const IN_RELEASED_PROBES: Component[] = [
+  { name: 'bytemuck 1.25.2', licence: 'Zlib OR Apache-2.0 OR MIT', authors: ['Lokathor'] },
+  {
+    name: 'gloo-timers 0.4.1',
+    licence: 'MIT OR Apache-2.0',
+    authors: ['Rust and WebAssembly Working Group'],
+  },
+  { name: 'js-sys 0.3.107', licence: 'MIT OR Apache-2.0', authors: ['The wasm-bindgen Developers'] },
+  { name: 'web-sys 0.3.107', licence: 'MIT OR Apache-2.0', authors: ['The wasm-bindgen Developers'] },
+];
+
 const { probe } = parseArgs({ options: { probe: { type: 'boolean' } } }).values;
 const host = execFileSync('rustc', ['--print', 'host-tuple'], { encoding: 'utf8' }).trim();
 const components = [
   STANDARD_LIBRARY,
   ...linkedCrates('ttft-probe', 'wasm32-unknown-unknown'),
-  ...(probe ? [] : [...linkedCrates('ttft', host), ...npmPackages('web'), ...npmPackages('scripts')]),
+  ...(probe
+    ? []
+    : [
+        ...IN_RELEASED_PROBES,
+        ...linkedCrates('ttft', host),
+        ...npmPackages('web'),
+        ...npmPackages('scripts'),
+      ]),
 ];
 
 const texts = new Map<string, { number: number; text: string }>();

@@ -16,7 +16,10 @@ const GENERATED = new URL('../../web/loader/generated/', import.meta.url);
 
 function size(): void {
   const files = readdirSync(GENERATED).map((name) => [name, readFileSync(new URL(name, GENERATED))]);
-  const row = ([name, content]) => [name, { brotli: brotliCompressSync(content).length, gzip: gzipSync(content, { level: 9 }).length }];
+  const row = ([name, content]) => [
+    name,
+    { brotli: brotliCompressSync(content).length, gzip: gzipSync(content, { level: 9 }).length },
+  ];
   console.table(Object.fromEntries([...files, ['OpenTelemetry, no exporter', openTelemetry]].map(row)));
 }
 

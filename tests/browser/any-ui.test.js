@@ -115,16 +115,21 @@ browserTest('any format: one text that holds the whole transcript', async (open,
   await assertMeasured(tab, { found_by: 'text' });
 });
 
-browserTest('any format: among more style sheets and hidden text than the probe keeps', async (open, context) => {
-  const tab = await openChat(open, context, 'worker');
-  await tab.run(() => {
-    const noise = '<style>p { margin: 1px }</style>'.repeat(500) + '<i hidden>Unseen</i>'.repeat(150);
-    const box = add('<div></div>', document.body);
-    new MutationObserver(() => box.insertAdjacentHTML('beforeend', noise)).observe(log, { childList: true });
-  });
-  await converse(tab);
-  await assertMeasured(tab, { found_by: 'page' });
-});
+browserTest(
+  'any format: among more style sheets and hidden text than the probe keeps',
+  async (open, context) => {
+    const tab = await openChat(open, context, 'worker');
+    await tab.run(() => {
+      const noise = '<style>p { margin: 1px }</style>'.repeat(500) + '<i hidden>Unseen</i>'.repeat(150);
+      const box = add('<div></div>', document.body);
+      new MutationObserver(() => box.insertAdjacentHTML('beforeend', noise)).observe(log, {
+        childList: true,
+      });
+    });
+    await converse(tab);
+    await assertMeasured(tab, { found_by: 'page' });
+  },
+);
 
 browserTest('any format: an editor that shows a placeholder when it is empty', async (open, context) => {
   const tab = await openChat(open, context, 'worker', { body: '<div id="editor" contenteditable></div>' });

@@ -26,7 +26,7 @@ function report(entries: PerformanceEntryList): void {
         entry.connectEnd,
         entry.requestStart,
         entry.responseStart,
- entry.finalResponseHeadersStart,
+        entry.finalResponseHeadersStart,
         entry.nextHopProtocol,
         clipUrl(entry.name),
       ],

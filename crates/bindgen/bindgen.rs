@@ -8,5 +8,10 @@ fn main() -> Result<()> {
     let [module, folder] = arguments.as_slice() else {
         bail!("usage: ttft-bindgen MODULE.wasm OUTPUT_FOLDER");
     };
-    Bindgen::new().input_path(module).out_name("core").bundler(true)?.typescript(true).generate(folder)
+    Bindgen::new()
+        .input_path(module)
+        .out_name("core")
+        .bundler(true)?
+        .typescript(true)
+        .generate(folder)
 }

@@ -6,7 +6,7 @@ import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
 import { rank } from './rank';
 
 const EVENTS = 1000;
-const ROUNDS = 7;
+const ROUNDS = 11;
 
 /** OpenTelemetry's fetch instrumentation, which keeps its spans in memory. */
 export const openTelemetry = buildSync({

@@ -50,7 +50,10 @@ pub fn replay(recording: &Recording, body: &Body) -> Sample {
     let ending = if recording.failure.is_some() { Ending::Failed } else { Ending::Done };
     probe.tell(end, Fact::End { id: ID, ending });
     if let Some(timing) = resource_timing(recording, |time| Some(clock(time))) {
-        probe.tell(end, Fact::Timing { timing, protocol: "http/1.1", url: REQUEST.url, metrics: "" });
+        probe.tell(
+            end,
+            Fact::Timing { timing, protocol: "http/1.1", url: REQUEST.url, metrics: "" },
+        );
     }
     probe.tell(end, Fact::Leave);
 

@@ -17,6 +17,7 @@
 extern crate alloc;
 
 mod chat;
+mod command;
 mod evidence;
 mod exchange;
 mod fact;
@@ -31,9 +32,9 @@ mod turn;
 mod wire;
 mod words;
 
-pub use exchange::Timing;
-pub use fact::{Ending, Fact, Request, Response, Transport};
-pub use probe::{Attention, Command, Probe};
+pub use command::{Attention, Command};
+pub use fact::{Ending, Fact, Request, Response, Timing, Transport};
+pub use probe::Probe;
 
 /// Tenths of a millisecond on the page's clock, so that phases add up exactly.
 pub type Time = i64;

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use ttft_sample::limits;
 
-use crate::probe::Command;
+use crate::command::Command;
 use crate::sample::{Json, Sample};
 use crate::{Id, SECOND, Time, milliseconds};
 

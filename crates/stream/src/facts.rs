@@ -2,17 +2,11 @@
 
 use crate::formats::common::TOLD;
 use crate::hash::Hash;
-use crate::rule::Meaning;
+use crate::rule::{Field, Meaning};
 use crate::text;
 use alloc::string::String;
 use alloc::vec::Vec;
 use ttft_sample::{Label, Number, limits};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Field {
-    Number(Number),
-    Label(Label),
-}
 
 #[derive(Clone, Debug)]
 enum Value {

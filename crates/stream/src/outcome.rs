@@ -1,7 +1,6 @@
 //! How far a reply has come and how it ended, by its own word.
 
 use crate::Kind;
-use crate::formats::reasons::Reason;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Progress {
@@ -33,6 +32,14 @@ impl Finish {
             Self::Filter => "filter",
         }
     }
+}
+
+/// What a format's word for an ending means.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    NotYet,
+    Finished(Option<Finish>),
+    Failed,
 }
 
 #[derive(Default)]

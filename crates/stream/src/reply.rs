@@ -3,10 +3,9 @@
 use crate::event::{Event, Leaf, Shape};
 use crate::facts::Facts;
 use crate::formats::common;
-use crate::formats::reasons::Reason;
 use crate::hash::Hash;
 use crate::messages::Messages;
-use crate::outcome::{Outcome, Progress};
+use crate::outcome::{Outcome, Progress, Reason};
 use crate::rule::{Meaning, Reading, Rule};
 use crate::think::Think;
 use crate::{Found, Kind, Sink, text};

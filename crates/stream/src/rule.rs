@@ -11,10 +11,15 @@
 //! | `event: end` | A server-sent event of this name |
 
 use crate::Kind;
-use crate::facts::Field;
 use crate::hash::Hash;
 use crate::outcome::Finish;
-use ttft_sample::Number;
+use ttft_sample::{Label, Number};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field {
+    Number(Number),
+    Label(Label),
+}
 
 /// How a provider's value becomes a number of the sample.
 #[derive(Clone, Copy)]

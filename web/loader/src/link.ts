@@ -8,8 +8,8 @@ import type { Options } from './types.ts';
 /** A page may stream for ever while the core's download hangs. Past this, early turns are given up. */
 const QUEUE_BYTES = 4_000_000;
 const FACT_BYTES = 200;
-/** About 40 token events, which take well under a millisecond. */
-const BATCH_BYTES = 16_384;
+/** About 100 token events, which take a millisecond. */
+const BATCH_BYTES = 40_000;
 /** A heartbeat that is later than this was held up. */
 const STALL = 25;
 
@@ -35,6 +35,8 @@ let wallBeatDue = Infinity;
 export const now = (): number => performance.now();
 
 const encoder = new TextEncoder();
+/** A new buffer for each token's line would cost more than decoding the token. */
+const line = new Uint8Array(4096);
 export const utf8 = (text: string): Uint8Array => encoder.encode(text);
 
 export function setSession(next?: Session): void {
@@ -95,10 +97,8 @@ export function flush(): void {
   try {
     queuedBytes = 0;
     for (const [name, time, fields, payload] of queue.splice(0)) {
-      core.tell(
-        utf8([name, time, ...fields].join('\t')),
-        typeof payload === 'string' ? utf8(payload) : payload,
-      );
+      const { written } = encoder.encodeInto(`${name}\t${time}\t${fields.join('\t')}`, line);
+      core.tell(line.subarray(0, written), typeof payload === 'string' ? utf8(payload) : payload);
     }
     core.settle(now(), Date.now());
   } catch (error) {

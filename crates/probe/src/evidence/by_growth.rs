@@ -21,6 +21,8 @@ const COLUMN_MARGIN: u32 = 100;
 const LABEL_LETTERS: usize = 16;
 /// How long before the text that grew a heading may have come, if the wire does not vouch for it.
 const HEADING_LEAD: Time = 1500 * MS;
+/// Names and statuses come this soon after the message.
+const WITH_THE_MESSAGE: Time = 200 * MS;
 /// Some apps show an error as ordinary text, and nothing on the wire marks it.
 const FAILURE_WORDS: [&str; 3] = ["error ", "failed ", "went wrong "];
 
@@ -41,6 +43,8 @@ pub struct Reading {
     /// The page has shown the user's message.
     pub has_echo: bool,
     pub reply: Option<Reply>,
+    /// Some text has come well after the message, and stayed.
+    pub has_late_text: bool,
     /// When an alert came up.
     pub alert: Option<Time>,
     /// When a line came up that is worded as an error would be, and is still there.
@@ -129,9 +133,13 @@ impl<'a> Search<'a> {
         let echo = echoes().find(|passage| self.is_in_column(passage)).or_else(|| echoes().next());
         let lines = Vec::from_iter(new().filter_map(|passage| self.line(passage, echo)));
         let alert = new().find(|it| it.place.role == Role::Alert && !it.words.is_empty());
+        let echoed = echo.map_or(self.send, |echo| echo.first_painted);
         Reading {
             has_echo: echo.is_some() || self.input.is_some_and(|input| !input.has_words()),
-            reply: grown(&lines, echo).or_else(|| self.in_one_piece(&lines, echo)),
+            reply: grown(&lines, echo).or_else(|| self.in_one_piece(&lines, echoed)),
+            has_late_text: lines
+                .iter()
+                .any(|line| line.is_lasting_content() && line.painted > echoed + WITH_THE_MESSAGE),
             alert: alert.map(|alert| alert.first_painted),
             complaint: lines.iter().find(|line| self.is_complaint(line)).map(|line| line.painted),
         }
@@ -222,8 +230,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn in_one_piece(&self, lines: &[Line], echo: Option<&Passage>) -> Option<Reply> {
-        let echoed = echo.map_or(self.send, |echo| echo.first_painted);
+    fn in_one_piece(&self, lines: &[Line], echoed: Time) -> Option<Reply> {
         let lasting = || lines.iter().filter(|it| it.is_lasting_content() && it.painted >= echoed);
         let is_familiar = |line: &&Line| self.known_looks.contains(&line.passage.place.look);
         let is_sent = |line: &&Line| line.arrival.is_some();

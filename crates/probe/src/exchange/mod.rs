@@ -9,13 +9,11 @@ mod tokens;
 use alloc::string::String;
 
 pub use pace::Pace;
-pub use timing::Timing;
 pub use tokens::{Opening, Tokens};
 use ttft_stream::text::is_blank;
 use ttft_stream::{Decoder, Found, Kind, Progress};
 
-use crate::chat::Purpose;
-use crate::fact::{Ending, Request, Response, Transport};
+use crate::fact::{Ending, Request, Response, Timing, Transport};
 use crate::wire::{Arrival, Wire, reports_failure};
 use crate::{Id, Time};
 
@@ -27,6 +25,19 @@ pub enum Way {
     Get,
     /// A socket or stream that was open before the turn, or the app's own feed.
     Channel,
+}
+
+/// What a request is for, from the least telling to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Unknown,
+    /// It holds what the user typed, as a comment or a search also would.
+    CarriesMessage,
+    /// Its route has been part of a turn on this page.
+    KnownRoute,
+    /// Its body is a request to a model.
+    AsksModel,
+    Matched,
 }
 
 pub struct Exchange {
@@ -94,6 +105,7 @@ impl Exchange {
     pub fn request(request: &Request, time: Time) -> Self {
         Self {
             way: if request.is_get { Way::Get } else { Way::Post },
+            purpose: if request.is_matched { Purpose::Matched } else { Purpose::Unknown },
             start: Some(time),
             route: route::of(request.path),
             url: request.url.into(),
@@ -170,6 +182,11 @@ impl Exchange {
 
     pub fn status(&self) -> Option<u32> {
         self.response.map(|(_, response)| response.status)
+    }
+
+    /// Whether its request or its reply shows that a model is behind it.
+    pub fn is_for_model(&self) -> bool {
+        self.purpose >= Purpose::AsksModel || self.decoder.is_recognised()
     }
 
     pub fn is_open(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use ttft_sample::{Label, Number};
 
+use crate::fact::Timing;
 use crate::sample::Sample;
 use crate::{MS, Time};
 
@@ -9,23 +10,6 @@ use crate::{MS, Time};
 const QUICKEST_PREFLIGHT: Time = 10 * MS;
 /// A response that reaches the page this long after its start began with Early Hints.
 const HINTS_LEAD: Time = 150 * MS;
-
-/// A `PerformanceResourceTiming`. Without `Timing-Allow-Origin`, only its start is known.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Timing {
-    pub start: Time,
-    pub worker_start: Option<Time>,
-    pub lookup_start: Option<Time>,
-    pub lookup_end: Option<Time>,
-    pub connect_start: Option<Time>,
-    pub secure_start: Option<Time>,
-    pub connect_end: Option<Time>,
-    pub request_start: Option<Time>,
-    /// It may be that of Early Hints.
-    pub response_start: Option<Time>,
-    /// Not every browser tells it.
-    pub final_response_start: Option<Time>,
-}
 
 impl Timing {
     /// When the request went out. One that a service worker answers never does.

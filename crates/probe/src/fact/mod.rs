@@ -4,7 +4,6 @@ mod parse;
 
 use ttft_stream::Kind;
 
-use crate::exchange::Timing;
 use crate::{Id, Time};
 
 #[derive(Clone, Copy, Debug)]
@@ -170,6 +169,23 @@ impl Transport {
             Self::App => "app",
         }
     }
+}
+
+/// A `PerformanceResourceTiming`. Without `Timing-Allow-Origin`, only its start is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub start: Time,
+    pub worker_start: Option<Time>,
+    pub lookup_start: Option<Time>,
+    pub lookup_end: Option<Time>,
+    pub connect_start: Option<Time>,
+    pub secure_start: Option<Time>,
+    pub connect_end: Option<Time>,
+    pub request_start: Option<Time>,
+    /// It may be that of Early Hints.
+    pub response_start: Option<Time>,
+    /// Not every browser tells it.
+    pub final_response_start: Option<Time>,
 }
 
 /// How a request, a socket or the app's turn ended.

@@ -6,8 +6,7 @@ use core::str::Split;
 use ttft_stream::Kind;
 use ttft_stream::text::number;
 
-use super::{Ending, Fact, Place, Request, Response, Role, Span, Transport};
-use crate::exchange::Timing;
+use super::{Ending, Fact, Place, Request, Response, Role, Span, Timing, Transport};
 use crate::{Id, Time, time_of};
 
 struct Fields<'a>(Split<'a, fn(char) -> bool>);

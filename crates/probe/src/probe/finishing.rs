@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 
 use ttft_sample::Number;
 
-use super::{Attention, Probe};
+use super::Probe;
 use crate::Time;
 use crate::chat::Verdict;
+use crate::command::Attention;
 use crate::page::Page;
 use crate::sample::Sample;
 use crate::turn::{Outcome, Turn};

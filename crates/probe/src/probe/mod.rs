@@ -1,6 +1,8 @@
 //! A page's open turns, and which of them each fact belongs to.
 
 mod finishing;
+mod handover;
+mod routing;
 mod sending;
 mod tab;
 mod traffic;
@@ -12,6 +14,7 @@ use ttft_sample::{Label, Number};
 
 use self::tab::Tab;
 use crate::chat::Chats;
+use crate::command::{Attention, Command};
 use crate::exchange::Exchange;
 use crate::fact::Fact;
 use crate::outbox::Outbox;
@@ -20,30 +23,6 @@ use crate::sample::Labels;
 use crate::turn::{App, Turn};
 use crate::wire::Wire;
 use crate::{Id, Time};
-
-/// What the loader is to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command<'a> {
-    Attend(Attention),
-    /// Call [`Probe::settle`] then, in place of any earlier such time.
-    WakeAt(Time),
-    /// Send a beacon, and report how it was [answered](Fact::Answered). The page is told of a new sample.
-    Post {
-        beacon: Id,
-        body: &'a str,
-        is_new: bool,
-    },
-}
-
-/// How much the loader must report beyond inputs and requests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Attention {
-    Nothing,
-    /// What streams and sockets bring.
-    Wire,
-    /// The page's text too.
-    Page,
-}
 
 pub struct Probe {
     random_word: fn() -> u32,

@@ -1,20 +1,15 @@
-//! How turns are born, and what a new one means for those before it.
+//! How turns are born.
 
 use alloc::boxed::Box;
 
 use super::Probe;
-use crate::chat::Purpose;
 use crate::exchange::{Exchange, Way};
 use crate::fact::Span;
 use crate::input::Input;
-use crate::turn::{App, Stage, Turn};
-use crate::{Id, SECOND, Time};
+use crate::turn::{App, Turn};
+use crate::{Id, Time};
 
 const TURNS: usize = 32;
-/// What a page sends later than this after a click may be a heartbeat.
-const EFFECT_OF_CLICK: Time = SECOND;
-/// A second Enter this soon is for the same message.
-const IMPATIENCE: Time = SECOND;
 
 impl Probe {
     /// Opens a turn, and gives its place.
@@ -65,20 +60,13 @@ impl Probe {
     pub(super) fn emptied(&mut self, time: Time) {
         let is_typed = |turn: &Turn| turn.field().is_some() && !turn.is_message();
         // An impatient second Enter sends nothing.
-        let has_sent = |turn: &Turn| turn.exchanges.iter().any(|it| it.purpose > Purpose::Unknown);
-        let sender = self.newest(&|turn| is_typed(turn) && has_sent(turn) && !turn.is_served());
+        let sender =
+            self.newest(&|turn| is_typed(turn) && turn.has_sent_message() && !turn.is_served());
         if let Some(index) = sender.or(self.newest(&is_typed)) {
             let turn = &mut self.turns[index];
             turn.input.iter_mut().for_each(|input| input.was_emptied = true);
             self.take_over(index, time);
         }
-    }
-
-    /// The place of the turn of the user's latest input, if what starts at `time` may be its effect.
-    pub(super) fn cause(&self, time: Time) -> Option<usize> {
-        self.newest(&|turn| {
-            turn.input.is_some() && Some(turn.send) == self.last_input && turn.may_cause(time)
-        })
     }
 
     pub(super) fn start_turn(&mut self, id: Id, time: Time) {
@@ -99,55 +87,5 @@ impl Probe {
             None => self.open(id, time, None),
         };
         self.turns[index].app = Some(App { id, start: time, end: None });
-    }
-
-    /// The turn at `index` has sent something. An earlier one that shares the page and its channels with
-    /// it is then over, unless this was only a click on the side.
-    pub(super) fn take_over(&mut self, index: usize, time: Time) {
-        let Some(new) = self.turns.get(index).filter(|turn| turn.input.is_some()) else { return };
-        let (id, send, is_message) = (new.id, new.send, new.is_message());
-        let is_sure = is_message || new.exchanges.iter().any(|it| it.purpose >= Purpose::AsksModel);
-        let may_be_chat = new.has_call()
-            || new.may_ask_unseen
-            || new.exchanges.iter().any(|it| it.way == Way::Channel);
-        // Some chats leave the text in the field.
-        let sent_from =
-            new.field().filter(|_| new.exchanges.iter().any(|it| it.purpose > Purpose::Unknown));
-        let mut is_aside = new.is_aside;
-        for index in (0..index).rev() {
-            let earlier = &mut self.turns[index];
-            let has_ended = matches!(earlier.stage(), Stage::Ended(_)) && earlier.has_tokens();
-            earlier.is_aside |= earlier.is_held() && earlier.send < send && !earlier.has_reply();
-            if earlier.send >= send || has_ended || earlier.is_held() {
-                continue;
-            }
-            let is_chat = earlier.is_message() || earlier.has_reply() || earlier.has_call();
-            let is_under_way = is_chat && earlier.is_under_way(send);
-            let was_stopped =
-                !earlier.has_reply() && earlier.interruption.is_some_and(|it| it < send);
-            if earlier.has_own_stream() || earlier.awaits_response() {
-                is_aside |= is_chat;
-            } else if !earlier.has_asked() && !earlier.has_reply() {
-                // A subscription or an idle click: what comes from now on is not its answer.
-                if earlier.field().is_none() || is_message {
-                    self.turns.remove(index);
-                }
-            } else if is_sure
-                || sent_from.is_some()
-                    && sent_from == earlier.field()
-                    && send - earlier.send > IMPATIENCE
-                || may_be_chat && (!is_under_way || was_stopped)
-            {
-                self.finish(index, send, true);
-            } else if is_under_way {
-                is_aside = true;
-                if time - send < EFFECT_OF_CLICK {
-                    earlier.interruption = Some(send);
-                }
-            }
-        }
-        if let Some(new) = self.turn(id) {
-            new.is_aside = is_aside && !is_sure;
-        }
     }
 }

@@ -1,13 +1,12 @@
-//! Facts about requests and sockets, and the turn that each is evidence for.
+//! Facts about requests and sockets.
 
 use ttft_sample::Label;
 use ttft_stream::Kind;
 
 use super::Probe;
-use crate::chat::{self, Purpose};
-use crate::exchange::{Exchange, Timing, Way, route};
-use crate::fact::{Ending, Request, Transport};
-use crate::turn::{Outcome, Stage, Turn};
+use crate::chat;
+use crate::exchange::{Exchange, Purpose, Way, route};
+use crate::fact::{Ending, Request, Timing, Transport};
 use crate::{Id, MS, SECOND, Time};
 
 /// WebKit's record of a request starts after its preflight, and a wrapper of `fetch` may hold one back.
@@ -20,31 +19,13 @@ const FEED: Id = 0;
 
 impl Probe {
     pub(super) fn request(&mut self, time: Time, request: &Request) {
-        let mut exchange = Exchange::request(request, time);
-        if request.is_matched {
-            exchange.purpose = Purpose::Matched;
-        }
-        let (cause, body) = (self.cause(time), request.body.as_bytes());
-        // A click since the request's end may be the user's own retry.
-        let is_unprompted = |turn: &Turn| {
-            let last_end = turn.exchanges.iter().filter_map(|it| it.end).map(|end| end.0).max();
-            cause.is_none_or(|cause| {
-                let prompt = &self.turns[cause];
-                prompt.send <= turn.send
-                    || Some(prompt.send + SECOND) < last_end && !prompt.is_message()
-            })
-        };
-        let repeated = self.newest(&|turn| {
-            (turn.is_followed_up_by(&exchange) || turn.is_retried_by(&exchange))
-                && is_unprompted(turn)
-        });
+        let (mut exchange, body) = (Exchange::request(request, time), request.body.as_bytes());
+        let repeated = self.repeated_by(time, &exchange);
         exchange.follows_up = repeated.is_some();
-        let owner = repeated.or_else(|| self.owner(time, &exchange, body)).or(cause);
-
-        let is_asked_for = owner.is_some_and(|index| {
-            let turn = &self.turns[index];
-            turn.has_asked() || turn.field().is_some()
-        });
+        let owner = repeated.or_else(|| self.owner(time, &exchange, body));
+        let is_asked_for = owner
+            .map(|index| &self.turns[index])
+            .is_some_and(|turn| turn.has_asked() || turn.field().is_some());
         if !is_asked_for && chat::picks_up(request, &exchange.route, owner.is_some()) {
             return;
         }
@@ -54,31 +35,6 @@ impl Probe {
         if !request.is_get {
             self.reconsider(index, time);
         }
-    }
-
-    /// The turn that has a better claim to a request than the user's latest input.
-    fn owner(&self, time: Time, exchange: &Exchange, body: &[u8]) -> Option<usize> {
-        self.newest(&|turn| {
-            let is_latest = Some(turn.send) >= self.last_input;
-            let is_quoted = || {
-                turn.field().is_some() && turn.input.as_ref().is_some_and(|it| it.is_sent_in(body))
-            };
-            // The stream of a job that the turn has started, or of its reply that broke off.
-            let fetches_reply = exchange.way == Way::Get
-                && (turn.has_call() && is_latest || turn.is_message())
-                && match turn.stage() {
-                    Stage::Ended(end) => end.outcome != Outcome::Ok && end.outcome != Outcome::Left,
-                    _ => !turn.is_served() && !turn.has_own_stream(),
-                };
-            let is_for_app = turn.is_held()
-                && is_latest
-                && (turn.may_cause(time) || matches!(turn.stage(), Stage::Ended(_)));
-            let is_late_send = !turn.is_served() && !turn.has_call() && is_quoted();
-            fetches_reply
-                || is_for_app
-                || is_late_send
-                    && self.cause(time).is_none_or(|it| self.turns[it].field().is_none())
-        })
     }
 
     pub(super) fn body(&mut self, id: Id, time: Time, text: &str) {
@@ -102,14 +58,9 @@ impl Probe {
     }
 
     pub(super) fn sent(&mut self, id: Id, time: Time, path: &str, bytes: &[u8]) {
-        let quoted = self.newest(&|turn| {
-            turn.field().is_some()
-                && !turn.is_served()
-                && turn.input.as_ref().is_some_and(|it| it.is_sent_in(bytes))
-        });
-        let Some(index) = quoted.or(self.cause(time)) else { return };
+        let Some(index) = self.sender_of(bytes).or(self.cause(time)) else { return };
         let turn = &mut *self.turns[index];
-        join(turn, id, Transport::WebSocket);
+        turn.join(id, Transport::WebSocket);
         let Some(socket) = turn.exchanges.iter_mut().find(|exchange| exchange.id == id) else {
             return;
         };
@@ -125,9 +76,9 @@ impl Probe {
 
     /// Says whether it was only one more token of an answer.
     pub(super) fn chunk(&mut self, id: Id, time: Time, transport: Transport, bytes: &[u8]) -> bool {
-        let Some((index, id)) = self.recipient(id, transport) else { return true };
         let page_was_stalled = self.tab.was_stalled(time);
-        let Some(exchange) = self.turns[index].exchange_mut(id) else { return true };
+        let Some((index, id)) = self.recipient(id, transport) else { return true };
+        let Some(exchange) = self.turns[index].join(id, transport) else { return true };
         let (was_recognised, was_answering) =
             (exchange.decoder.is_recognised(), exchange.has_tokens());
         // An `EventSource` connects again by itself.
@@ -146,45 +97,19 @@ impl Probe {
     }
 
     /// The place of the turn that a chunk is for, and its id for the chunk's exchange.
-    fn recipient(&mut self, id: Id, transport: Transport) -> Option<(usize, Id)> {
-        if transport == Transport::App {
-            let index = self
-                .newest(&|turn| turn.is_called(id) && turn.app.is_none_or(|it| it.end.is_none()))?;
-            join(&mut self.turns[index], FEED, transport);
-            return Some((index, FEED));
-        }
-        let has = |turn: &Turn, test: fn(&Exchange) -> bool| turn.exchange(id).is_some_and(test);
-        let replying = self.newest(&|turn| {
-            has(turn, |it| {
-                it.is_open()
-                    && (it.has_tokens() || it.way == Way::Post && it.purpose > Purpose::Unknown)
-            })
-        });
-        if let Some(index) = replying {
-            return Some((index, id));
-        }
-        // Any other stream may outlive what opened it, and bring the reply to whatever was asked last.
-        let opener = self.newest(&|turn| has(turn, Exchange::is_open));
-        let asking = self.newest(&|turn| {
-            let is_open = !matches!(turn.stage(), Stage::Ended(_)) && !turn.has_tokens();
-            turn.has_asked() && !turn.is_aside && is_open
-        });
-        let is_taken = opener.is_some_and(|it| {
-            has(&self.turns[it], |it| it.way == Way::Post) && self.turns[it].input.is_some()
-        });
-        let index = if is_taken {
-            opener
-        } else {
-            asking.max(opener.filter(|it| !self.turns[*it].is_aside)).or(opener)
-        }?;
-        join(&mut self.turns[index], id, transport);
-        Some((index, id))
+    fn recipient(&self, id: Id, transport: Transport) -> Option<(usize, Id)> {
+        Some(match transport {
+            Transport::App => {
+                (self.newest(&|turn| turn.is_called(id) && !turn.is_closed_by_app())?, FEED)
+            }
+            _ => (self.listener(id)?, id),
+        })
     }
 
     pub(super) fn token(&mut self, turn: Id, time: Time, kind: Kind, text: &[u8]) {
         let page_was_stalled = self.tab.was_stalled(time);
         if let Some((index, id)) = self.recipient(turn, Transport::App)
-            && let Some(feed) = self.turns[index].exchange_mut(id)
+            && let Some(feed) = self.turns[index].join(id, Transport::App)
         {
             feed.receive_token(time, kind, text, page_was_stalled);
         }
@@ -226,12 +151,5 @@ impl Probe {
             exchange.decoder.facts.set_label(Label::Protocol, protocol);
             exchange.read_metrics(metrics);
         }
-    }
-}
-
-/// Has a turn listen to a stream that it did not open.
-fn join(turn: &mut Turn, id: Id, transport: Transport) {
-    if turn.exchange(id).is_none() {
-        turn.add(Exchange::channel(id, transport));
     }
 }

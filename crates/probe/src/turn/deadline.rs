@@ -3,9 +3,9 @@
 use ttft_stream::Kind;
 
 use super::{End, Outcome, Stage, Turn};
-use crate::chat::{Chats, Purpose};
+use crate::chat::Chats;
 use crate::evidence::by_growth::Form;
-use crate::exchange::{Exchange, Way};
+use crate::exchange::{Exchange, Purpose, Way};
 use crate::{MS, SECOND, Time};
 
 /// For the reply to a field that is known to be a chat's, or to a request that holds the message,
@@ -52,8 +52,7 @@ impl Turn {
         }
         let is_likely = self.is_message() || self.has_echo;
         let has_channel = any(&|it| it.way == Way::Channel);
-        let last_end = self.exchanges.iter().filter_map(|it| it.end).map(|(at, _)| at).max();
-        let last_end = last_end.unwrap_or(self.send);
+        let last_end = self.last_end().unwrap_or(self.send);
         let deadline = if chats.is_from_chat_field(self) && (self.has_echo || self.has_call())
             || any(&|it| it.is_open() && it.way == Way::Post && it.purpose > Purpose::Unknown)
         {
@@ -90,7 +89,7 @@ impl Turn {
     }
 
     fn linger(&self, end: End, hidden_at: Option<Time>) -> Time {
-        let may_go_on = self.app.is_none_or(|app| app.end.is_none())
+        let may_go_on = !self.is_closed_by_app()
             && self
                 .clicked
                 .is_none_or(|clicked| end.outcome != Outcome::Left || clicked + SECOND < end.at);

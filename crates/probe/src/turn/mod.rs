@@ -9,7 +9,9 @@
 //! Any click or Enter key begins one, and so does a request with no input before it. Most prove to be no
 //! chat, and go without a sample.
 
+mod conclusion;
 mod deadline;
+mod ending;
 mod measure;
 mod outcome;
 mod sight;
@@ -141,6 +143,10 @@ impl Turn {
     /// Whether the app has started the turn and not ended it.
     pub fn is_held(&self) -> bool {
         self.app.is_some_and(|app| app.end.is_none())
+    }
+
+    pub fn is_closed_by_app(&self) -> bool {
+        self.app.is_some_and(|app| app.end.is_some())
     }
 
     pub fn has_tokens(&self) -> bool {

@@ -96,7 +96,8 @@ impl Turn {
             // What the turn has shown so far must not speak for itself.
             self.reply = None;
             self.reply = found_own.filter(|reply| chats.accepts(self, reply));
-            self.is_doubtful = found.is_some() && self.reply.is_none();
+            let may_be_reply = found.is_some() || reading.has_late_text && chats.has_unseen_replies;
+            self.is_doubtful = may_be_reply && self.reply.is_none();
             self.alert = self.alert.or(reading.alert);
             self.complaint =
                 reading.complaint.filter(|_| chats.has_streamed || self.reply.is_none());

@@ -3,11 +3,10 @@
 use alloc::vec::Vec;
 
 use super::{ErrorKind, Outcome, Stage, Turn};
-use crate::chat::Purpose;
 use crate::evidence::by_growth::Form;
-use crate::exchange::{Exchange, Way};
+use crate::exchange::{Exchange, Purpose, Way};
 use crate::fact::Transport;
-use crate::{MS, SECOND, Time};
+use crate::{Id, MS, SECOND, Time};
 
 const EXCHANGES: usize = 48;
 /// A request that starts this soon after the input, or after such a request ends, is preparation:
@@ -27,6 +26,14 @@ impl Turn {
         self.exchanges.push(exchange);
     }
 
+    /// The turn's share of a stream, which it begins to listen to if it did not open it.
+    pub fn join(&mut self, id: Id, transport: Transport) -> Option<&mut Exchange> {
+        if self.exchange(id).is_none() {
+            self.add(Exchange::channel(id, transport));
+        }
+        self.exchange_mut(id)
+    }
+
     /// Whether an exchange is the chat's own, and not some other request of the page.
     pub fn is_call(&self, exchange: &Exchange) -> bool {
         let least = if exchange.way == Way::Channel {
@@ -43,6 +50,11 @@ impl Turn {
 
     pub fn has_call(&self) -> bool {
         self.exchanges.iter().any(|exchange| self.is_call(exchange))
+    }
+
+    /// Whether something has gone out that holds the message, or that goes to the chat.
+    pub fn has_sent_message(&self) -> bool {
+        self.exchanges.iter().any(|exchange| exchange.purpose > Purpose::Unknown)
     }
 
     /// Whether a request is open that may yet prove to bring the reply.
@@ -100,10 +112,9 @@ impl Turn {
     pub fn steps(&self) -> Vec<&Exchange> {
         let decisive = self.decisive().map(|exchange| exchange.id);
         let is_step = |it: &Exchange| {
-            let is_for_model = it.purpose >= Purpose::AsksModel || it.decoder.is_recognised();
             let is_repeated = |next: &Exchange| next.follows_up && next.route == it.route;
             Some(it.id) == decisive
-                || is_for_model
+                || it.is_for_model()
                 || self.carries_reply(it)
                 || it.has_tokens()
                 || it.way == Way::Post && self.exchanges.iter().any(is_repeated)
@@ -126,9 +137,7 @@ impl Turn {
             Outcome::Error(_) | Outcome::Left => true,
         };
         let is_repeat = |it: &&Exchange| it.route == next.route && it.way == next.way;
-        invites_return
-            && self.app.is_none_or(|app| app.end.is_none())
-            && self.steps().iter().any(is_repeat)
+        invites_return && !self.is_closed_by_app() && self.steps().iter().any(is_repeat)
     }
 
     /// Whether `next` repeats a request that failed before anything showed it to be the chat's.
@@ -149,6 +158,10 @@ impl Turn {
                 None => self.first_paint().is_some() || self.exchanges.iter().any(is_reply),
             },
         }
+    }
+
+    pub fn last_end(&self) -> Option<Time> {
+        self.exchanges.iter().filter_map(|exchange| Some(exchange.end?.0)).max()
     }
 
     /// Until when a request counts as the effect of the input, with nothing else to go by.

@@ -291,6 +291,22 @@ fn they_do_by_the_page_alone_where_that_is_how_replies_come() {
 }
 
 #[test]
+fn text_that_may_have_been_the_reply_keeps_a_turn_from_counting_as_abandoned() {
+    for (has_text, expected) in [(true, &["ok"][..]), (false, &["ok", "abandoned"])] {
+        let mut page = Page::new();
+        page.send("Why tides?");
+        page.stream(None, piece, &WORDS);
+        page.wait(1000);
+        page.send("Show me");
+        page.wait(500);
+        let card = page.block("card");
+        page.show(&card, if has_text { "A chart of tides" } else { "" });
+        page.tell("leave", "");
+        assert_eq!(page.all("outcome"), expected);
+    }
+}
+
+#[test]
 fn a_click_during_a_reply_neither_ends_it_nor_starts_a_turn() {
     let mut page = Page::new();
     page.ask_by_socket();

@@ -1,9 +1,8 @@
 //! Rules that hold in every format, and before one is recognised.
 
 use super::prelude::*;
-use crate::facts::Field;
 use crate::hash::Hash;
-use crate::rule::Rule;
+use crate::rule::{Field, Rule};
 use ttft_sample::{Label, Number};
 
 pub static ENDINGS: &[Rule] = &[

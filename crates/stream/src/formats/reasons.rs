@@ -3,14 +3,7 @@
 //! They share one list, because gateways and agent servers pass on a provider's word as it is.
 
 use crate::hash::Hash;
-use crate::outcome::Finish;
-
-#[derive(Clone, Copy)]
-pub enum Reason {
-    NotYet,
-    Finished(Option<Finish>),
-    Failed,
-}
+use crate::outcome::{Finish, Reason};
 
 /// In lower case, with `_` for `-`. The digits are Gemini's, when it sends its enum as a number.
 /// From 9 on, they mean one thing on Vertex and another in its own API.

@@ -5,7 +5,7 @@ import { serve, tag } from '../browser/support/site.js';
 import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
 import { rank } from './rank';
 
-const EVENTS = 1000;
+const SHORT_TURN = 10;
 const ROUNDS = 11;
 
 /** OpenTelemetry's fetch instrumentation, which keeps its spans in memory. */
@@ -39,14 +39,15 @@ const CASES: [name: string, head: string, field: string][] = [
   ['a stream that only passes chunks on', PASS_THROUGH, 'content'],
   ['ttft, hidden reasoning', tag(), 'reasoning'],
 ];
+const PASSING_ON = CASES.findIndex(([, head]) => head === PASS_THROUGH);
 
-function eventsOf(field: string): string[] {
+function eventsOf(field: string, length: number): string[] {
   const envelope = {
     id: 'chatcmpl-4ef92b12fb9d486f8b98af9b5ecac',
     object: 'chat.completion.chunk',
     created: 1758144596,
   };
-  const tokens = Array.from({ length: EVENTS }, (_, index) => delta({ [field]: ` word${index}` }, envelope));
+  const tokens = Array.from({ length }, (_, index) => delta({ [field]: ` word${index}` }, envelope));
   return [ROLE, ...tokens, say('.'), DONE];
 }
 
@@ -92,39 +93,46 @@ export async function threadTime(session: CDPSession, action: () => Promise<unkn
   return ((await seconds()) - before) * 1000;
 }
 
-/** Microseconds of the main thread's CPU time for each event, over whole turns. The cases take turns. */
-async function timeEach(browser: Browser, isPaced: boolean): Promise<number[][]> {
+/** The main thread's CPU time in milliseconds, for each case and length of turn in each round. They take turns. */
+async function timeEach(browser: Browser, isPaced: boolean, lengths: number[]): Promise<number[][][]> {
   const chats = [];
   for (const [, head, field] of CASES) {
-    const events = eventsOf(field);
-    const chat = await openChat(browser, isPaced ? head : backToBack(events) + head, events);
-    const session = await chat.page.context().newCDPSession(chat.page);
-    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-    chats.push({ ...chat, session });
-  }
-  const times = CASES.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, { session, send }] of chats.entries()) {
-      times[index].push(((await threadTime(session, send)) * 1000) / EVENTS);
+    for (const length of lengths) {
+      const events = eventsOf(field, length);
+      const chat = await openChat(browser, isPaced ? head : backToBack(events) + head, events);
+      const session = await chat.page.context().newCDPSession(chat.page);
+      await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+      chats.push({ ...chat, session, times: [] });
     }
   }
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { session, send, times } of chats) times.push(await threadTime(session, send));
+  }
   for (const chat of chats) await chat.close();
-  return times;
+  return CASES.map(() => chats.splice(0, lengths.length).map((chat) => chat.times));
 }
 
+/** What a turn costs whatever its length is taken from a short one, and the rest is the events'. */
 export async function cost(browser: Browser): Promise<void> {
-  for (const isPaced of [false, true]) {
-    const times = await timeEach(browser, isPaced);
-    const row = (own: number[]) => {
-      const more = own.map((time, round) => Math.round(time - times[0][round]));
-      return {
-        'µs an event': Math.round(rank(own, 50)),
-        'more than no probe': rank(more, 50),
-        quartiles: `${rank(more, 25)} to ${rank(more, 75)}`,
-      };
+  for (const [title, isPaced, events] of [
+    ['Events back to back', false, 5000],
+    ['Events 2 ms apart, over the network', true, 1000],
+  ] as const) {
+    const times = await timeEach(browser, isPaced, [SHORT_TURN, SHORT_TURN + events]);
+    const perEvent = times.map(([short, long]) =>
+      long.map((time, round) => ((time - short[round]) * 1000) / events),
+    );
+    const spread = (own: number[], peer: number[]) => {
+      const more = own.map((time, round) => Math.round(time - peer[round]));
+      return `${rank(more, 50)} (${rank(more, 25)} to ${rank(more, 75)})`;
     };
-    console.log(isPaced ? 'Events 2 ms apart, over the network' : 'Events back to back');
-    console.table(Object.fromEntries(CASES.map(([name], index) => [name, row(times[index])])));
+    const row = (index: number) => ({
+      'µs an event': Math.round(rank(perEvent[index], 50)),
+      'more than passing on': spread(perEvent[index], perEvent[PASSING_ON]),
+      'ms a short turn, more than no probe': spread(times[index][0], times[0][0]),
+    });
+    console.log(title);
+    console.table(Object.fromEntries(CASES.map(([name], index) => [name, row(index)])));
   }
 }
 
@@ -140,7 +148,7 @@ interface TraceEvent {
  * turn has paid what the browser's own first request and layout cost.
  */
 async function longestTask(browser: Browser, script: string): Promise<number> {
-  const chat = await openChat(browser, '', eventsOf('content').toSpliced(200, EVENTS - 200));
+  const chat = await openChat(browser, '', eventsOf('content', 200));
   await chat.send();
   await browser.startTracing(chat.page, {
     categories: ['disabled-by-default-devtools.timeline', 'blink.user_timing'],

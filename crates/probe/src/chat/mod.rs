@@ -31,11 +31,11 @@ impl Chats {
         let is_for_model = turn.app.is_some() || turn.exchanges.iter().any(Exchange::is_for_model);
         let is_expected = is_for_model
             || self.is_from_chat_field(turn)
-            || self.has_seen_reply() && (turn.has_echo && turn.has_asked() || turn.has_call());
+            || self.has_seen_reply() && turn.has_asked() && (turn.has_echo || turn.has_call());
         match (reply.form, carrier) {
             (_, None) if !self.trusts_page_alone => false,
             (Form::Grown, None) => {
-                let is_familiar = self.looks.contains(&reply.place.look);
+                let is_familiar = turn.input.is_some() && self.looks.contains(&reply.place.look);
                 is_for_model || is_familiar || turn.is_message() && turn.has_echo
             }
             (Form::Grown, Some(carrier)) => {
@@ -45,7 +45,8 @@ impl Chats {
             (Form::Familiar, Some(_)) => is_expected,
             (Form::Lone, None) => false,
             (Form::Lone, Some(carrier)) => {
-                (is_for_model || carrier.is_reply_expected) && is_last_word(turn, carrier)
+                (is_for_model || is_expected && carrier.is_reply_expected)
+                    && is_last_word(turn, carrier)
             }
         }
     }
@@ -74,12 +75,15 @@ impl Chats {
         }
         let wants_reply = request.purpose == Purpose::AsksModel || request.is_reply_expected;
         match outcome {
-            Outcome::Ok => request.is_reply_expected,
+            Outcome::Ok => request.is_reply_expected && turn.input.is_some(),
             Outcome::Error(Some(ErrorKind::Empty)) => {
                 request.is_reply_expected && turn.input.is_some()
                     || wants_reply && request.last_chunk.is_none()
             }
-            Outcome::Error(_) => request.has_failed() || wants_reply && request.is_stream(),
+            Outcome::Error(_) => {
+                request.has_failed() && turn.input.is_some()
+                    || wants_reply && (request.has_failed() || request.is_stream())
+            }
             _ => wants_reply && (request.is_open() || request.was_aborted()),
         }
     }

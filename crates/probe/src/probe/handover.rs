@@ -63,7 +63,8 @@ fn is_surely_chat(turn: &Turn) -> bool {
 fn effect(new: &Turn, earlier: &Turn) -> Effect {
     // Such a turn only waits for its paint.
     let has_ended = matches!(earlier.stage(), Stage::Ended(_)) && earlier.has_tokens();
-    let is_chat = earlier.is_message() || earlier.has_reply() || earlier.has_call();
+    let is_chat =
+        earlier.is_message() || earlier.has_reply() || earlier.has_asked() && earlier.has_call();
     let is_under_way = is_chat && earlier.is_under_way(new.send);
     if earlier.send >= new.send || has_ended {
         Effect::None

@@ -128,7 +128,7 @@ impl Turn {
         self.input.as_ref().is_some_and(|input| input.was_emptied)
     }
 
-    /// Whether anything has gone out that a server could answer.
+    /// Whether anything has gone out that a server could answer. With no input, only a request to a model counts.
     pub fn has_asked(&self) -> bool {
         let was_sent_on =
             |exchange: &Exchange| exchange.way != Way::Get && exchange.start.is_some();
@@ -137,7 +137,7 @@ impl Turn {
             || self
                 .exchanges
                 .iter()
-                .any(|it| was_sent_on(it) && (self.input.is_some() || self.is_call(it)))
+                .any(|it| was_sent_on(it) && (self.input.is_some() || it.is_for_model()))
     }
 
     /// Whether the app has started the turn and not ended it.

@@ -275,6 +275,26 @@ fn suggestions_and_regenerate_start_turns() {
 }
 
 #[test]
+fn what_an_app_sends_after_a_reply_does_not_take_the_next() {
+    let mut page = Page::new();
+    page.send("Why tides?");
+    for _ in 0..2 {
+        let job = page.post("/jobs", "Why tides?");
+        page.answer_whole(job, "{}");
+        let id = page.get("/results");
+        page.begin_stream(id);
+        page.wait(500);
+        page.stream(Some(id), piece, &WORDS);
+        page.end(id, "done");
+        let housekeeping = page.post("/jobs", "{}");
+        page.answer_whole(housekeeping, "{}");
+        page.wait(1000);
+        page.click("Regenerate");
+    }
+    assert_eq!(page.all("outcome ttft_ms"), ["ok 510"; 2]);
+}
+
+#[test]
 fn they_do_by_the_page_alone_where_that_is_how_replies_come() {
     let mut page = Page::new();
     page.send("Why tides?");

@@ -28,8 +28,8 @@ pub struct Input {
 
 impl Input {
     pub fn new(handled: Time, field: Option<Id>, column: Option<Span>, text: &str) -> Self {
-        let lines = text.split(|character| character == '\n').map(fold);
-        let first_line = lines.into_iter().find(|line| !line.is_empty()).unwrap_or_default();
+        let first_line =
+            text.split('\n').map(fold).find(|line| !line.is_empty()).unwrap_or_default();
         let opening = head(&first_line, OPENING_BYTES).into();
         Self { handled, field, column, was_emptied: false, words: fold(text), opening }
     }

@@ -8,7 +8,7 @@ use crate::words::head;
 
 pub fn of(path: &str) -> String {
     let mut route = String::new();
-    for (index, segment) in path.split(|character| character == '/').enumerate() {
+    for (index, segment) in path.split('/').enumerate() {
         if index > 0 {
             route.push('/');
         }

@@ -9,7 +9,7 @@ use ttft_stream::text::number;
 use super::{Ending, Fact, Place, Request, Response, Role, Span, Timing, Transport};
 use crate::{Id, Time, time_of};
 
-struct Fields<'a>(Split<'a, fn(char) -> bool>);
+struct Fields<'a>(Split<'a, char>);
 
 impl<'a> Fields<'a> {
     fn text(&mut self) -> &'a str {
@@ -102,7 +102,7 @@ impl<'a> Fields<'a> {
 
 impl<'a> Fact<'a> {
     pub fn parse(line: &'a str, payload: &'a [u8]) -> Option<(Time, Self)> {
-        let mut fields = Fields(line.split(|character| character == '\t'));
+        let mut fields = Fields(line.split('\t'));
         let (name, time) = (fields.text(), fields.time()?);
         if name == "chunk" {
             let (id, transport) = (fields.whole()?, fields.transport()?);

@@ -29,7 +29,7 @@ pub struct Page {
 
 impl Page {
     pub fn change(&mut self, place: Place, text: &str) {
-        for line in text.split(|character| character == '\n') {
+        for line in text.split('\n') {
             if self.coming.len() < 2 * PASSAGES {
                 self.coming.push((place, head(line, LINE_BYTES).into()));
             }

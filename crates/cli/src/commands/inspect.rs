@@ -175,7 +175,7 @@ mod tests {
             (b"\x1f\x8b\x08", "compressed"),
             (b"PK\x03\x04\0", "neither text"),
             (with_headers.as_bytes(), "line 3"),
-            (b"```json\n[{\n\"choices\": [{\"delta\":{}}]\n}]\n```", "line 2"),
+            (b"```json\n[{\n\"choices\": [{\"delta\":{\"content\":\"a\"}}]\n}]\n```", "line 2"),
         ] {
             assert!(inspect(file).unwrap_err().to_string().contains(reason), "{reason}");
         }

@@ -91,7 +91,7 @@ impl Inequality {
 
     /// Whether it is true when things go well. `None` if that cannot be said.
     pub(crate) fn is_good_news(&self) -> Option<bool> {
-        self.measure.higher_is_better().map(|higher| higher == self.sign.is_upwards())
+        self.measure.more_is().is_good_to_be(self.sign.is_upwards())
     }
 
     pub(crate) fn opposite(self) -> Self {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ttft_sample::{Invalid, Number, Unit};
+use ttft_sample::{Invalid, MoreIs, Number, Unit};
 use ttft_stats::{Confidence, Estimate, Percentile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +41,11 @@ impl Measure {
         self.percentile().map(|(_, metric)| metric.unit())
     }
 
-    /// `None` for a count of tokens or the like, which is neither good nor bad.
-    pub(crate) fn higher_is_better(self) -> Option<bool> {
-        match (self.percentile(), self.unit()) {
-            (_, Some(Unit::Count | Unit::Probability)) => None,
-            (Some((_, metric)), _) => Some(metric.higher_is_better()),
-            (None, _) => Some(self == Self::Goodput),
+    pub(crate) fn more_is(self) -> MoreIs {
+        match self {
+            Self::Percentile(_, metric) => metric.more_is(),
+            Self::Goodput => MoreIs::Better,
+            Self::Errors | Self::Abandoned => MoreIs::Worse,
         }
     }
 

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-use ttft_sample::{Invalid, Number, Sample, Unit};
+use ttft_sample::{Attainment, Filter, Invalid, Number, Sample};
 
 use crate::Measure;
 use crate::inequality::{read_fixed, split};
@@ -18,18 +17,20 @@ pub struct Objective {
 }
 
 impl Objective {
-    pub fn at_most(self) -> Option<f64> {
-        (!self.is_least).then_some(self.limit)
+    /// As a site keeps it, for the turns that pass `filters`.
+    pub fn only_for(self, filters: Vec<Filter>) -> ttft_sample::Objective {
+        let at_most = (!self.is_least).then_some(self.limit);
+        let at_least = self.is_least.then_some(self.limit);
+        ttft_sample::Objective { metric: self.metric, at_most, at_least, filters }
     }
 
-    pub fn at_least(self) -> Option<f64> {
-        self.is_least.then_some(self.limit)
-    }
-
-    /// `None` if the sample lacks the metric.
-    pub fn is_met_by(self, sample: &Sample) -> Option<bool> {
-        let value = sample[self.metric]?;
-        Some(if self.is_least { value >= self.limit } else { value <= self.limit })
+    pub fn attained_by(self, sample: &Sample) -> Attainment {
+        match sample[self.metric] {
+            None => Attainment::LacksAMetric,
+            Some(value) if self.is_least && value < self.limit => Attainment::PastALimit,
+            Some(value) if !self.is_least && value > self.limit => Attainment::PastALimit,
+            Some(_) => Attainment::Met,
+        }
     }
 }
 
@@ -46,8 +47,7 @@ impl FromStr for Objective {
         })?;
         let limit = read_fixed(metric, Some(metric.unit()), &limit)?;
         let objective = Self { metric, limit, is_least: sign.is_upwards() };
-        let has_good_side = matches!(metric.unit(), Unit::Milliseconds | Unit::PerSecond);
-        if has_good_side && objective.is_least != metric.higher_is_better() {
+        if metric.more_is().is_good_to_be(objective.is_least) == Some(false) {
             let meant = Self { is_least: !objective.is_least, ..objective };
             return Err(Invalid(format!("{objective} is met when things go badly; try {meant}")));
         }
@@ -58,15 +58,5 @@ impl FromStr for Objective {
 impl fmt::Display for Objective {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} {}", self.metric, if self.is_least { ">=" } else { "<=" }, self.limit)
-    }
-}
-
-/// As the API gives a site's objectives.
-impl Serialize for Objective {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry("metric", self.metric.name())?;
-        map.serialize_entry(if self.is_least { "at_least" } else { "at_most" }, &self.limit)?;
-        map.end()
     }
 }

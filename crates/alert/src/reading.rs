@@ -1,42 +1,10 @@
 //! What a rule says of one group at one moment.
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use ttft_api::{Reading, Standing};
 
 use crate::inequality::{Inequality, Limit};
 use crate::measure::turns;
 use crate::{Condition, Rule, Turns, usual};
-
-/// The worst first.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Standing {
-    /// The whole interval is past the limit.
-    Breached,
-    /// The value is past the limit, but by no more than chance could make it.
-    Borderline,
-    Within,
-    #[default]
-    TooFew,
-}
-
-/// Times are in milliseconds, and shares from 0 to 1.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-pub struct Reading {
-    pub standing: Standing,
-    /// All this in a sentence.
-    pub summary: String,
-    /// The turns that the value rests on.
-    pub count: u64,
-    pub value: Option<f64>,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-    pub limit: Option<f64>,
-    /// For this time of the week, if the rule asks.
-    pub usual: Option<f64>,
-}
 
 impl Rule {
     /// `before` has an entry for each of [`Self::periods_before`].

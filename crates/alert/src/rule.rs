@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
-use serde::{Deserialize, Serialize};
+use ttft_api::RuleText;
 use ttft_sample::{Dimension, Filter, Invalid, plain_name};
-use utoipa::{IntoParams, ToSchema};
 
 use crate::inequality::{Inequality, Limit};
 use crate::{Condition, usual};
@@ -16,24 +15,6 @@ const DAY: SignedDuration = SignedDuration::from_hours(24);
 const FILTERS: usize = 5;
 
 pub type Period = Range<Timestamp>;
-
-/// A rule as it is typed, shown and stored.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct RuleText {
-    /// Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual` or `silence`.
-    pub when: String,
-    /// Filters such as `model:gpt-4o`.
-    #[serde(default, rename = "where")]
-    #[param(required = false)]
-    pub filters: Vec<String>,
-    /// A dimension whose values are watched one by one.
-    pub by: Option<String>,
-    /// How far back each check looks, from `1m` to `24h`; `15m` by default.
-    pub window: Option<String>,
-    /// The fewest turns that are judged; 30 by default.
-    pub min_count: Option<u64>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {

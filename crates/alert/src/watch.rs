@@ -3,9 +3,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use crate::Standing;
+use ttft_api::{Reason, Standing};
 
 const CALM_FOR: SignedDuration = SignedDuration::from_mins(10);
 /// Longer than a night, when a small country has nothing to judge.
@@ -16,16 +14,6 @@ const UNJUDGED_FOR: SignedDuration = SignedDuration::from_hours(24);
 pub struct Watch {
     last_past_limit: Timestamp,
     calm_since: Option<Timestamp>,
-}
-
-/// Why an alert ended. Only `recovered` says that things are well.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Recovered,
-    TooFew,
-    RuleChanged,
-    RuleRemoved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

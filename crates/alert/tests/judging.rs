@@ -1,8 +1,9 @@
 use jiff::{Timestamp, ToSpan};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use ttft_alert::Standing::{Borderline, Breached, TooFew, Within};
-use ttft_alert::{Outcome, Reason, Rule, RuleText, Standing, Step, Target, Turns};
+use ttft_alert::{Outcome, Rule, Step, Target, Turns};
+use ttft_api::Standing::{Borderline, Breached, TooFew, Within};
+use ttft_api::{Reason, RuleText, Standing};
 use ttft_stats::Estimate;
 
 fn rule(when: &str) -> Rule {

@@ -1,4 +1,5 @@
-use ttft_alert::{Condition, Objective, Rule, RuleText, Target};
+use ttft_alert::{Condition, Objective, Rule, Target};
+use ttft_api::RuleText;
 
 #[test]
 fn a_condition_is_read_as_people_type_it_and_reads_back_the_same() {

@@ -2,14 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
-use reqwest::{Method, RequestBuilder, Response, StatusCode};
-use serde_json::Value;
-use ttft_outgoing::{client_builder, is_loopback, root_cause};
+use anyhow::{Context, Result};
 use url::Url;
-
-use crate::Usage;
-use crate::local::LocalCollector;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Collector")]
@@ -23,20 +17,6 @@ pub struct Connection {
     /// Picks one of several local collectors by its data directory
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
-}
-
-/// Takes a bare `host:port` as plain HTTP only if the host is this machine, since a token goes there.
-pub fn read_url(typed: &str) -> Result<Url, String> {
-    let typed = typed.trim();
-    let with_scheme = |scheme| Url::parse(&format!("{scheme}://{typed}"));
-    let url = match with_scheme("http") {
-        _ if typed.contains("://") => Url::parse(typed),
-        Ok(url) if is_loopback(&url) => Ok(url),
-        _ => with_scheme("https"),
-    };
-    url.ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| "give an http or https URL".into())
 }
 
 impl Connection {
@@ -79,6 +59,32 @@ fn only_local(data_dir: Option<PathBuf>) -> Result<LocalCollector> {
     running.pop().context("no collector of yours is running here; start one with `ttft serve`, or pass --url and --token")
 }
 
+pub struct Answer<T> {
+    read: T,
+    /// As it came, so that `--format json` also prints what a later collector has added.
+    pub json: Value,
+}
+
+impl<T> Deref for Answer<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.read
+    }
+}
+
+pub trait WithParams {
+    /// Unlike `query`, it repeats a name for each item of a list.
+    fn params(self, params: &impl Serialize) -> Self;
+}
+
+impl WithParams for RequestBuilder {
+    fn params(self, params: &impl Serialize) -> Self {
+        let query = serde_html_form::to_string(params).expect("parameters are flat");
+        self.query(&Vec::from_iter(url::form_urlencoded::parse(query.as_bytes())))
+    }
+}
+
 pub struct Client {
     http: reqwest::Client,
     pub url: Url,
@@ -109,19 +115,17 @@ impl Client {
         if status.is_success() {
             return Ok(response);
         }
-        match response.json::<Value>().await.unwrap_or_default()["detail"].as_str() {
-            Some(detail) if status == StatusCode::BAD_REQUEST => bail!(Usage(detail.into())),
-            Some(detail) => bail!("{detail}"),
-            None => bail!("{} answered {status}; is it a ttft collector?", self.url),
+        match response.json::<ProblemDocument>().await {
+            Ok(problem) if status == StatusCode::BAD_REQUEST => bail!(Usage(problem.detail)),
+            Ok(problem) => bail!(problem.detail),
+            Err(_) => bail!("{} answered {status}; is it a ttft collector?", self.url),
         }
     }
 
-    pub async fn json(&self, request: RequestBuilder) -> Result<Value> {
-        self.send(request)
-            .await?
-            .json()
-            .await
-            .with_context(|| format!("the answer from {} is not a collector's", self.url))
+    pub async fn ask<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<Answer<T>> {
+        let unexpected = || format!("the answer from {} is not one that this ttft knows", self.url);
+        let json: Value = self.send(request).await?.json().await.with_context(unexpected)?;
+        Ok(Answer { read: T::deserialize(&json).with_context(unexpected)?, json })
     }
 
     /// The named site, or else the only one.
@@ -129,10 +133,8 @@ impl Client {
         if let Some(name) = named {
             return Ok(name);
         }
-        let sites = self.json(self.get(&["sites"])).await?;
-        let names: Vec<_> = crate::output::items(&sites["sites"])
-            .filter_map(|site| site["name"].as_str())
-            .collect();
+        let all: Answer<Sites> = self.ask(self.get(&["sites"])).await?;
+        let names = Vec::from_iter(all.sites.iter().map(|one| one.site.name.as_str()));
         match names[..] {
             [only] => Ok(only.to_owned()),
             [] => bail!("there is no site yet; add one with `ttft site add NAME`"),

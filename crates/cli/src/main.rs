@@ -3,18 +3,22 @@
 mod client;
 mod commands;
 mod demo;
-mod destinations;
 mod examples;
 mod local;
+mod open_files;
 mod output;
+mod role;
 mod service;
-mod storage;
+mod urls;
+mod usage;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing_subscriber::EnvFilter;
+
+use crate::usage::Usage;
 
 /// Real-user monitoring for LLM chat: how long people wait for the first painted token, and where.
 #[derive(Parser)]
@@ -32,18 +36,6 @@ struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
-
-/// A mistake in what was asked, as opposed to a failure in doing it.
-#[derive(Debug)]
-struct Usage(String);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 /// Gives each flag its variable: `--data-dir` is `TTFT_DATA_DIR`.
 fn with_variables(command: clap::Command) -> clap::Command {
@@ -69,7 +61,7 @@ async fn main() -> ExitCode {
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
     log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
 
-    match cli.command.run().await {
+    match cli.command.run(Cli::command).await {
         Ok(code) => code,
         // The reader, such as `head`, has all it wants.
         Err(error)

@@ -22,19 +22,26 @@ pub struct Output {
     pub format: Format,
 }
 
+/// One row of a [`Table`], from values of any types.
+macro_rules! cells {
+    ($($value:expr),+ $(,)?) => { [$(serde_json::json!($value)),+] };
+}
+pub(crate) use cells;
+
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<Value>>,
 }
 
 impl Table {
-    /// A row for each object, and a column for each of `keys`.
-    pub fn of<'a>(objects: impl IntoIterator<Item = &'a Value>, keys: &[&str]) -> Self {
-        let rows = objects
-            .into_iter()
-            .map(|object| keys.iter().map(|key| object[key].clone()).collect())
-            .collect();
-        Self { header: keys.iter().map(ToString::to_string).collect(), rows }
+    pub fn new<const N: usize>(
+        header: [&str; N],
+        rows: impl IntoIterator<Item = [Value; N]>,
+    ) -> Self {
+        Self {
+            header: header.map(String::from).into(),
+            rows: rows.into_iter().map(Vec::from).collect(),
+        }
     }
 
     pub fn for_terminal(&self) -> String {
@@ -60,9 +67,9 @@ impl Table {
     }
 
     /// With a last column that says whether the answer is of a simulated site.
-    pub fn marked(mut self, answer: &Value) -> Self {
+    pub fn marked(mut self, simulated: bool) -> Self {
         self.header.push("simulated".into());
-        self.rows.iter_mut().for_each(|row| row.push(answer["simulated"].clone()));
+        self.rows.iter_mut().for_each(|row| row.push(simulated.into()));
         self
     }
 
@@ -98,10 +105,6 @@ impl Output {
     }
 }
 
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 pub fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
@@ -111,17 +114,19 @@ pub fn text(value: &Value) -> String {
     }
 }
 
-/// Such as `ttft_ms of shop (simulated)`.
-pub fn title(site: &str, answer: &Value) -> String {
-    format!("{} of {}", text(&answer["metric"]), site_name(site, answer))
+/// Adds the fields of one JSON object to another.
+pub fn merge(object: &mut Value, more: Value) {
+    if let (Some(object), Value::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
 }
 
-pub fn site_name(site: &str, answer: &Value) -> String {
-    format!("{site}{}", if answer["simulated"] == true { " (simulated)" } else { "" })
+pub fn site_title(site: &str, simulated: bool) -> String {
+    format!("{site}{}", if simulated { " (simulated)" } else { "" })
 }
 
-pub fn percent(share: &Value) -> Value {
-    share.as_f64().map(|share| format!("{:.1}%", 100.0 * share)).into()
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
 }
 
 /// Text from samples must not move the cursor or turn the line around.
@@ -143,21 +148,17 @@ pub fn byte_progress(total: Option<u64>) -> ProgressBar {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
     fn figures_line_up_on_the_right_and_names_on_the_left() {
-        let rows =
-            [json!({"name": "1.4", "good": "100.0%"}), json!({"name": "1.15", "good": "0.0%"})];
-        let table = Table::of(&rows, &["name", "good"]);
+        let table = Table::new(["name", "good"], [cells!["1.4", "100.0%"], cells!["1.15", "0.0%"]]);
         assert_eq!(table.for_terminal(), "name    good\n1.4   100.0%\n1.15    0.0%");
     }
 
     #[test]
     fn every_row_of_a_simulated_site_says_so() {
-        let table = Table::of(&[json!({"n": 1})], &["n"]).marked(&json!({"simulated": true}));
+        let table = Table::new(["n"], [cells![1]]).marked(true);
         assert_eq!(table.for_spreadsheet().unwrap(), b"n,simulated\n1,true\n");
     }
 }

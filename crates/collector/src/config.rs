@@ -1,7 +1,6 @@
-use axum::http::HeaderName;
-use ttft_store::Role;
-
-use crate::{AlertConfig, LocationConfig};
+use crate::access::AuthProxy;
+use crate::alerts::AlertConfig;
+use crate::location::LocationConfig;
 
 #[derive(Default)]
 pub struct Config {
@@ -14,12 +13,4 @@ pub struct Config {
     pub public_url: Option<String>,
     /// Beacons a second from one address; 0 for no limit.
     pub rate_limit: u32,
-}
-
-/// A proxy that signs people in, and proves itself with a secret.
-pub struct AuthProxy {
-    /// Holds the signed-in person's name.
-    pub user_header: HeaderName,
-    pub secret: String,
-    pub role: Role,
 }

@@ -1,4 +1,4 @@
-//! The files that browsers load, and links into them. None holds data, so none needs a token.
+//! The files that browsers load. None holds data, so none needs a token.
 
 use std::sync::Arc;
 
@@ -8,9 +8,8 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::routing::{MethodRouter, get};
 use tower_http::set_header::SetResponseHeaderLayer;
 use ttft_assets::{Asset, DASHBOARD, PROBE};
-use ttft_store::{Selection, Site};
 
-use crate::App;
+use crate::app::App;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -46,19 +45,6 @@ pub fn dashboard() -> Router<Arc<App>> {
         REFERRER_POLICY,
         HeaderValue::from_static("no-referrer"),
     ))
-}
-
-/// `view` holds the dashboard's parameters, less the site, the filters and the bounds of `shown`.
-pub fn link(site: &Site, shown: &Selection, view: &[(&str, &str)]) -> String {
-    let mut query = url::form_urlencoded::Serializer::new(String::new());
-    query.append_pair("site", &site.name).extend_pairs(view);
-    query.extend_pairs(shown.filters.iter().map(|filter| ("where", filter.to_string())));
-    query.extend_pairs(
-        [("from", shown.from), ("to", shown.to)]
-            .into_iter()
-            .filter_map(|(name, at)| Some((name, at?.to_string()))),
-    );
-    format!("/?{}", query.finish())
 }
 
 fn serve(asset: &'static Asset, cache_control: &'static str) -> MethodRouter<Arc<App>> {

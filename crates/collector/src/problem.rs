@@ -4,25 +4,22 @@ use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use ttft_api::ProblemDocument;
+use ttft_question::Unanswered;
 use ttft_sample::Invalid;
-use utoipa::ToSchema;
 
 const RETRY_AFTER_SECONDS: u32 = 2;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug)]
 pub struct Problem {
-    r#type: &'static str,
-    title: &'static str,
-    status: u16,
+    status: StatusCode,
     /// The cause, and where possible the fix.
     pub detail: String,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, detail: impl ToString) -> Self {
-        let title = status.canonical_reason().unwrap_or_default();
-        Self { r#type: "about:blank", title, status: status.as_u16(), detail: detail.to_string() }
+        Self { status, detail: detail.to_string() }
     }
 
     pub fn bad_request(detail: impl ToString) -> Self {
@@ -44,9 +41,16 @@ impl Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let Self { status, detail } = self;
+        let title = status.canonical_reason().unwrap_or_default().into();
+        let document = ProblemDocument {
+            r#type: "about:blank".into(),
+            title,
+            status: status.as_u16(),
+            detail,
+        };
         let mut response =
-            (status, [(CONTENT_TYPE, "application/problem+json")], Json(self)).into_response();
+            (status, [(CONTENT_TYPE, "application/problem+json")], Json(document)).into_response();
         response.headers_mut().extend(match status {
             StatusCode::UNAUTHORIZED => {
                 Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
@@ -67,23 +71,40 @@ impl From<Invalid> for Problem {
 }
 
 /// What the database said can name its hosts and tables, so it goes to the log and not to the caller.
-impl From<ttft_store::Error> for Problem {
-    fn from(error: ttft_store::Error) -> Self {
+impl From<Unanswered> for Problem {
+    fn from(error: Unanswered) -> Self {
         match error {
-            ttft_store::Error::Unavailable(cause) => {
+            Unanswered::Unavailable(cause) => {
                 // The writer reports an outage once; this would repeat it for every request.
-                tracing::debug!("the database is unavailable: {cause}");
+                tracing::debug!("{cause}");
                 Self::unavailable("the database is unavailable; try again shortly")
             }
-            ttft_store::Error::Busy => Self::unavailable(error),
-            ttft_store::Error::TooLarge(_) => Self::bad_request(error),
-            _ => {
-                tracing::error!("a request failed: {error}");
+            Unanswered::TooLarge(advice) => Self::bad_request(advice),
+            Unanswered::Failed(cause) => {
+                tracing::error!("a request failed: {cause}");
                 Self::new(
                     StatusCode::INTERNAL_SERVER_ERROR,
                     "the database refused a query; the collector's log has the cause",
                 )
             }
+        }
+    }
+}
+
+impl From<ttft_store::Error> for Problem {
+    fn from(error: ttft_store::Error) -> Self {
+        match error {
+            ttft_store::Error::Busy => Self::unavailable(error),
+            _ => Unanswered::from(error).into(),
+        }
+    }
+}
+
+impl From<ttft_analysis::Error> for Problem {
+    fn from(error: ttft_analysis::Error) -> Self {
+        match error {
+            ttft_analysis::Error::Invalid(invalid) => invalid.into(),
+            ttft_analysis::Error::Unanswered(unanswered) => unanswered.into(),
         }
     }
 }

@@ -8,34 +8,32 @@ use axum::http::header::{
 };
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::routing::{get, options};
-use axum::{Json, Router, middleware};
+use axum::{Json, Router};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
+use ttft_api::ProblemDocument;
+use ttft_sample::Dimension;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
-use utoipa_axum::router::OpenApiRouter;
 
+use crate::app::{App, Routes};
 use crate::problem::Problem;
-use crate::{App, access, api, ingest, pages};
-
-pub type Routes = OpenApiRouter<Arc<App>>;
+use crate::{api, pages};
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "ttft", description = "Real-user monitoring for LLM chat. Errors are RFC 9457 problem documents."),
     security(("token" = [])),
-    components(schemas(Problem))
+    components(schemas(ProblemDocument, Dimension))
 )]
 struct Api;
 
 pub fn all(app: Arc<App>) -> Router {
-    let guarded = api::guarded()
-        .route_layer(middleware::from_fn_with_state(app.clone(), access::authenticate));
     let routes = Routes::with_openapi(Api::openapi())
         .merge(browser_routes())
-        .merge(api::open())
-        .merge(guarded);
+        .merge(api::health::routes())
+        .merge(api::guarded(app.clone()));
     let (router, mut document) = routes.split_for_parts();
     let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build());
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
@@ -64,7 +62,7 @@ fn browser_routes() -> Routes {
         HeaderValue::from_static("*"),
     );
     // The layer answers preflights, but sees only the methods that have a route.
-    ingest::routes()
+    api::beacons::routes()
         .route("/v1/samples", options(()))
         .merge(pages::probe().into())
         .route_layer((any_origin, cors))

@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::{App, alerts};
+use crate::alerts::{check_next, send_next};
+use crate::app::App;
 
 const SECOND: Duration = Duration::from_secs(1);
 /// The longest that a quiet site's samples stay out of a block. Reports see them meanwhile.
@@ -17,7 +18,7 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     let tasks = Tasks { tracker: TaskTracker::new(), app, stopping };
     // An outage is the writer's to report; ingest goes on with the sites it knows.
     tasks.every(SECOND, |app| async move { drop(app.intake.sites.reload(&app.store).await) });
-    tasks.every(SECOND, |app| async move { save_drops(&app).await });
+    tasks.every(SECOND, |app| async move { app.intake.save_drops().await });
     tasks.every(2 * SECOND, |app| async move {
         let _ = tokio::task::spawn_blocking(move || app.locator.reload_changed_files()).await;
     });
@@ -35,18 +36,14 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
             tracing::warn!("old samples could not be removed; trying again in an hour: {error}");
         }
     });
-    if !app.alerts.by_hand {
+    if !app.alerter.config.by_hand {
         tasks.every(SECOND, |app| async move {
-            while alerts::check_next(&app, Timestamp::now).await {}
+            while check_next(&app.alerter, Timestamp::now).await {}
         });
-        (0..app.alerts.destinations.len()).for_each(|index| tasks.keep_sending(index));
+        (0..app.alerter.config.destinations.len()).for_each(|index| tasks.keep_sending(index));
     }
     tasks.tracker.close();
     tasks.tracker
-}
-
-pub async fn save_drops(app: &App) {
-    app.intake.drops.save(&app.store).await;
 }
 
 struct Tasks<'a> {
@@ -60,10 +57,10 @@ impl Tasks<'_> {
     fn keep_sending(&self, index: usize) {
         let (app, stopping) = (self.app.clone(), self.stopping.clone());
         self.tracker.spawn(async move {
-            let destination = &app.alerts.destinations[index];
+            let destination = &app.alerter.config.destinations[index];
             // An attempt is not cancelled: its notice might have arrived, and would be sent again.
             while !stopping.is_cancelled() {
-                if !alerts::send_next(&app, destination, Timestamp::now).await {
+                if !send_next(&app.alerter, destination, Timestamp::now).await {
                     stopping.run_until_cancelled(tokio::time::sleep(SECOND)).await;
                 }
             }

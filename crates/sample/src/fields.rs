@@ -37,6 +37,14 @@ pub enum Unit {
     Probability,
 }
 
+/// What it means for the user when a number is higher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoreIs {
+    Better,
+    Worse,
+    Neither,
+}
+
 /// What a label may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Text {
@@ -55,45 +63,46 @@ pub enum Source {
     Collector,
 }
 
+use MoreIs::{Better, Neither, Worse};
 use Source::{Collector, Probe};
 use Text::{Code, Free, Id, OneOf};
 use Unit::{Count, Milliseconds, PerSecond, Probability};
 
 fields! {
-    /// A numeric field.
-    Number: Unit {
-        TtftMs "ttft_ms" Milliseconds,
-        FirstByteMs "first_byte_ms" Milliseconds,
-        FirstTokenMs "first_token_ms" Milliseconds,
-        FirstAnswerMs "first_answer_ms" Milliseconds,
-        AnswerMs "answer_ms" Milliseconds,
-        FeedbackMs "feedback_ms" Milliseconds,
-        E2eMs "e2e_ms" Milliseconds,
-        AppMs "app_ms" Milliseconds,
-        DnsMs "dns_ms" Milliseconds,
-        ConnectMs "connect_ms" Milliseconds,
-        TlsMs "tls_ms" Milliseconds,
-        SetupMs "setup_ms" Milliseconds,
-        WaitMs "wait_ms" Milliseconds,
-        RenderMs "render_ms" Milliseconds,
-        QueueMs "queue_ms" Milliseconds,
-        RetrievalMs "retrieval_ms" Milliseconds,
-        TokenizeMs "tokenize_ms" Milliseconds,
-        PrefillMs "prefill_ms" Milliseconds,
-        TransitMs "transit_ms" Milliseconds,
-        ItlMs "itl_ms" Milliseconds,
-        StallMs "stall_ms" Milliseconds,
-        TpotMs "tpot_ms" Milliseconds,
-        TokensPerS "tokens_per_s" PerSecond,
-        InputTokens "input_tokens" Count,
-        CachedTokens "cached_tokens" Count,
-        OutputTokens "output_tokens" Count,
-        ReasoningTokens "reasoning_tokens" Count,
-        PromptBytes "prompt_bytes" Count,
-        Turn "turn" Count,
-        Steps "steps" Count,
-        Inflight "inflight" Count,
-        SampleRate "sample_rate" Probability,
+    /// A numeric field, with its unit and what more of it means.
+    Number: (Unit, MoreIs) {
+        TtftMs "ttft_ms" (Milliseconds, Worse),
+        FirstByteMs "first_byte_ms" (Milliseconds, Worse),
+        FirstTokenMs "first_token_ms" (Milliseconds, Worse),
+        FirstAnswerMs "first_answer_ms" (Milliseconds, Worse),
+        AnswerMs "answer_ms" (Milliseconds, Worse),
+        FeedbackMs "feedback_ms" (Milliseconds, Worse),
+        E2eMs "e2e_ms" (Milliseconds, Worse),
+        AppMs "app_ms" (Milliseconds, Worse),
+        DnsMs "dns_ms" (Milliseconds, Worse),
+        ConnectMs "connect_ms" (Milliseconds, Worse),
+        TlsMs "tls_ms" (Milliseconds, Worse),
+        SetupMs "setup_ms" (Milliseconds, Worse),
+        WaitMs "wait_ms" (Milliseconds, Worse),
+        RenderMs "render_ms" (Milliseconds, Worse),
+        QueueMs "queue_ms" (Milliseconds, Worse),
+        RetrievalMs "retrieval_ms" (Milliseconds, Worse),
+        TokenizeMs "tokenize_ms" (Milliseconds, Worse),
+        PrefillMs "prefill_ms" (Milliseconds, Worse),
+        TransitMs "transit_ms" (Milliseconds, Worse),
+        ItlMs "itl_ms" (Milliseconds, Worse),
+        StallMs "stall_ms" (Milliseconds, Worse),
+        TpotMs "tpot_ms" (Milliseconds, Worse),
+        TokensPerS "tokens_per_s" (PerSecond, Better),
+        InputTokens "input_tokens" (Count, Neither),
+        CachedTokens "cached_tokens" (Count, Neither),
+        OutputTokens "output_tokens" (Count, Neither),
+        ReasoningTokens "reasoning_tokens" (Count, Neither),
+        PromptBytes "prompt_bytes" (Count, Neither),
+        Turn "turn" (Count, Neither),
+        Steps "steps" (Count, Neither),
+        Inflight "inflight" (Count, Neither),
+        SampleRate "sample_rate" (Probability, Neither),
     }
 }
 
@@ -152,7 +161,11 @@ impl Number {
     ];
 
     pub const fn unit(self) -> Unit {
-        self.properties()
+        self.properties().0
+    }
+
+    pub const fn more_is(self) -> MoreIs {
+        self.properties().1
     }
 }
 

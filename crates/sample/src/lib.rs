@@ -1,4 +1,4 @@
-//! The sample: its fields, their limits and its wire form.
+//! The sample: its fields, their limits, its wire form, and the classes of turn.
 #![cfg_attr(not(feature = "record"), no_std)]
 
 mod fields;
@@ -6,6 +6,6 @@ pub mod limits;
 #[cfg(feature = "record")]
 mod record;
 
-pub use fields::{Flag, Label, Number, Source, Text, Unit};
+pub use fields::{Flag, Label, MoreIs, Number, Source, Text, Unit};
 #[cfg(feature = "record")]
 pub use record::*;

@@ -15,7 +15,7 @@ pub struct Distribution {
     /// Rounded values that came with their counts, which may be too large for `buckets`. By their bits.
     counted: BTreeMap<u64, u64>,
     /// For buckets that were gone over again, the count of each value by its bits.
-    pinned: BTreeMap<Bucket, BTreeMap<u64, u64>>,
+    refined: BTreeMap<Bucket, BTreeMap<u64, u64>>,
 }
 
 impl Distribution {
@@ -130,7 +130,7 @@ impl Distribution {
 
         let mut finest = Vec::with_capacity(steps.len());
         for same in steps.chunk_by(|a, b| a.low == b.low) {
-            match self.pinned.get(&Bucket::of(same[0].low)) {
+            match self.refined.get(&Bucket::of(same[0].low)) {
                 Some(values) => finest.extend(values.iter().map(exactly)),
                 None => {
                     finest.push(Step { count: same.iter().map(|it| it.count).sum(), ..same[0] })
@@ -180,17 +180,17 @@ impl Distribution {
     }
 
     /// The buckets that keep these percentiles from being exact. Every value in them must then be
-    /// given to [`Self::pin`], which takes far less memory than keeping all values.
-    pub fn start_pinning(&mut self, percentiles: &[Percentile]) -> Vec<Bucket> {
+    /// given to [`Self::refine`], which takes far less memory than keeping all values.
+    pub fn start_refining(&mut self, percentiles: &[Percentile]) -> Vec<Bucket> {
         let steps = self.steps_at(percentiles).into_iter().flatten().flatten();
         let buckets = steps.filter(|step| step.low < step.high).map(|step| Bucket::of(step.low));
-        self.pinned = buckets.map(|bucket| (bucket, BTreeMap::new())).collect();
-        self.pinned.keys().copied().collect()
+        self.refined = buckets.map(|bucket| (bucket, BTreeMap::new())).collect();
+        self.refined.keys().copied().collect()
     }
 
     /// A value in a bucket that was not asked for is ignored.
-    pub fn pin(&mut self, value: f64, count: u64) {
-        if let Some(values) = self.pinned.get_mut(&Bucket::of(value)) {
+    pub fn refine(&mut self, value: f64, count: u64) {
+        if let Some(values) = self.refined.get_mut(&Bucket::of(value)) {
             *values.entry(value.to_bits()).or_default() += count;
         }
     }

@@ -1,6 +1,8 @@
 //! Confidence intervals that assume nothing about the shape of a distribution.
 
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use utoipa::ToSchema;
 
 use crate::Percentile;
 
@@ -10,8 +12,8 @@ const RANK_MARGIN: f64 = 0.05;
 /// Counts further than this from the mean have no chance worth adding, at the variances summed.
 const SUMMED_REACH: u64 = 80;
 
-/// A value with its interval. What the data cannot support is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// A value with its 95% interval. What the number of samples cannot support is null.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Estimate {
     pub value: Option<f64>,
     pub low: Option<f64>,

@@ -2,6 +2,7 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use statrs::distribution::{ContinuousCDF, LogNormal};
+use ttft_sample::MoreIs;
 use ttft_stats::{
     Change, Comparison, Distribution, FOLDS, Part, Percentile, Rates, Share, Verdict, compare,
 };
@@ -74,7 +75,7 @@ fn trials(a: World, b: World, count: usize) -> Vec<Comparison> {
     let mut rng = SmallRng::seed_from_u64(7);
     let trial = |_| {
         let (a, b) = (a.draw(&mut rng), b.draw(&mut rng));
-        compare(&parts(&a, 1.0), &parts(&b, 1.0), &Percentile::DEFAULTS, false)
+        compare(&parts(&a, 1.0), &parts(&b, 1.0), &Percentile::DEFAULTS, MoreIs::Worse)
     };
     (0..count).map(trial).collect()
 }
@@ -151,7 +152,8 @@ fn scaling_all_weights_changes_nothing() {
     let mut rng = SmallRng::seed_from_u64(1);
     let (a, b) = (CHATTY.draw(&mut rng), CHATTY.draw(&mut rng));
     let [plain, scaled] = [1.0, 1e-5].map(|weight| {
-        let comparison = compare(&parts(&a, weight), &parts(&b, 1.0), &Percentile::DEFAULTS, false);
+        let comparison =
+            compare(&parts(&a, weight), &parts(&b, 1.0), &Percentile::DEFAULTS, MoreIs::Worse);
         Vec::from_iter(comparison.percentiles.iter().map(|difference| difference.estimate))
     });
     assert_eq!(plain, scaled);

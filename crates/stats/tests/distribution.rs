@@ -55,8 +55,8 @@ proptest! {
         prop_assert!(rough.low <= low && rough.high >= high, "bounds are rounded outwards");
         prop_assert_eq!((rough.low.is_some(), rough.high.is_some()), (low.is_some(), high.is_some()));
 
-        distribution.start_pinning(&wanted);
-        sorted.iter().for_each(|&value| distribution.pin(value, 1));
+        distribution.start_refining(&wanted);
+        sorted.iter().for_each(|&value| distribution.refine(value, 1));
         let exact = distribution.estimates(&wanted)[0];
         prop_assert_eq!((exact.value, exact.low, exact.high), (value, low, high));
     }

@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
-use bytes::BufMut;
 use sqlx::Row;
 use sqlx::postgres::PgRow;
 use sqlx::types::{Json, Uuid};
+use ttft_question::SiteId;
 use ttft_sample::{Field, Sample, SampleId, Unit};
 
-use crate::SiteId;
 use crate::write::Encoded;
 
 /// Postgres counts from the year 2000.

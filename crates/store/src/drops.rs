@@ -1,10 +1,10 @@
 //! Daily counts of what was not stored, by site and reason.
 
-use jiff::Timestamp;
-use serde::Serialize;
-use utoipa::ToSchema;
+use ttft_api::DropTotal;
+use ttft_question::SiteId;
 
-use crate::{Error, SiteId, Store};
+use crate::json_rows::read_all;
+use crate::{Error, Store};
 
 pub(crate) const DAYS_KEPT: i32 = 30;
 
@@ -14,17 +14,6 @@ pub struct DropCount {
     pub reason: &'static str,
     pub count: i64,
     pub last_detail: String,
-}
-
-#[derive(Debug, Serialize, ToSchema, sqlx::FromRow)]
-pub struct DropTotal {
-    pub reason: String,
-    /// Samples, or requests where the samples in them could not be counted.
-    pub count: i64,
-    pub last_detail: String,
-    #[schema(value_type = String, format = DateTime)]
-    #[sqlx(try_from = "jiff_sqlx::Timestamp")]
-    pub last_at: Timestamp,
 }
 
 impl Store {
@@ -50,11 +39,11 @@ impl Store {
 
     /// A site's drops of the last 30 days or, given `None`, those whose site could not be told.
     pub async fn drops(&self, site: Option<SiteId>) -> Result<Vec<DropTotal>, Error> {
-        let select = sqlx::query_as(
-            "SELECT reason, sum(count)::bigint AS count, max(last_at) AS last_at,
-                    (array_agg(last_detail ORDER BY day DESC))[1] AS last_detail
-             FROM drops WHERE site_id IS NOT DISTINCT FROM $1 GROUP BY reason ORDER BY count DESC, reason",
+        let select = sqlx::query_scalar(
+            "SELECT jsonb_build_object('reason', reason, 'count', sum(count), 'last_at', max(last_at),
+                 'last_detail', (array_agg(last_detail ORDER BY day DESC))[1])
+             FROM drops WHERE site_id IS NOT DISTINCT FROM $1 GROUP BY reason ORDER BY sum(count) DESC, reason",
         );
-        Ok(select.bind(site).fetch_all(&self.pool).await?)
+        read_all(&self.pool, select.bind(site)).await
     }
 }

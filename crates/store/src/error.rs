@@ -1,3 +1,5 @@
+use ttft_question::Unanswered;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Trying again later can work.
@@ -9,6 +11,8 @@ pub enum Error {
     TooLarge(&'static str),
     #[error("a block of samples is damaged; run SELECT ttft_rebuild_blocks() in the database")]
     DamagedBlock,
+    #[error("a block of samples has format {0}, which a later ttft wrote; upgrade this collector")]
+    LaterBlockFormat(i16),
     #[error("the database's encoding is {0}; create it with ENCODING 'UTF8'")]
     Encoding(String),
     #[error("the schema could not be migrated: {0}")]
@@ -54,5 +58,15 @@ impl From<sqlx::Error> for Error {
             || sql_state(&error)
                 .is_some_and(|state| PASSING_STATES.iter().any(|prefix| state.starts_with(prefix)));
         if passing { Self::Unavailable(error.to_string()) } else { Self::Database(error) }
+    }
+}
+
+impl From<Error> for Unanswered {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unavailable(_) | Error::Busy => Self::Unavailable(error.to_string()),
+            Error::TooLarge(_) => Self::TooLarge(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
     }
 }

@@ -2,20 +2,21 @@
 
 mod alerts;
 mod blocks;
+mod classes;
 mod clickhouse;
 mod cluster;
 mod columns;
 mod drops;
 mod error;
-mod objectives;
-mod places;
+mod json_rows;
 mod removal;
 mod rows;
 mod samples;
 mod scan;
 mod selection;
 mod sites;
-mod summary;
+mod slots;
+mod slowest;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod tokens;
@@ -25,28 +26,18 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use alerts::{
-    Alert, AlertKey, Change, Check, Delivery, DueNotice, Event, MOST_RULES, Notice, Observation,
-    StoredRule,
-};
+pub use alerts::{Change, Check, DueNotice, MOST_RULES};
 pub use clickhouse::ShardAddress;
 pub use cluster::{Cluster, ClusterError};
-pub use drops::{DropCount, DropTotal};
+pub use drops::DropCount;
 pub use error::Error;
-pub use objectives::Objective;
 pub use rows::{Cursor, Order};
 pub use samples::DEFAULT_REPORT_MEMORY;
-pub use scan::off_the_runtime;
-pub use selection::Selection;
-pub use sites::{LocationPrecision, Site, SiteId, SiteSettings};
+pub use sites::Site;
 pub use sqlx::postgres::PgConnectOptions;
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{Connection, PgConnection, PgPool};
-pub use summary::{
-    BAND_LIMITS_MS, EXACT_UP_TO, Group, Groups, Key, MOST_TALLIES, Question, Split, Sum, Summary,
-    Summed, Tally,
-};
-pub use tokens::{Grant, Role, Token, TokenHash};
+pub use tokens::{TokenHash, new_secret};
 pub use write::Written;
 
 /// How long a call waits for a database that is away before it gives up.

@@ -3,10 +3,11 @@
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use ttft_question::{Selection, SiteId};
 
 use crate::blocks::marks;
-use crate::selection::{Sql, start_of};
-use crate::{Error, Selection, SiteId, Store, drops};
+use crate::selection::{Sql, push_source, start_of};
+use crate::{Error, Store, drops};
 
 /// Ids are kept by the day, so two whole days after their own make the promised 48 hours.
 pub const DAYS_IDS_ARE_KEPT: i32 = 2;
@@ -45,8 +46,10 @@ impl Store {
             }
             for site in &sites {
                 let mut sql = Sql::new("WITH gone AS (DELETE");
-                Selection { to: Some(site.oldest_kept(now)), ..Selection::all_of(site.id) }
-                    .push_source(&mut sql);
+                push_source(
+                    &mut sql,
+                    &Selection { to: Some(site.oldest_kept(now)), ..Selection::all_of(site.id) },
+                );
                 sql.push(" RETURNING site_id, time) ").push(marks::VOID_DAYS_OF_GONE);
                 sql.build().execute(&mut connection).await?;
                 sqlx::query("DELETE FROM alerts WHERE site_id = $1 AND resolved_at < $2")
@@ -82,7 +85,7 @@ impl Store {
 
 pub async fn delete(connection: &mut PgConnection, selection: &Selection) -> Result<u64, Error> {
     let mut sql = Sql::new("WITH gone AS (DELETE");
-    selection.push_source(&mut sql);
+    push_source(&mut sql, selection);
     sql.push(" RETURNING id, site_id, time), voided AS (").push(marks::VOID_DAYS_OF_GONE).push(
         "),
          forgotten AS (DELETE FROM recent_ids WHERE (id, site_id) IN (SELECT id, site_id FROM gone))

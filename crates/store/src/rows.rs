@@ -6,10 +6,11 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use sqlx::PgPool;
 use sqlx::types::Uuid;
+use ttft_question::Selection;
 use ttft_sample::{Invalid, Number, Sample, SampleId};
 
-use crate::selection::Sql;
-use crate::{Error, Selection, columns};
+use crate::selection::{Sql, push_source};
+use crate::{Error, columns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -60,7 +61,7 @@ pub async fn greatest(
     limit: usize,
 ) -> Result<Vec<Sample>, Error> {
     let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
-    selection.push_source(&mut sql);
+    push_source(&mut sql, selection);
     sql.push(format_args!(" AND {number} IS NOT NULL ORDER BY {number} DESC LIMIT {limit}"));
     Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
 }
@@ -74,7 +75,7 @@ pub async fn samples(
 ) -> Result<Vec<Sample>, Error> {
     let (beyond, direction) = order.in_sql();
     let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
-    selection.push_source(&mut sql);
+    push_source(&mut sql, selection);
     if let Some(Cursor(time, id)) = after {
         let time = jiff_sqlx::Timestamp::from(time);
         // The first condition follows from the second, but only it rules out partitions.

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use sqlx::postgres::PgConnectOptions;
+use ttft_question::{Answering, MOST_TALLIES, Question, Selection, SiteId, Summarize, Summary};
 use ttft_sample::{Number, Sample};
 
 use crate::clickhouse::{Inserter, ShardAddress, Shards};
 use crate::scan::Scanner;
 use crate::write::{self, Writer};
-use crate::{
-    Cursor, Error, MOST_TALLIES, Order, Question, Selection, SiteId, Store, Summary, removal, rows,
-};
+use crate::{Cursor, Error, Order, Store, removal, rows};
 
 pub const DEFAULT_REPORT_MEMORY: usize = 512_000_000;
 
@@ -101,5 +100,11 @@ impl Store {
             Some(shards) => shards.delete_samples(selection).await,
             None => removal::delete(&mut *self.pool.acquire().await?, selection).await,
         }
+    }
+}
+
+impl Summarize for Store {
+    fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a> {
+        Box::pin(async { Ok(self.summarize(question).await?) })
     }
 }

@@ -1,41 +1,24 @@
-//! Which samples a request is about, and the SQL that picks them.
+//! The SQL that picks the samples of a selection.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use sqlx::{Postgres, QueryBuilder};
+use ttft_question::Selection;
 use ttft_sample::{Dimension, Filter, PROMPT_SIZES};
-
-use crate::SiteId;
 
 pub(crate) type Sql = QueryBuilder<Postgres>;
 
-#[derive(Clone, Debug)]
-pub struct Selection {
-    pub site: SiteId,
-    /// Inclusive.
-    pub from: Option<Timestamp>,
-    /// Exclusive.
-    pub to: Option<Timestamp>,
-    pub filters: Vec<Filter>,
-}
-
-impl Selection {
-    pub fn all_of(site: SiteId) -> Self {
-        Self { site, from: None, to: None, filters: Vec::new() }
+/// Adds `FROM samples WHERE …`.
+pub(crate) fn push_source(sql: &mut Sql, selection: &Selection) {
+    sql.push(" FROM samples WHERE site_id = ").push_bind(selection.site);
+    for (comparison, bound) in [(" AND time >= ", selection.from), (" AND time < ", selection.to)] {
+        if let Some(bound) = bound {
+            sql.push(comparison).push_bind(jiff_sqlx::Timestamp::from(bound));
+        }
     }
-
-    /// Adds `FROM samples WHERE …`.
-    pub(crate) fn push_source(&self, sql: &mut Sql) {
-        sql.push(" FROM samples WHERE site_id = ").push_bind(self.site);
-        for (comparison, bound) in [(" AND time >= ", self.from), (" AND time < ", self.to)] {
-            if let Some(bound) = bound {
-                sql.push(comparison).push_bind(jiff_sqlx::Timestamp::from(bound));
-            }
-        }
-        for filter in &self.filters {
-            push_filter(sql, filter);
-        }
+    for filter in &selection.filters {
+        push_filter(sql, filter);
     }
 }
 

@@ -1,17 +1,16 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use reqwest::RequestBuilder;
-use serde_json::{Value, json};
+use serde_json::json;
 use ttft_alert::{DEFAULT_MIN_COUNT, Measure, Outcome, Target, Turns};
-use ttft_sample::plain_name;
+use ttft_api::{Comparison, Figures, Report, ReportParams, SelectionParams, Slice, Verdict};
+use ttft_sample::{Objective, plain_name};
 
-use super::compare::{Slices, TOO_FEW_SAMPLES, describe_slice};
-
+use super::compare::{Slices, TOO_FEW_SAMPLES, describe_slices};
 use super::selection::Selection;
-use crate::Usage;
-use crate::client::Connection;
-use crate::output::{Output, Table, items, printable, site_name, text};
+use crate::client::{Answer, Connection, WithParams};
+use crate::output::{Output, Table, cells, printable, site_title};
+use crate::usage::Usage;
 
 /// Gate a release: exits 1 if a target is missed or b has regressed, and 3 if it cannot tell yet
 #[derive(clap::Args)]
@@ -54,27 +53,34 @@ impl Check {
             false => Some(self.slices.compare(&client, &site, &self.selection).await?),
         };
 
-        let (mut lines, mut report) = (Vec::new(), None);
+        let judged = comparison.as_ref().map_or(self.selection.params(), |it| selection_of(&it.b));
+        let mut lines = Vec::new();
+        let mut scope =
+            comparison.as_ref().map(|it| (it.simulated, format!("\n{}", describe_slices(it))));
         for target in targets {
-            let request = client.get(&["sites", &site, "report"]).query(&[("by", "none")]);
-            let request = match &comparison {
-                Some(comparison) => select(request, &comparison["b"]),
-                None => self.selection.apply(request),
+            let (percentile, metric) = target.measure().percentile().unzip();
+            let params = ReportParams {
+                by: vec!["none".into()],
+                metric: metric.map(|metric| metric.to_string()),
+                percentiles: percentile.map(|percentile| percentile.to_string()),
+                ..ReportParams::default()
             };
-            let percentile = target.measure().percentile().map(|(percentile, metric)| {
-                [("percentiles", percentile.to_string()), ("metric", metric.to_string())]
-            });
-            let request = request.query(percentile.as_slice().as_flattened());
-            let report = report.insert(client.json(request).await?);
-            let (outcome, mut summary) = target.judge(&turns(&report["total"]), self.min_count);
+            let request = client.get(&["sites", &site, "report"]).params(&judged).params(&params);
+            let report: Answer<Report> = client.ask(request).await?;
+            let (outcome, mut summary) =
+                target.judge(&turns(&report.total.figures), self.min_count);
             if target.measure() == Measure::Goodput {
-                summary += &what_is_good(&report["objectives"]);
+                summary += &what_is_good(&report.objectives);
             }
             lines.push(Line { check: target.to_string(), outcome, summary });
+            if comparison.is_none() {
+                scope = Some((report.simulated, format!(", {} to {}", report.from, report.to)));
+            }
         }
-        lines.extend(comparison.as_ref().map(|comparison| judge(comparison, self.min_count)));
-        let answer = comparison.or(report).expect("there is something to check");
-        print(&self.output, &site, &answer, &lines)
+        lines.extend(comparison.map(|comparison| judge(&comparison, self.min_count)));
+        let (simulated, scope) = scope.expect("there is something to check");
+        let heading = printable(&site_title(&site, simulated)) + &scope;
+        print(&self.output, &heading, simulated, &lines)
     }
 
     fn targets(&self) -> Result<Vec<Target>, Usage> {
@@ -88,86 +94,73 @@ impl Check {
     }
 }
 
-/// Picks the samples of one of a comparison's slices.
-fn select(request: RequestBuilder, slice: &Value) -> RequestBuilder {
-    let filters = items(&slice["where"]).map(|filter| ("where", text(filter)));
-    let period = ["from", "to"].map(|bound| (bound, text(&slice[bound])));
-    request.query(&Vec::from_iter(filters.chain(period)))
+fn selection_of(slice: &Slice) -> SelectionParams {
+    let [from, to] = [slice.from, slice.to].map(|bound| bound.map(|at| at.to_string()));
+    SelectionParams { filters: slice.filters.clone(), since: None, from, to }
 }
 
-/// Of a report's group, with its first percentile.
-fn turns(group: &Value) -> Turns {
-    let count = |name: &str| group[name].as_u64().unwrap_or_default();
-    let percentile = group["percentiles"].as_object().and_then(|all| all.values().next());
-    let [value, low, high] = ["value", "low", "high"].map(|name| percentile?[name].as_f64());
-    let judged = count("samples") - count("unjudged");
+/// With the first percentile.
+fn turns(figures: &Figures) -> Turns {
+    let judged = figures.samples - figures.unjudged;
     Turns {
-        samples: count("samples"),
-        errors: count("errors"),
-        abandoned: count("abandoned"),
+        samples: figures.samples,
+        errors: figures.errors,
+        abandoned: figures.abandoned,
         judged,
-        good: (group["goodput"].as_f64().unwrap_or_default() * judged as f64).round() as u64,
-        measured: count("measured"),
-        percentile: ttft_stats::Estimate { value, low, high },
+        good: (figures.goodput.unwrap_or_default() * judged as f64).round() as u64,
+        measured: figures.measured,
+        percentile: figures.percentiles.values().next().copied().unwrap_or_default(),
     }
 }
 
 /// Such as ` A good turn has no failure, ttft_ms <= 1000.`
-fn what_is_good(objectives: &Value) -> String {
-    let limits = items(objectives).flat_map(|objective| {
-        let only = objective.get("where").map(|filters| format!(" if {}", text(filters)));
-        [("at_least", ">="), ("at_most", "<=")].map(|(side, sign)| {
-            let (metric, limit) = (text(&objective["metric"]), objective[side].as_f64()?);
-            Some(format!(", {metric} {sign} {limit}{}", only.as_deref().unwrap_or_default()))
-        })
+fn what_is_good(objectives: &[Objective]) -> String {
+    let limits = objectives.iter().flat_map(|Objective { metric, at_most, at_least, filters }| {
+        let only = match Vec::from_iter(filters.iter().map(ToString::to_string)).join(" ") {
+            none if none.is_empty() => none,
+            filters => format!(" if {filters}"),
+        };
+        [(at_least, ">="), (at_most, "<=")]
+            .map(|(limit, sign)| limit.map(|limit| format!(", {metric} {sign} {limit}{only}")))
     });
     format!(" A good turn has no failure{}.", String::from_iter(limits.flatten()))
 }
 
-fn judge(comparison: &Value, min_count: u64) -> Line {
-    let regressed = comparison["regressed"] == true;
+fn judge(comparison: &Comparison, min_count: u64) -> Line {
+    let Comparison { a, b, regressed, summary, .. } = comparison;
     // A release whose every turn fails has none that are measured.
-    let counted = if regressed { "samples" } else { "measured" };
-    let [a, b] = ["a", "b"].map(|side| comparison[side][counted].as_u64().unwrap_or_default());
-    let summary = text(&comparison["summary"]);
-    let (outcome, summary) = if comparison["too_few"] == true {
-        (Outcome::TooFew, summary)
+    let (counted, a, b) = match regressed {
+        true => ("samples", a.samples, b.samples),
+        false => ("measured", a.measured, b.measured),
+    };
+    let (outcome, summary) = if comparison.too_few {
+        (Outcome::TooFew, summary.clone())
     } else if a.min(b) < min_count {
         (Outcome::TooFew, format!("{a} {counted} in A and {b} in B, of {min_count} needed."))
-    } else if regressed {
-        (Outcome::Failed, summary)
-    } else if comparison["verdict"] == "faster" {
-        (Outcome::Passed, summary)
+    } else if *regressed {
+        (Outcome::Failed, summary.clone())
+    } else if comparison.verdict == Verdict::Faster {
+        (Outcome::Passed, summary.clone())
     } else {
         (Outcome::Passed, "Nothing is worse by more than chance could make it.".into())
     };
     Line { check: "B is no worse than A".into(), outcome, summary }
 }
 
-/// `answer` is the comparison or, without one, a report.
-fn print(output: &Output, site: &str, answer: &Value, lines: &[Line]) -> Result<ExitCode> {
+fn print(output: &Output, heading: &str, simulated: bool, lines: &[Line]) -> Result<ExitCode> {
     let outcome = lines.iter().map(|line| line.outcome).max().unwrap_or(Outcome::TooFew);
     let checks = Vec::from_iter(lines.iter().map(|Line { check, outcome, summary }| {
-        json!({"outcome": outcome, "check": check, "summary": summary, "simulated": answer["simulated"]})
+        json!({"outcome": outcome, "check": check, "summary": summary, "simulated": simulated})
     }));
-    let scope = match answer.get("b") {
-        Some(_) => String::from_iter(
-            ["a", "b"].map(|name| format!("\n{}", describe_slice(name, &answer[name]))),
-        ),
-        None => format!(", {} to {}", text(&answer["from"]), text(&answer["to"])),
-    };
     let (verdict, code) = match outcome {
         Outcome::Passed => ("Passed.", 0),
         Outcome::Failed => ("Failed.", 1),
         Outcome::TooFew => ("Too few samples to tell.", TOO_FEW_SAMPLES),
     };
-    let table = Table::of(&checks, &["outcome", "check", "summary"]).for_terminal();
-    let prose = format!("{}{scope}\n\n{table}\n\n{verdict}", printable(&site_name(site, answer)));
+    let rows = lines.iter().map(|line| cells![line.outcome, line.check, line.summary]);
+    let table = Table::new(["outcome", "check", "summary"], rows);
+    let prose = format!("{heading}\n\n{}\n\n{verdict}", table.for_terminal());
     let json = json!({"outcome": outcome, "checks": checks});
-    output.print_as(
-        &json,
-        &Table::of(&checks, &["outcome", "check", "summary", "simulated"]),
-        &prose,
-    )?;
+    output.print_as(&json, &table.marked(simulated), &prose)?;
     Ok(code.into())
 }

@@ -1,11 +1,12 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
+use ttft_api::{CompareParams, Comparison, Difference};
 
 use super::selection::Selection;
-use crate::client::{Client, Connection};
-use crate::output::{Output, Table, items, printable, text, title};
+use crate::client::{Answer, Client, Connection, WithParams};
+use crate::output::{Output, Table, cells, printable, site_title, text};
 
 pub const TOO_FEW_SAMPLES: u8 = 3;
 
@@ -28,15 +29,13 @@ pub struct Compare {
     connection: Connection,
 }
 
-#[derive(Default, PartialEq, clap::Args, serde::Serialize)]
+#[derive(Clone, Default, PartialEq, clap::Args)]
 pub struct Slices {
     /// A filter for the slice to compare against; repeatable
     #[arg(long, value_name = "FILTER")]
-    #[serde(skip)]
     a: Vec<String>,
     /// A filter for the slice to judge; repeatable
     #[arg(long, value_name = "FILTER")]
-    #[serde(skip)]
     b: Vec<String>,
     /// Where slice a starts, if not with b
     #[arg(long, value_name = "TIME")]
@@ -62,11 +61,17 @@ pub struct Slices {
 }
 
 impl Slices {
-    pub async fn compare(&self, client: &Client, site: &str, both: &Selection) -> Result<Value> {
-        let filters = (self.a.iter().map(|filter| ("a", filter)))
-            .chain(self.b.iter().map(|filter| ("b", filter)));
-        let request = both.apply(client.get(&["sites", site, "compare"]));
-        client.json(request.query(self).query(&Vec::from_iter(filters))).await
+    pub async fn compare(
+        &self,
+        client: &Client,
+        site: &str,
+        both: &Selection,
+    ) -> Result<Answer<Comparison>> {
+        let Self { a, b, a_from, a_to, b_from, b_to, hold, metric, percentiles } = self.clone();
+        let params = CompareParams { a, b, a_from, a_to, b_from, b_to, hold, metric, percentiles };
+        client
+            .ask(client.get(&["sites", site, "compare"]).params(&both.params()).params(&params))
+            .await
     }
 }
 
@@ -77,54 +82,47 @@ impl Compare {
         let answer = self.slices.compare(&client, &site, &self.selection).await?;
 
         let prose = [
-            title(&site, &answer),
-            ["a", "b"].map(|name| describe_slice(name, &answer[name])).join("\n"),
+            format!("{} of {}", answer.metric, site_title(&site, answer.simulated)),
+            describe_slices(&answer),
             readable(&answer).for_terminal(),
-            text(&answer["summary"]),
+            answer.summary.clone(),
         ];
-        self.output.print_as(&answer, &plain(&answer), &prose.join("\n\n"))?;
-        Ok(if answer["too_few"] == true { TOO_FEW_SAMPLES.into() } else { ExitCode::SUCCESS })
+        self.output.print_as(&answer.json, &plain(&answer), &prose.join("\n\n"))?;
+        Ok(if answer.too_few { TOO_FEW_SAMPLES.into() } else { ExitCode::SUCCESS })
     }
 }
 
-pub fn describe_slice(name: &str, slice: &Value) -> String {
-    let filters = String::from_iter(items(&slice["where"]).map(|filter| text(filter) + ", "));
-    let left_out = match &slice["left_out"] {
-        none if none == 0 => String::new(),
-        some => format!(", and {some} left out for lack of a match"),
-    };
-    let [from, to, samples] = ["from", "to", "samples"].map(|key| text(&slice[key]));
-    printable(&format!(
-        "{}: {filters}{from} to {to}, {samples} samples{left_out}",
-        name.to_uppercase()
-    ))
+pub fn describe_slices(comparison: &Comparison) -> String {
+    let lines = [("A", &comparison.a), ("B", &comparison.b)].map(|(name, slice)| {
+        let filters = String::from_iter(slice.filters.iter().map(|filter| format!("{filter}, ")));
+        let left_out = match slice.left_out {
+            0 => String::new(),
+            some => format!(", and {some} left out for lack of a match"),
+        };
+        let [from, to, samples] = cells![slice.from, slice.to, slice.samples].each_ref().map(text);
+        printable(&format!("{name}: {filters}{from} to {to}, {samples} samples{left_out}"))
+    });
+    lines.join("\n")
 }
 
 /// Each with its name, and whether it is a rate.
-fn differences(answer: &Value) -> impl Iterator<Item = (&String, &Value, bool)> {
-    [("percentiles", false), ("rates", true)].into_iter().flat_map(|(kind, is_rate)| {
-        answer[kind].as_object().into_iter().flatten().map(move |(name, one)| (name, one, is_rate))
-    })
+fn differences(answer: &Comparison) -> impl Iterator<Item = (&str, &Difference, bool)> {
+    (answer.percentiles.iter().map(|(name, one)| (name.as_str(), one, false)))
+        .chain(answer.rates.named().map(|(name, one)| (name, one, true)))
 }
 
-fn plain(answer: &Value) -> Table {
-    let rows = Vec::from_iter(differences(answer).map(|(name, difference, _)| {
-        let mut row = difference.clone();
-        row["measure"] = json!(name);
-        for key in ["verdict", "simulated"] {
-            row[key] = answer[key].clone();
-        }
-        row
-    }));
-    let columns =
-        ["measure", "a", "b", "difference", "low", "high", "change", "verdict", "simulated"];
-    Table::of(&rows, &columns)
+fn plain(answer: &Comparison) -> Table {
+    let rows = differences(answer).map(|(name, one, _)| {
+        cells![name, one.a, one.b, one.difference, one.low, one.high, one.change, answer.verdict]
+    });
+    Table::new(["measure", "a", "b", "difference", "low", "high", "change", "verdict"], rows)
+        .marked(answer.simulated)
 }
 
-fn readable(answer: &Value) -> Table {
-    let rows = differences(answer).map(|(name, difference, is_rate)| {
-        let show = |key: &str, signed: bool| {
-            let (value, decimals, unit) = match difference[key].as_f64() {
+fn readable(answer: &Comparison) -> Table {
+    let rows = differences(answer).map(|(name, one, is_rate)| {
+        let show = |value: Option<f64>, signed: bool| {
+            let (value, decimals, unit) = match value {
                 Some(share) if is_rate => (100.0 * share, 2, "%"),
                 Some(value) => (value, 1, ""),
                 None => return "?".to_owned(),
@@ -132,18 +130,10 @@ fn readable(answer: &Value) -> Table {
             let sign = if signed && value > 0.0 { "+" } else { "" };
             format!("{sign}{value:.decimals$}{unit}")
         };
-        let interval = format!("{} to {}", show("low", true), show("high", true));
-        let change = text(&difference["change"]).replace('_', " ");
-        let cells = [
-            name.clone(),
-            show("a", false),
-            show("b", false),
-            show("difference", true),
-            interval,
-            change,
-        ];
-        cells.map(Value::from).into()
+        let interval = format!("{} to {}", show(one.low, true), show(one.high, true));
+        let change = text(&json!(one.change)).replace('_', " ");
+        let (a, b) = (show(one.a, false), show(one.b, false));
+        cells![name, a, b, show(one.difference, true), interval, change]
     });
-    let header = ["", "A", "B", "B - A", "interval", ""].map(String::from).into();
-    Table { header, rows: rows.collect() }
+    Table::new(["", "A", "B", "B - A", "interval", ""], rows)
 }

@@ -1,7 +1,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 /// Print a shell's completions for ttft
@@ -17,10 +16,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut whole: clap::Command) -> Result<()> {
         // Gathered first, since the generator panics when its reader leaves.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "ttft", &mut script);
+        clap_complete::generate(self.shell, &mut whole, "ttft", &mut script);
         Ok(std::io::stdout().write_all(&script)?)
     }
 }

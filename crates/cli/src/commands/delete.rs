@@ -1,10 +1,10 @@
 use anyhow::Result;
 use reqwest::Method;
+use ttft_api::{DeleteParams, Deleted};
 
 use super::selection::Selection;
-
-use crate::client::Connection;
-use crate::output::{Output, Table};
+use crate::client::{Answer, Connection, WithParams};
+use crate::output::{Output, Table, cells};
 
 /// Delete the samples that `export` with the same flags would write
 #[derive(clap::Args)]
@@ -28,13 +28,14 @@ impl Delete {
     pub async fn run(self) -> Result<()> {
         let site = self.selection.site.as_deref().expect("clap requires it");
         let client = self.connection.open()?;
-        let request =
-            self.selection.apply(client.request(Method::DELETE, &["sites", site, "samples"]));
-        let result = client.json(request.query(&[("all", self.all)])).await?;
+        let request = (client.request(Method::DELETE, &["sites", site, "samples"]))
+            .params(&self.selection.params())
+            .params(&DeleteParams { all: Some(self.all) });
+        let result: Answer<Deleted> = client.ask(request).await?;
         self.output.print_as(
-            &result,
-            &Table::of([&result], &["deleted"]),
-            &format!("Deleted {} samples.", result["deleted"]),
+            &result.json,
+            &Table::new(["deleted"], [cells![result.deleted]]),
+            &format!("Deleted {} samples.", result.deleted),
         )
     }
 }

@@ -1,12 +1,11 @@
 use anyhow::Result;
-use ttft_store::SiteSettings;
+use ttft_api::SiteSettings;
 use url::Url;
 
-use super::Serve;
 use super::endpoint::api_key;
-use crate::client::read_url;
 use crate::demo::{self, Upstream};
-use crate::service::Service;
+use crate::service::{Serve, Service};
+use crate::urls::read_url;
 
 /// Run the collector with a chat page to try it on
 #[derive(clap::Args)]

@@ -4,14 +4,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::{Value, json};
-use ttft_lab::doctor::{self, Level};
+use serde_json::json;
+use ttft_lab::doctor::{self, Check, Diagnosis, Level};
 use url::Url;
 
 use super::endpoint::Endpoint;
-use crate::Usage;
-use crate::client::read_url;
-use crate::output::{Output, Table, items, printable, text};
+use crate::output::{Output, Table, cells, printable, text};
+use crate::urls::read_url;
+use crate::usage::Usage;
 
 const LARGEST_BODY_MB: u64 = 16;
 const PHASES: [(&str, &str); 5] = [
@@ -68,9 +68,10 @@ impl Doctor {
         };
         let target = self.endpoint.open()?;
         let diagnosis = doctor::examine(&target, self.origin.as_ref(), body.into()).await;
-        let found = json!(diagnosis);
-        let table = Table::of(items(&found["checks"]), &["name", "level", "finding", "fix"]);
-        self.output.print_as(&found, &table, &describe(&found))?;
+        let rows =
+            diagnosis.checks.iter().map(|one| cells![one.name, one.level, one.finding, one.fix]);
+        let table = Table::new(["name", "level", "finding", "fix"], rows);
+        self.output.print_as(&json!(diagnosis), &table, &describe(&diagnosis))?;
         let has_failed = diagnosis.checks.iter().any(|check| check.level == Level::Fail);
         Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
@@ -88,11 +89,13 @@ fn read_body(path: &str) -> Result<Vec<u8>> {
     Ok(body)
 }
 
-fn describe(found: &Value) -> String {
-    let about = ["url", "format", "model"].map(|key| text(&found[key]));
-    let heading = Vec::from_iter(about.into_iter().filter(|part| !part.is_empty())).join(", ");
+fn describe(found: &Diagnosis) -> String {
+    let about = [Some(found.url.as_str()), found.format, found.model.as_deref()];
+    let heading = Vec::from_iter(about.into_iter().flatten()).join(", ");
     let times = |title: &str, names: &[(&str, &str)]| {
-        let time = |(key, name): &(&str, &str)| Some(format!("{name} {:.1}", found[key].as_f64()?));
+        let time = |(key, name): &(&str, &str)| {
+            Some(format!("{name} {:.1}", found.measures.get(key)?.as_f64()?))
+        };
         let known = Vec::from_iter(names.iter().filter_map(time));
         (!known.is_empty()).then(|| format!("{title:<16}{}", known.join(", ")))
     };
@@ -101,10 +104,9 @@ fn describe(found: &Value) -> String {
     let sections = [("Phases, ms", &PHASES[..]), ("Since send, ms", &MOMENTS), ("Pace, ms", &pace)];
     lines.extend(sections.into_iter().filter_map(|(title, names)| times(title, names)));
     lines.push(String::new());
-    for check in items(&found["checks"]) {
-        let [name, level, finding] = ["name", "level", "finding"].map(|key| text(&check[key]));
-        lines.push(format!("{level:<6}{name:<21}{finding}"));
-        lines.extend(check["fix"].as_str().map(|fix| format!("{:27}Fix: {fix}", "")));
+    for Check { name, level, finding, fix } in &found.checks {
+        lines.push(format!("{:<6}{name:<21}{finding}", text(&json!(level))));
+        lines.extend(fix.as_ref().map(|fix| format!("{:27}Fix: {fix}", "")));
     }
     Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n")
 }

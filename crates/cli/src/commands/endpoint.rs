@@ -6,8 +6,8 @@ use anyhow::Result;
 use ttft_lab::Target;
 use url::Url;
 
-use crate::Usage;
-use crate::client::read_url;
+use crate::urls::read_url;
+use crate::usage::Usage;
 
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 

@@ -1,9 +1,10 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
+use ttft_api::ListParams;
 
 use super::selection::Selection;
-use crate::client::Connection;
+use crate::client::{Connection, WithParams};
 use crate::output::byte_progress;
 
 /// Write a site's samples to standard output, oldest first
@@ -21,8 +22,7 @@ pub struct Export {
     connection: Connection,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     #[value(alias = "json")]
     Jsonl,
@@ -33,10 +33,15 @@ impl Export {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         let site = client.site(self.selection.site.clone()).await?;
-        let request = self
-            .selection
-            .apply(client.get(&["sites", &site, "samples"]))
-            .query(&[("format", self.format)]);
+        let format = match self.format {
+            Format::Jsonl => "jsonl",
+            Format::Csv => "csv",
+        };
+        let params = ListParams { format: Some(format.into()), ..ListParams::default() };
+        let request = client
+            .get(&["sites", &site, "samples"])
+            .params(&self.selection.params())
+            .params(&params);
         let mut response = client.send(request).await?;
 
         let (progress, mut lines) = (byte_progress(None), 0_usize);

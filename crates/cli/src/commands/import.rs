@@ -1,14 +1,9 @@
 use std::io::IsTerminal;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use reqwest::{Body, Method};
-use tokio::io::AsyncRead;
-use tokio_util::io::ReaderStream;
+use anyhow::Context;
+use ttft_api::Imported;
 
-use crate::Usage;
-use crate::client::Connection;
-use crate::output::{Output, Table, byte_progress, items, printable, text};
+use crate::client::{Connection, WithParams};
 
 const CHUNK_BYTES: usize = 64 * 1024;
 
@@ -23,22 +18,16 @@ pub struct Import {
     /// The site [default: the only one]
     #[arg(long)]
     site: Option<String>,
-    #[command(flatten)]
-    spelling: Spelling,
-    #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    connection: Connection,
-}
-
-#[derive(clap::Args, serde::Serialize)]
-struct Spelling {
     /// How to read 01/02/2026: dmy or mdy
     #[arg(long, value_name = "ORDER")]
     dates: Option<String>,
     /// The decimal mark, for a number such as 1,234: point or comma
     #[arg(long, value_name = "MARK")]
     decimal: Option<String>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 impl Import {
@@ -46,8 +35,8 @@ impl Import {
         let (file, length) = open(self.file).await?;
         let client = self.connection.open()?;
         let site = client.site(self.site).await?;
-        let request =
-            || client.request(Method::POST, &["sites", &site, "import"]).query(&self.spelling);
+        let params = ImportParams { dates: self.dates, decimal: self.decimal };
+        let request = || client.request(Method::POST, &["sites", &site, "import"]).params(&params);
         // An empty try first: a refusal in the middle of an upload would look like a broken connection.
         client.send(request()).await?;
 
@@ -56,27 +45,22 @@ impl Import {
             progress.wrap_async_read(file),
             CHUNK_BYTES,
         ));
-        let result = client.json(request().body(body)).await;
+        let result = client.ask::<Imported>(request().body(body)).await;
         progress.finish_and_clear();
         let result = result?;
 
-        let prose = format!(
-            "Imported {} samples; {} were there already.",
-            result["accepted"], result["duplicates"]
+        let Imported { accepted, duplicates, rejected_count, rejected } = &*result;
+        let table = Table::new(
+            ["accepted", "duplicates", "rejected_count"],
+            [cells![accepted, duplicates, rejected_count]],
         );
-        self.output.print_as(
-            &result,
-            &Table::of([&result], &["accepted", "duplicates", "rejected_count"]),
-            &prose,
-        )?;
-        for rejection in items(&result["rejected"]) {
-            eprintln!("line {}: {}", rejection["line"], printable(&text(&rejection["reason"])));
+        let prose = format!("Imported {accepted} samples; {duplicates} were there already.");
+        self.output.print_as(&result.json, &table, &prose)?;
+        for rejection in rejected {
+            eprintln!("line {}: {}", rejection.line, printable(&rejection.reason));
         }
-        if result["rejected_count"] != 0 {
-            bail!(
-                "{} rows were refused; mend them and import the file again",
-                result["rejected_count"]
-            );
+        if *rejected_count > 0 {
+            bail!("{rejected_count} rows were refused; mend them and import the file again");
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use super::selection::Selection;
-use crate::client::Connection;
-use crate::output::{Output, Table, items, printable, site_name, text};
+use crate::client::{Answer, Connection, WithParams};
+use crate::output::{Output, Table, cells, printable, site_title, text};
 
 /// Say what costs users the most time, with the evidence
 #[derive(clap::Args)]
@@ -21,31 +21,31 @@ impl Insights {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         let site = client.site(self.selection.site.clone()).await?;
-        let insights =
-            client.json(self.selection.apply(client.get(&["sites", &site, "insights"]))).await?;
+        let request = client.get(&["sites", &site, "insights"]).params(&self.selection.params());
+        let insights: Answer<ttft_api::Insights> = client.ask(request).await?;
 
         let dashboard = client.url.as_str().trim_end_matches('/');
-        let paragraphs = Vec::from_iter(items(&insights["findings"]).zip(1..).map(
-            |(finding, rank): (_, u32)| {
+        let paragraphs =
+            Vec::from_iter((1..).zip(&insights.findings).map(|(rank, one): (u32, _)| {
                 let [sentence, evidence, link] =
-                    ["sentence", "evidence", "link"].map(|key| printable(&text(&finding[key])));
+                    [&one.sentence, &one.evidence, &one.link].map(|text| printable(text));
                 format!("{rank}. {sentence}\n   {evidence}\n   {dashboard}{link}")
-            },
-        ));
-        let body = match (insights["too_few"] == true, paragraphs.is_empty()) {
+            }));
+        let body = match (insights.too_few, paragraphs.is_empty()) {
             (true, _) => "Too few samples: findings need about 200 turns in the period.".into(),
             (false, true) => "Nothing stands out.".into(),
             (false, false) => paragraphs.join("\n\n"),
         };
 
-        let table = Table::of(
-            items(&insights["findings"]),
-            &["kind", "seconds_lost", "sentence", "evidence", "link"],
-        );
+        let rows = insights
+            .findings
+            .iter()
+            .map(|one| cells![one.kind, one.seconds_lost, one.sentence, one.evidence, one.link]);
+        let table = Table::new(["kind", "seconds_lost", "sentence", "evidence", "link"], rows);
         self.output.print_as(
-            &insights,
-            &table.marked(&insights),
-            &format!("Findings for {}\n\n{body}", site_name(&site, &insights)),
+            &insights.json,
+            &table.marked(insights.simulated),
+            &format!("Findings for {}\n\n{body}", site_title(&site, insights.simulated)),
         )
     }
 }

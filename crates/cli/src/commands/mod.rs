@@ -15,7 +15,6 @@ mod inspect;
 mod objective;
 mod report;
 mod selection;
-mod serve;
 mod simulate;
 mod site;
 mod sweep;
@@ -23,7 +22,9 @@ mod token;
 
 use std::process::ExitCode;
 
-pub use serve::{Serve, read_public_url};
+use axum::Router;
+
+use crate::service::{Serve, Service};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -48,9 +49,10 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self) -> anyhow::Result<ExitCode> {
+    /// `whole` describes every command.
+    pub async fn run(self, whole: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Serve(command) => command.run().await?,
+            Self::Serve(flags) => Service::start(&flags).await?.run(Router::new(), "").await?,
             Self::Demo(command) => command.run().await?,
             Self::Site(command) => command.run().await?,
             Self::Token(command) => command.run().await?,
@@ -67,7 +69,7 @@ impl Command {
             Self::Inspect(command) => command.run()?,
             Self::Doctor(command) => return command.run().await,
             Self::Sweep(command) => return command.run().await,
-            Self::Completions(command) => command.run()?,
+            Self::Completions(command) => command.run(whole())?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,11 +1,12 @@
 use anyhow::{Result, bail};
 use reqwest::Method;
 use serde_json::json;
+use ttft_api::Objectives;
 use ttft_sample::{Filter, Number};
 
-use crate::Usage;
-use crate::client::Connection;
-use crate::output::{Output, Table, items};
+use crate::client::{Answer, Connection};
+use crate::output::{Output, Table, cells};
+use crate::usage::Usage;
 
 /// List, set and remove the objectives that goodput is judged by
 #[derive(clap::Args)]
@@ -53,7 +54,7 @@ struct Scope {
 }
 
 impl Scope {
-    fn remove(&self, metric: Number, objectives: &mut Vec<ttft_store::Objective>) {
+    fn remove(&self, metric: Number, objectives: &mut Vec<ttft_sample::Objective>) {
         let within = |some: &[Filter], all: &[Filter]| some.iter().all(|one| all.contains(one));
         let is_same =
             |other: &[Filter]| within(other, &self.filters) && within(&self.filters, other);
@@ -65,33 +66,34 @@ impl Objective {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         let path = ["sites", &client.site(self.site).await?, "objectives"];
-        let mut answer = client.json(client.get(&path)).await?;
-        let mut objectives: Vec<ttft_store::Objective> =
-            serde_json::from_value(answer["objectives"].clone())?;
-        let old = objectives.clone();
+        let mut answer: Answer<Objectives> = client.ask(client.get(&path)).await?;
+        let mut objectives = answer.objectives.clone();
         match self.action {
             Action::List => {}
             Action::Set { objective, scope } => {
                 scope.remove(objective.metric, &mut objectives);
-                objectives.push(ttft_store::Objective {
-                    metric: objective.metric,
-                    at_most: objective.at_most(),
-                    at_least: objective.at_least(),
-                    filters: scope.filters,
-                });
+                objectives.push(objective.only_for(scope.filters));
             }
             Action::Remove { metric, scope } => {
                 scope.remove(metric, &mut objectives);
-                if objectives == old {
+                if objectives == answer.objectives {
                     bail!(Usage("there is no such objective; see `ttft objective list`".into()));
                 }
             }
         }
-        if objectives != old {
-            let body = json!({ "objectives": objectives });
-            answer = client.json(client.request(Method::PUT, &path).json(&body)).await?;
+        if objectives != answer.objectives {
+            let request = client.request(Method::PUT, &path).json(&Objectives { objectives });
+            answer = client.ask(request).await?;
         }
-        let columns = ["metric", "at_most", "at_least", "where"];
-        self.output.print(&answer, &Table::of(items(&answer["objectives"]), &columns))
+        let rows = answer.objectives.iter().map(|one| {
+            cells![
+                one.metric,
+                one.at_most,
+                one.at_least,
+                Some(&one.filters).filter(|all| !all.is_empty())
+            ]
+        });
+        self.output
+            .print(&answer.json, &Table::new(["metric", "at_most", "at_least", "where"], rows))
     }
 }

@@ -1,14 +1,14 @@
 //! The flags that pick a site's samples. The collector reads their values, so both spell alike.
 
-#[derive(clap::Args, serde::Serialize)]
+use ttft_api::SelectionParams;
+
+#[derive(Clone, clap::Args)]
 pub struct Selection {
     /// The site [default: the only one]
     #[arg(long)]
-    #[serde(skip)]
     pub site: Option<String>,
     /// A filter such as model:gpt-4o, country:de,fr or cache!=miss; repeatable
     #[arg(long = "where", value_name = "FILTER")]
-    #[serde(skip)]
     filters: Vec<String>,
     /// How far back, such as 24h or 7d
     #[arg(long, value_name = "LENGTH")]
@@ -22,9 +22,8 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn apply(&self, request: reqwest::RequestBuilder) -> reqwest::RequestBuilder {
-        request
-            .query(self)
-            .query(&Vec::from_iter(self.filters.iter().map(|filter| ("where", filter))))
+    pub fn params(&self) -> SelectionParams {
+        let Self { site: _, filters, since, from, to } = self.clone();
+        SelectionParams { filters, since, from, to }
     }
 }

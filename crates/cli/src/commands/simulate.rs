@@ -3,12 +3,12 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
 use reqwest::Method;
 use serde_json::json;
+use ttft_api::{Imported, NewSite, SettingsChange, SiteSettings, SiteWithSnippet};
 use ttft_simulate::Scenario;
-use ttft_store::SiteSettings;
 use ttft_transfer::Format;
 
-use crate::client::{Client, Connection};
-use crate::output::{Output, Table, text};
+use crate::client::{Answer, Client, Connection};
+use crate::output::{Output, Table, cells};
 
 const REQUEST_SAMPLES: usize = 10_000;
 const MOST_SAMPLES: u64 = 10_000_000_000;
@@ -41,9 +41,16 @@ impl Simulate {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         let retention_days = SiteSettings::default().retention_days.max(self.days as i32 + 1);
-        let new = json!({"name": self.site, "simulated": true, "origins": [], "retention_days": retention_days});
-        let site = client.json(client.request(Method::POST, &["sites"]).json(&new)).await;
-        let site = text(&site.context("made-up samples go only into a new site")?["name"]);
+        let settings = SettingsChange {
+            origins: Some(Vec::new()),
+            retention_days: Some(retention_days),
+            ..SettingsChange::default()
+        };
+        let new = NewSite { name: self.site, simulated: true, settings };
+        let added =
+            client.ask::<SiteWithSnippet>(client.request(Method::POST, &["sites"]).json(&new));
+        let site =
+            added.await.context("made-up samples go only into a new site")?.site.name.clone();
 
         let style =
             ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left");
@@ -63,7 +70,10 @@ impl Simulate {
   ttft report --site {site} --since {days}d
   ttft compare --site {site} --since {days}d --a release:2.4.0 --b release:2.5.0"
         );
-        let table = Table::of([&result], &["site", "simulated", "samples", "days", "seed"]);
+        let table = Table::new(
+            ["site", "simulated", "samples", "days", "seed"],
+            [cells![site, true, samples, days, seed]],
+        );
         self.output.print_as(&result, &table, &prose)
     }
 }
@@ -82,9 +92,11 @@ async fn send(
     let imports = stream::iter(batches).map(|batch| async move {
         let body = [Format::Csv.header(true), Format::Csv.rows(&batch, true)].concat();
         let import = client.request(Method::POST, &["sites", site, "import"]).body(body);
-        let result = client.json(import).await?;
-        if result["accepted"] != batch.len() {
-            bail!("the collector refused samples: {}", text(&result["rejected"][0]["reason"]));
+        let result: Answer<Imported> = client.ask(import).await?;
+        if result.accepted != batch.len() as u64 {
+            let reason =
+                result.rejected.first().map_or("they were there already", |one| &one.reason);
+            bail!("the collector refused samples: {reason}");
         }
         progress.inc(batch.len() as u64);
         Ok(())

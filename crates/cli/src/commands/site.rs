@@ -1,20 +1,10 @@
 use anyhow::Result;
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::json;
+use ttft_api::{LocationPrecision, NewSite, SettingsChange, SiteWithSnippet};
 
-use crate::client::Connection;
-use crate::output::{Output, Table, items, text};
-
-const COLUMNS: [&str; 8] = [
-    "name",
-    "origins",
-    "retention_days",
-    "location_precision",
-    "dropped_fields",
-    "headline_metric",
-    "trace_url",
-    "simulated",
-];
+use crate::client::{Answer, Connection};
+use crate::output::Output;
 
 /// Add, list, change and remove sites
 #[derive(clap::Args)]
@@ -58,7 +48,7 @@ struct Named {
     settings: Settings,
 }
 
-#[derive(clap::Args, serde::Serialize)]
+#[derive(clap::Args)]
 struct Settings {
     /// A page origin that may send samples, such as https://*.shop.example; repeatable [at first: any]
     #[arg(long = "origin", value_name = "ORIGIN", value_delimiter = ',')]
@@ -67,8 +57,8 @@ struct Settings {
     #[arg(long, value_name = "DAYS")]
     retention_days: Option<i32>,
     /// The finest location to store: none, continent, country, subdivision or city [at first: city]
-    #[arg(long, value_name = "LEVEL", value_parser = |typed: &str| Ok::<_, String>(typed.to_lowercase()))]
-    location_precision: Option<String>,
+    #[arg(long, value_name = "LEVEL", value_parser = read_precision)]
+    location_precision: Option<LocationPrecision>,
     /// Fields to discard at ingest, such as trace_id,tags; an empty value for none
     #[arg(long = "drop", value_name = "FIELDS", value_delimiter = ',')]
     dropped_fields: Option<Vec<String>>,
@@ -80,47 +70,63 @@ struct Settings {
     trace_url: Option<String>,
 }
 
+fn read_precision(typed: &str) -> serde_json::Result<LocationPrecision> {
+    serde_json::from_value(typed.to_lowercase().into())
+}
+
+impl From<Settings> for SettingsChange {
+    fn from(flags: Settings) -> Self {
+        Self {
+            origins: flags.origins,
+            retention_days: flags.retention_days,
+            location_precision: flags.location_precision,
+            dropped_fields: flags.dropped_fields,
+            headline_metric: flags.headline_metric,
+            trace_url: flags.trace_url,
+            unknown: Default::default(),
+        }
+    }
+}
+
 impl Site {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         match self.action {
             Action::Add(Named { name, settings }) => {
-                let mut body = json!(settings);
-                body["name"] = name.into();
-                let site =
-                    client.json(client.request(Method::POST, &["sites"]).json(&body)).await?;
-                let name = text(&site["name"]);
-                let advice = match site["origins"] == json!(["*"]) {
+                let new = NewSite { name, simulated: false, settings: settings.into() };
+                let added: Answer<SiteWithSnippet> =
+                    client.ask(client.request(Method::POST, &["sites"]).json(&new)).await?;
+                let name = &added.site.name;
+                let advice = match added.site.settings.origins == ["*"] {
                     true => format!(
                         "\n\nAny page may send it samples. To limit that: ttft site set {name} --origin https://…"
                     ),
                     false => String::new(),
                 };
-                let prose = format!("Added {name}. {}{advice}", how_to_install(&site));
-                self.output.print_as(&site, &Table::of([&site], &["name", "snippet"]), &prose)
+                let prose = format!("Added {name}. {}{advice}", how_to_install(&added));
+                let table = Table::new(["name", "snippet"], [cells![name, added.snippet]]);
+                self.output.print_as(&added.json, &table, &prose)
             }
             Action::List => {
-                let sites = client.json(client.get(&["sites"])).await?;
-                self.output.print(&sites, &Table::of(items(&sites["sites"]), &COLUMNS))
+                let all: Answer<Sites> = client.ask(client.get(&["sites"])).await?;
+                self.output.print(&all.json, &table_of(&all.sites))
             }
             Action::Show { name } => {
-                let mut site = client.json(client.get(&["sites", &name])).await?;
-                site["drops"] =
-                    client.json(client.get(&["sites", &name, "drops"])).await?["drops"].take();
-                let settings = Table::of([&site], &COLUMNS);
-                let prose = [
-                    settings.for_terminal(),
-                    how_to_install(&site),
-                    what_was_refused(&site["drops"]),
-                ]
-                .join("\n\n");
-                self.output.print_as(&site, &settings, &prose)
+                let mut site: Answer<SiteWithSnippet> =
+                    client.ask(client.get(&["sites", &name])).await?;
+                let refused: Answer<Drops> =
+                    client.ask(client.get(&["sites", &name, "drops"])).await?;
+                merge(&mut site.json, refused.json.clone());
+                let table = table_of([&*site]);
+                let prose =
+                    [table.for_terminal(), how_to_install(&site), what_was_refused(&refused)];
+                self.output.print_as(&site.json, &table, &prose.join("\n\n"))
             }
             Action::Set(Named { name, settings }) => {
-                let site = client
-                    .json(client.request(Method::PATCH, &["sites", &name]).json(&settings))
-                    .await?;
-                self.output.print(&site, &Table::of([&site], &COLUMNS))
+                let request = client.request(Method::PATCH, &["sites", &name]);
+                let site: Answer<SiteWithSnippet> =
+                    client.ask(request.json(&SettingsChange::from(settings))).await?;
+                self.output.print(&site.json, &table_of([&*site]))
             }
             Action::Remove { name } => {
                 client.send(client.request(Method::DELETE, &["sites", &name])).await?;
@@ -131,19 +137,46 @@ impl Site {
     }
 }
 
-fn how_to_install(site: &Value) -> String {
-    if site["simulated"] == true {
-        return "It is simulated, so it has no tag and takes no real samples.".into();
-    }
-    format!(
-        "Paste this into the page's <head>, before its other scripts:\n\n{}",
-        text(&site["snippet"])
-    )
+const COLUMNS: [&str; 8] = [
+    "name",
+    "origins",
+    "retention_days",
+    "location_precision",
+    "dropped_fields",
+    "headline_metric",
+    "trace_url",
+    "simulated",
+];
+
+fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
+    let rows = sites.into_iter().map(|SiteWithSnippet { site, .. }| {
+        let settings = &site.settings;
+        cells![
+            site.name,
+            settings.origins,
+            settings.retention_days,
+            settings.location_precision,
+            settings.dropped_fields,
+            settings.headline_metric,
+            settings.trace_url,
+            site.simulated
+        ]
+    });
+    Table::new(COLUMNS, rows)
 }
 
-fn what_was_refused(drops: &Value) -> String {
-    match Table::of(items(drops), &["reason", "count", "last_at", "last_detail"]) {
-        table if table.rows.is_empty() => "Nothing was refused in the last 30 days.".into(),
-        table => format!("Refused in the last 30 days:\n\n{}", table.for_terminal()),
+fn how_to_install(SiteWithSnippet { site, snippet }: &SiteWithSnippet) -> String {
+    if site.simulated {
+        return "It is simulated, so it has no tag and takes no real samples.".into();
     }
+    format!("Paste this into the page's <head>, before its other scripts:\n\n{snippet}")
+}
+
+fn what_was_refused(Drops { drops }: &Drops) -> String {
+    if drops.is_empty() {
+        return "Nothing was refused in the last 30 days.".into();
+    }
+    let rows = drops.iter().map(|one| cells![one.reason, one.count, one.last_at, one.last_detail]);
+    let table = Table::new(["reason", "count", "last_at", "last_detail"], rows);
+    format!("Refused in the last 30 days:\n\n{}", table.for_terminal())
 }

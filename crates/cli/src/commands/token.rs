@@ -1,10 +1,11 @@
 use anyhow::Result;
 use reqwest::Method;
 use serde_json::json;
-use ttft_store::Role;
+use ttft_api::{NewToken, Secret, Tokens};
 
-use crate::client::Connection;
-use crate::output::{Output, Table, items, text};
+use crate::client::{Answer, Connection};
+use crate::output::{Output, Table, cells};
+use crate::role::RoleFlag;
 
 /// Add, list and revoke tokens
 #[derive(clap::Args)]
@@ -43,45 +44,33 @@ enum Action {
     },
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum RoleFlag {
-    Read,
-    Admin,
-}
-
-impl From<RoleFlag> for Role {
-    fn from(flag: RoleFlag) -> Self {
-        match flag {
-            RoleFlag::Read => Self::Read,
-            RoleFlag::Admin => Self::Admin,
-        }
-    }
-}
-
 impl Token {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         match self.action {
             Action::Add { role, site, name } => {
-                let body = json!({ "role": Role::from(role), "site": site, "name": name });
-                let added =
-                    client.json(client.request(Method::POST, &["tokens"]).json(&body)).await?;
-                let (token, url) =
-                    (text(&added["token"]), client.url.as_str().trim_end_matches('/'));
+                let new = NewToken { role: role.into(), site, name };
+                let added: Answer<Secret> =
+                    client.ask(client.request(Method::POST, &["tokens"]).json(&new)).await?;
+                let (Secret { id, token }, url) =
+                    (&*added, client.url.as_str().trim_end_matches('/'));
                 let prose = format!(
-                    "Token {}, shown only this once:\n\n{token}\n\nSign in: {url}/login#token={token}",
-                    added["id"]
+                    "Token {id}, shown only this once:\n\n{token}\n\nSign in: {url}/login#token={token}"
                 );
-                self.output.print_as(&added, &Table::of([&added], &["id", "token"]), &prose)
+                self.output.print_as(
+                    &added.json,
+                    &Table::new(["id", "token"], [cells![id, token]]),
+                    &prose,
+                )
             }
             Action::List => {
-                let tokens = client.json(client.get(&["tokens"])).await?;
+                let all: Answer<Tokens> = client.ask(client.get(&["tokens"])).await?;
+                let rows = all.tokens.iter().map(|one| {
+                    cells![one.id, one.name, one.grant.role, one.grant.site, one.created_at]
+                });
                 self.output.print(
-                    &tokens,
-                    &Table::of(
-                        items(&tokens["tokens"]),
-                        &["id", "name", "role", "site", "created_at"],
-                    ),
+                    &all.json,
+                    &Table::new(["id", "name", "role", "site", "created_at"], rows),
                 )
             }
             Action::Remove { id } => {

@@ -1,8 +1,10 @@
 //! A site full of made-up traffic, so that a newcomer has something to look at.
 
 use jiff::{Timestamp, ToSpan};
+use ttft_api::SiteSettings;
+use ttft_question::Selection;
 use ttft_simulate::Scenario;
-use ttft_store::{Error, Order, Selection, Site, SiteSettings, Store};
+use ttft_store::{Error, Order, Site, Store};
 
 pub const SIMULATED_SITE: &str = "demo-simulated";
 const SAMPLES: u64 = 100_000;

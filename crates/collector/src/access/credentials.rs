@@ -1,17 +1,25 @@
 //! The three ways in: a bearer token, the dashboard's cookie, and an authenticating proxy.
 
 use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
 use axum_extra::extract::CookieJar;
-use ttft_store::{Grant, Store, TokenHash};
+use ttft_api::{Grant, Role};
+use ttft_store::{Store, TokenHash};
 
-use crate::AuthProxy;
 use crate::problem::Problem;
 
 pub const COOKIE: &str = "ttft_session";
 /// Another site cannot add this header without a preflight, and no guarded route grants one.
 const CSRF_HEADER: &str = "x-requested-with";
 const PROXY_SECRET_HEADER: &str = "x-ttft-proxy-secret";
+
+/// A proxy that signs people in, and proves itself with a secret.
+pub struct AuthProxy {
+    /// Holds the signed-in person's name.
+    pub user_header: HeaderName,
+    pub secret: String,
+    pub role: Role,
+}
 
 pub struct Gate {
     admin_tokens: Vec<TokenHash>,

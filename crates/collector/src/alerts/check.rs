@@ -5,11 +5,12 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::timeout;
 use ttft_alert::{Rule, Step};
+use ttft_analysis::survey;
 use ttft_store::{Change, Check, Error};
 
-use super::{log_unless_outage, survey};
-use crate::App;
+use super::alerter::{Alerter, log_unless_outage};
 use crate::problem::Problem;
+use crate::subject::subject;
 
 const BETWEEN_CHECKS: SignedDuration = SignedDuration::from_mins(1);
 /// Less than that, or another collector would claim the rule before this check is saved.
@@ -17,45 +18,49 @@ const SURVEY_WITHIN: Duration = Duration::from_secs(45);
 const GIVE_UP_NOTICES_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 /// Whether a rule was due, so that another may be.
-pub async fn check_next(app: &App, clock: impl Fn() -> Timestamp) -> bool {
-    let checked = timeout(BETWEEN_CHECKS.unsigned_abs(), try_next(app, clock())).await;
+pub async fn check_next(alerter: &Alerter, clock: impl Fn() -> Timestamp) -> bool {
+    let checked = timeout(BETWEEN_CHECKS.unsigned_abs(), try_next(alerter, clock())).await;
     checked.unwrap_or_else(|_| Err(Error::timed_out())).unwrap_or_else(|error| {
-        app.metrics.failed_checks.inc();
+        alerter.metrics.failed_checks.inc();
         log_unless_outage("alert rules could not be checked", &error);
         false
     })
 }
 
-async fn try_next(app: &App, now: Timestamp) -> Result<bool, Error> {
-    let Some(check) = app.store.claim_alert_check(now, BETWEEN_CHECKS).await? else {
+async fn try_next(alerter: &Alerter, now: Timestamp) -> Result<bool, Error> {
+    let Some(check) = alerter.store.claim_alert_check(now, BETWEEN_CHECKS).await? else {
         // Here and not with the sending, since no collector may have their destination any more.
-        let given_up = app.store.give_up_notices(now - GIVE_UP_NOTICES_AFTER).await?;
+        let given_up = alerter.store.give_up_notices(now - GIVE_UP_NOTICES_AFTER).await?;
         if given_up > 0 {
             tracing::error!("{given_up} notices of alerts could not be delivered within a day");
         }
         return Ok(false);
     };
     // A check that fails changes nothing: neither does an alert fire, nor is one resolved.
-    let (changes, problem) = changes(app, &check, now).await.unwrap_or_else(|problem| {
-        app.metrics.failed_checks.inc();
+    let (changes, problem) = changes(alerter, &check, now).await.unwrap_or_else(|problem| {
+        alerter.metrics.failed_checks.inc();
         let (rule, site) = (&check.rule, &check.site.name);
         tracing::warn!("the rule {rule} of {site} could not be checked: {}", problem.detail);
         (Vec::new(), Some(problem.detail))
     });
-    let destinations = check.notify.clone().unwrap_or_else(|| app.alerts.names());
-    app.store.save_alert_check(&check, (&changes, problem.as_deref()), &destinations, now).await?;
+    let destinations = check.notify.clone().unwrap_or_else(|| alerter.config.names());
+    alerter
+        .store
+        .save_alert_check(&check, (&changes, problem.as_deref()), &destinations, now)
+        .await?;
     Ok(true)
 }
 
 /// With what the survey left out.
 async fn changes(
-    app: &App,
+    alerter: &Alerter,
     check: &Check,
     now: Timestamp,
 ) -> Result<(Vec<Change>, Option<String>), Problem> {
     let rule = Rule::read(&check.definition)?;
     let firing = Vec::from_iter(check.firing.iter().map(|(key, _)| key));
-    let survey = timeout(SURVEY_WITHIN, survey(&app.store, (&check.site, &rule), &firing, now));
+    let survey =
+        timeout(SURVEY_WITHIN, survey(subject(&alerter.store, &check.site), &rule, &firing, now));
     let too_slow = |_| Problem::unavailable(format!("it took more than {SURVEY_WITHIN:?}"));
     let survey = survey.await.map_err(too_slow)??;
     let changes = survey.groups.into_iter().filter_map(|group| {

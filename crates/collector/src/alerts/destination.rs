@@ -4,34 +4,22 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
-use serde::Serialize;
+use ttft_api::{DestinationKind, read_name};
 use ttft_outgoing::{client_builder, root_cause};
 use ttft_sample::Invalid;
 use url::Url;
-use utoipa::ToSchema;
 
-use super::{Message, SigningKey, read_name};
+use super::message::Message;
+use super::signature::SigningKey;
 
 pub const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 
-#[derive(Serialize, ToSchema)]
 pub struct Destination {
     pub name: String,
-    kind: Kind,
-    #[serde(skip)]
+    pub(crate) kind: DestinationKind,
     url: Url,
-    #[serde(skip)]
     keys: Vec<SigningKey>,
-    #[serde(skip)]
     http: reqwest::Client,
-}
-
-#[derive(Clone, Copy, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-#[schema(as = DestinationKind)]
-enum Kind {
-    Webhook,
-    Slack,
 }
 
 pub struct Failure {
@@ -42,14 +30,14 @@ pub struct Failure {
 impl Destination {
     /// From `NAME=URL`, or a URL alone. Each key adds a signature, so that one can replace another.
     pub fn webhook(typed: &str, keys: &[SigningKey]) -> Result<Self, Invalid> {
-        Ok(Self { keys: keys.into(), ..Self::read(typed, Kind::Webhook, "webhook")? })
+        Ok(Self { keys: keys.into(), ..Self::read(typed, DestinationKind::Webhook, "webhook")? })
     }
 
     pub fn slack(typed: &str) -> Result<Self, Invalid> {
-        Self::read(typed, Kind::Slack, "slack")
+        Self::read(typed, DestinationKind::Slack, "slack")
     }
 
-    fn read(typed: &str, kind: Kind, usual_name: &str) -> Result<Self, Invalid> {
+    fn read(typed: &str, kind: DestinationKind, usual_name: &str) -> Result<Self, Invalid> {
         let named = typed.split_once('=').filter(|(name, _)| !name.contains('/'));
         let (name, url) = named.unwrap_or((usual_name, typed));
         let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
@@ -70,8 +58,8 @@ impl Destination {
     pub(crate) async fn send(&self, message: &Message, now: Timestamp) -> Result<(), Failure> {
         let request = self.http.post(self.url.clone()).timeout(ANSWER_WITHIN);
         let request = match self.kind {
-            Kind::Slack => request.json(&message.for_slack()),
-            Kind::Webhook => {
+            DestinationKind::Slack => request.json(&message.for_slack()),
+            DestinationKind::Webhook => {
                 let body = message.for_webhook().to_string();
                 let sign = |key: &SigningKey| key.sign(&message.id, now.as_second(), &body);
                 (request.header(CONTENT_TYPE, "application/json"))

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use ttft_alert::Reason;
-use ttft_store::{Alert, AlertKey, DueNotice, Event, Site};
+use ttft_api::{Alert, AlertKey, Event, Reason};
+use ttft_store::{DueNotice, Site};
 
 pub struct Message {
     pub id: String,

@@ -6,9 +6,9 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::time::timeout;
 use ttft_store::Error;
 
-use super::destination::ANSWER_WITHIN;
-use super::{Destination, Message, log_unless_outage};
-use crate::App;
+use super::alerter::{Alerter, log_unless_outage};
+use super::destination::{ANSWER_WITHIN, Destination};
+use super::message::Message;
 
 /// If a collector dies in an attempt, another takes the notice after this.
 const LEASE: SignedDuration = SignedDuration::from_mins(1);
@@ -16,8 +16,8 @@ const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 
 /// Whether a notice was due, so that another may be.
-pub async fn send_next(app: &App, to: &Destination, clock: impl Fn() -> Timestamp) -> bool {
-    let sent = timeout(2 * ANSWER_WITHIN, try_next(app, to, clock)).await;
+pub async fn send_next(alerter: &Alerter, to: &Destination, clock: impl Fn() -> Timestamp) -> bool {
+    let sent = timeout(2 * ANSWER_WITHIN, try_next(alerter, to, clock)).await;
     sent.unwrap_or_else(|_| Err(Error::timed_out())).unwrap_or_else(|error| {
         log_unless_outage("notices could not be sent", &error);
         false
@@ -25,24 +25,24 @@ pub async fn send_next(app: &App, to: &Destination, clock: impl Fn() -> Timestam
 }
 
 async fn try_next(
-    app: &App,
+    alerter: &Alerter,
     to: &Destination,
     clock: impl Fn() -> Timestamp,
 ) -> Result<bool, Error> {
-    let Some(notice) = app.store.claim_notice(&to.name, clock(), LEASE).await? else {
+    let Some(notice) = alerter.store.claim_notice(&to.name, clock(), LEASE).await? else {
         return Ok(false);
     };
-    match to.send(&Message::of(&notice, &app.alerts.dashboard_url), clock()).await {
-        Ok(()) => app.store.mark_delivered(&notice).await?,
+    match to.send(&Message::of(&notice, &alerter.config.dashboard_url), clock()).await {
+        Ok(()) => alerter.store.mark_delivered(&notice).await?,
         Err(failure) => {
-            app.metrics.failed_attempts.inc();
+            alerter.metrics.failed_attempts.inc();
             let pause = pause_after(notice.attempts, failure.retry_after);
             tracing::warn!(
                 "{} did not take a notice: {}; next try in {pause:?}",
                 to.name,
                 failure.cause
             );
-            app.store.retry_notice(&notice, &failure.cause, clock() + pause).await?;
+            alerter.store.retry_notice(&notice, &failure.cause, clock() + pause).await?;
         }
     }
     Ok(true)

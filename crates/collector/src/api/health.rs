@@ -1,8 +1,8 @@
+use ttft_api::ProblemDocument;
 use utoipa_axum::routes;
 
-use crate::State;
+use crate::app::{Routes, State};
 use crate::problem::Problem;
-use crate::routes::Routes;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_health)).routes(routes!(get_readiness))
@@ -15,7 +15,7 @@ async fn get_health() -> &'static str {
 }
 
 /// Whether a sample could be stored now.
-#[utoipa::path(get, path = "/readyz", security(()), responses((status = 200, body = str), (status = 503, body = Problem)))]
+#[utoipa::path(get, path = "/readyz", security(()), responses((status = 200, body = str), (status = 503, body = ProblemDocument)))]
 async fn get_readiness(app: State) -> Result<&'static str, Problem> {
     if app.store.is_ready().await {
         Ok("ok\n")

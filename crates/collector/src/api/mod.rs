@@ -1,40 +1,30 @@
-//! The HTTP API other than ingest, one resource to a file.
+//! The handlers, one resource to a file. Each checks access, reads the request and calls.
 
 mod alerts;
-mod compare;
-mod health;
+mod analyses;
+pub mod beacons;
+mod guard;
+pub mod health;
 mod import;
-mod insights;
-mod load;
 mod objectives;
-mod patience;
-mod report;
 mod samples;
-mod selection;
 mod session;
-mod site_settings;
 mod sites;
 mod slowest;
 mod status;
 mod tokens;
 
-pub use sites::{is_site_name, site_name};
+use std::sync::Arc;
 
-use crate::routes::Routes;
+use axum::middleware;
 
-/// Routes that need no token.
-pub fn open() -> Routes {
-    health::routes()
-}
+use crate::app::{App, Routes};
 
-pub fn guarded() -> Routes {
+/// The routes that need a token.
+pub fn guarded(app: Arc<App>) -> Routes {
     let resources = [
         sites::routes(),
-        report::routes(),
-        compare::routes(),
-        insights::routes(),
-        load::routes(),
-        patience::routes(),
+        analyses::routes(),
         slowest::routes(),
         objectives::routes(),
         alerts::routes(),
@@ -44,5 +34,6 @@ pub fn guarded() -> Routes {
         session::routes(),
         status::routes(),
     ];
-    resources.into_iter().fold(Routes::new(), Routes::merge)
+    (resources.into_iter().fold(Routes::new(), Routes::merge))
+        .route_layer(middleware::from_fn_with_state(app, guard::authenticate))
 }

@@ -7,19 +7,18 @@ use axum::body::Body;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
-use ttft_sample::{Sample, plain_name};
-use ttft_store::{Cursor, Order, Selection, Site};
+use ttft_analysis::read_selection;
+use ttft_api::{DeleteParams, Deleted, ListParams, ProblemDocument, SamplePage, SelectionParams};
+use ttft_question::Selection;
+use ttft_sample::plain_name;
+use ttft_store::{Cursor, Order, Site};
 use ttft_transfer::Format;
-use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::selection::SelectionParams;
-use crate::access::{AdminOf, ReaderOf};
+use super::guard::{AdminOf, ReaderOf};
+use crate::app::{App, Routes, State};
 use crate::params::Query;
 use crate::problem::Problem;
-use crate::routes::Routes;
-use crate::{App, State};
 
 const DEFAULT_PAGE: u32 = 100;
 const LARGEST_PAGE: u32 = 1_000;
@@ -29,32 +28,12 @@ pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_samples, delete_samples))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct ListParams {
-    /// `json` gives a page, newest first. `csv` and `jsonl` stream all the samples, oldest first.
-    format: Option<String>,
-    /// The size of a page: 100 by default, and at most 1,000.
-    limit: Option<u32>,
-    /// The `next` of the page before.
-    after: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SamplePage {
-    simulated: bool,
-    #[schema(value_type = Vec<Object>)]
-    samples: Vec<Sample>,
-    /// `null` on the last page.
-    next: Option<String>,
-}
-
 /// List or export samples, of all time unless a period is given.
 #[utoipa::path(
     get, path = "/v1/sites/{site}/samples", params(("site" = String, Path), SelectionParams, ListParams),
     responses(
         (status = 200, content((SamplePage = "application/json"), (String = "text/csv"), (String = "application/jsonl"))),
-        (status = "default", body = Problem)
+        (status = "default", body = ProblemDocument)
     )
 )]
 async fn list_samples(
@@ -62,7 +41,7 @@ async fn list_samples(
     ReaderOf(site): ReaderOf,
     Query(selection, params): Query<SelectionParams, ListParams>,
 ) -> Result<Response, Problem> {
-    let selection = selection.open(site.id)?;
+    let selection = read_selection(&selection, site.id)?;
     match params.format.as_deref().map(plain_name).as_deref() {
         None | Some("json") => {}
         Some("csv") => return export(app.0, &site, selection, Format::Csv).await,
@@ -113,29 +92,17 @@ async fn export(
     Ok(([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &file)], body).into_response())
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct DeleteParams {
-    /// Needed to delete with no filter and no period.
-    all: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Deleted {
-    deleted: u64,
-}
-
 /// Delete the samples that the same parameters would list.
 #[utoipa::path(
     delete, path = "/v1/sites/{site}/samples", params(("site" = String, Path), SelectionParams, DeleteParams),
-    responses((status = 200, body = Deleted), (status = "default", body = Problem))
+    responses((status = 200, body = Deleted), (status = "default", body = ProblemDocument))
 )]
 async fn delete_samples(
     app: State,
     AdminOf(site): AdminOf,
     Query(selection, params): Query<SelectionParams, DeleteParams>,
 ) -> Result<Json<Deleted>, Problem> {
-    let selection = selection.open(site.id)?;
+    let selection = read_selection(&selection, site.id)?;
     if selection.filters.is_empty()
         && selection.from.or(selection.to).is_none()
         && params.all != Some(true)

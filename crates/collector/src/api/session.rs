@@ -4,12 +4,13 @@ use axum::Json;
 use axum::http::header::{ORIGIN, SET_COOKIE};
 use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum_extra::extract::cookie::{Cookie, SameSite};
-use ttft_store::Grant;
+use ttft_api::{Grant, ProblemDocument};
 use utoipa_axum::routes;
 
-use crate::access::{COOKIE, Caller, bearer_token};
+use super::guard::Caller;
+use crate::access::{COOKIE, bearer_token};
+use crate::app::Routes;
 use crate::problem::Problem;
-use crate::routes::Routes;
 
 const SESSION_SECONDS: u32 = 30 * 24 * 3600;
 
@@ -18,13 +19,13 @@ pub fn routes() -> Routes {
 }
 
 /// What the caller may do.
-#[utoipa::path(get, path = "/v1/session", responses((status = 200, body = Grant), (status = "default", body = Problem)))]
+#[utoipa::path(get, path = "/v1/session", responses((status = 200, body = Grant), (status = "default", body = ProblemDocument)))]
 async fn get_session(caller: Caller) -> Json<Grant> {
     Json(caller.0)
 }
 
 /// Exchange the bearer token for a cookie.
-#[utoipa::path(post, path = "/v1/session", responses((status = 204), (status = "default", body = Problem)))]
+#[utoipa::path(post, path = "/v1/session", responses((status = 204), (status = "default", body = ProblemDocument)))]
 async fn sign_in(headers: HeaderMap) -> Result<(StatusCode, [(HeaderName, String); 1]), Problem> {
     let token = bearer_token(&headers)
         .ok_or_else(|| Problem::bad_request("signing in needs a bearer token"))?;
@@ -32,7 +33,7 @@ async fn sign_in(headers: HeaderMap) -> Result<(StatusCode, [(HeaderName, String
 }
 
 /// Remove the cookie.
-#[utoipa::path(delete, path = "/v1/session", responses((status = 204), (status = "default", body = Problem)))]
+#[utoipa::path(delete, path = "/v1/session", responses((status = 204), (status = "default", body = ProblemDocument)))]
 async fn sign_out(headers: HeaderMap) -> (StatusCode, [(HeaderName, String); 1]) {
     (StatusCode::NO_CONTENT, set_cookie(&headers, "", 0))
 }

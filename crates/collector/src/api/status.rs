@@ -5,16 +5,14 @@ use std::time::Instant;
 use axum::Json;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use serde::Serialize;
-use ttft_store::{DropTotal, Role, Site};
-use utoipa::ToSchema;
+use ttft_api::{Drops, ProblemDocument, Role, Status};
+use ttft_question::off_the_runtime;
+use ttft_store::Site;
 use utoipa_axum::routes;
 
-use crate::State;
-use crate::access::{Caller, ReaderOf};
-use crate::location::Credit;
+use super::guard::{Caller, ReaderOf};
+use crate::app::{Routes, State};
 use crate::problem::Problem;
-use crate::routes::Routes;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -23,22 +21,12 @@ pub fn routes() -> Routes {
         .routes(routes!(get_metrics))
 }
 
-#[derive(Serialize, ToSchema)]
-struct Status {
-    version: &'static str,
-    /// Signs that users are being put in the wrong place.
-    warnings: Vec<&'static str>,
-    credits: Vec<Credit>,
-    /// Drops whose site could not be told. Empty for a token that is limited to one site.
-    drops: Vec<DropTotal>,
-}
-
 /// The collector's version, warnings and data credits.
-#[utoipa::path(get, path = "/v1/status", responses((status = 200, body = Status), (status = "default", body = Problem)))]
+#[utoipa::path(get, path = "/v1/status", responses((status = 200, body = Status), (status = "default", body = ProblemDocument)))]
 async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem> {
     Ok(Json(Status {
-        version: env!("CARGO_PKG_VERSION"),
-        warnings: app.locator.warnings(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        warnings: app.locator.warnings().into_iter().map(String::from).collect(),
         credits: app.locator.credits(),
         drops: if caller.allows(Role::Read, None) {
             app.store.drops(None).await?
@@ -48,22 +36,17 @@ async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem>
     }))
 }
 
-#[derive(Serialize, ToSchema)]
-struct Drops {
-    drops: Vec<DropTotal>,
-}
-
 /// What ingest refused for a site in the last 30 days, by reason.
 #[utoipa::path(
     get, path = "/v1/sites/{site}/drops", params(("site" = String, Path)),
-    responses((status = 200, body = Drops), (status = "default", body = Problem))
+    responses((status = 200, body = Drops), (status = "default", body = ProblemDocument))
 )]
 async fn list_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>, Problem> {
     Ok(Json(Drops { drops: app.store.drops(Some(site.id)).await? }))
 }
 
 /// Prometheus text. A token that is limited to one site gets only that site's series.
-#[utoipa::path(get, path = "/metrics", responses((status = 200, body = str), (status = "default", body = Problem)))]
+#[utoipa::path(get, path = "/metrics", responses((status = 200, body = str), (status = "default", body = ProblemDocument)))]
 async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
     app.metrics.waiting.set(app.store.samples_waiting() as i64);
     app.metrics.ready.set(app.store.is_ready().await.into());
@@ -73,5 +56,5 @@ async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
         app.metrics.turns.forget_unused(Instant::now(), exists);
         app.metrics.render(caller.site.as_deref())
     };
-    ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], ttft_store::off_the_runtime(render).await)
+    ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], off_the_runtime(render).await)
 }

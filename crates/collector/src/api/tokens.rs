@@ -2,44 +2,24 @@ use axum::Json;
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::StatusCode;
-use serde::{Deserialize, Serialize};
+use ttft_api::{Grant, NewToken, ProblemDocument, Role, Secret, Token, Tokens};
 use ttft_sample::limits::LABEL_BYTES;
-use ttft_store::{Grant, Role, Token};
-use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::access::{Caller, find_site, require};
+use super::guard::Caller;
+use crate::access::{find_site, require};
+use crate::app::{App, Routes, State};
 use crate::params::{JsonBody, NoQuery};
 use crate::problem::Problem;
-use crate::routes::Routes;
-use crate::{App, State};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_tokens, add_token)).routes(routes!(remove_token))
 }
 
-/// A misspelled `site` must not give a token for all sites, so unknown fields are refused.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewToken {
-    role: Role,
-    /// Limits the token to one site.
-    site: Option<String>,
-    /// A note of who or what it is for.
-    name: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Secret {
-    id: i32,
-    /// Shown this once.
-    token: String,
-}
-
 /// Make a token, no wider than the caller's own.
 #[utoipa::path(
     post, path = "/v1/tokens", request_body = NewToken,
-    responses((status = 201, body = Secret), (status = "default", body = Problem))
+    responses((status = 201, body = Secret), (status = "default", body = ProblemDocument))
 )]
 async fn add_token(
     app: State,
@@ -49,7 +29,7 @@ async fn add_token(
     require(&caller, Role::Admin, caller.site.as_deref())?;
     let JsonBody(new) = body?;
     let site = match &new.site {
-        Some(name) => Some(find_site(&app, &caller, Role::Admin, name).await?.id),
+        Some(name) => Some(find_site(&app.store, &caller, Role::Admin, name).await?.id),
         None => require(&caller, Role::Admin, None).map(|()| None)?,
     };
     if new
@@ -65,13 +45,8 @@ async fn add_token(
     Ok((StatusCode::CREATED, Json(Secret { id, token })))
 }
 
-#[derive(Serialize, ToSchema)]
-struct Tokens {
-    tokens: Vec<Token>,
-}
-
 /// The tokens that the caller could have made, without their secrets.
-#[utoipa::path(get, path = "/v1/tokens", responses((status = 200, body = Tokens), (status = "default", body = Problem)))]
+#[utoipa::path(get, path = "/v1/tokens", responses((status = 200, body = Tokens), (status = "default", body = ProblemDocument)))]
 async fn list_tokens(app: State, caller: Caller) -> Result<Json<Tokens>, Problem> {
     Ok(Json(Tokens { tokens: managed_by(&app, &caller).await? }))
 }
@@ -79,7 +54,7 @@ async fn list_tokens(app: State, caller: Caller) -> Result<Json<Tokens>, Problem
 /// Revoke a token, at once and on every collector.
 #[utoipa::path(
     delete, path = "/v1/tokens/{id}", params(("id" = i32, Path)),
-    responses((status = 204), (status = "default", body = Problem))
+    responses((status = 204), (status = "default", body = ProblemDocument))
 )]
 async fn remove_token(
     app: State,

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use ttft_store::{DropCount, Site, SiteId, Store};
+use ttft_question::SiteId;
+use ttft_store::{DropCount, Store};
 
-use crate::App;
 use crate::params::BodyError;
 use crate::problem::Problem;
 
@@ -24,7 +24,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::TooLarge => "too_large",
             Self::TooSlow => "too_slow",
@@ -58,25 +58,12 @@ impl From<ttft_store::Error> for Refusal {
     }
 }
 
-pub fn count(app: &App, site: Option<&Site>, reason: Reason, samples: usize, detail: &str) {
-    let count = samples.max(1);
-    let site_name = site.map_or("", |site| &site.name);
-    app.metrics.dropped.with_label_values(&[site_name, reason.name()]).inc_by(count as u64);
-    let site = site.map(|site| site.id);
-    app.intake.drops.add(DropCount {
-        site,
-        reason: reason.name(),
-        count: count as i64,
-        last_detail: detail.to_owned(),
-    });
-}
-
 /// Counts not yet saved. There is one entry for each site and reason, however large a flood is.
 #[derive(Default)]
-pub struct Tally(Mutex<HashMap<(Option<SiteId>, &'static str), DropCount>>);
+pub struct UnsavedDrops(Mutex<HashMap<(Option<SiteId>, &'static str), DropCount>>);
 
-impl Tally {
-    fn add(&self, mut drop: DropCount) {
+impl UnsavedDrops {
+    pub fn add(&self, mut drop: DropCount) {
         let mut unsaved = self.0.lock().expect("no holder panics");
         let key = (drop.site, drop.reason);
         drop.count += unsaved.get(&key).map_or(0, |earlier| earlier.count);

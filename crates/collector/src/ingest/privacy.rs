@@ -1,7 +1,7 @@
 //! Takes out of a sample what its site has chosen not to store.
 
+use ttft_api::{LocationPrecision, SiteSettings};
 use ttft_sample::{Field, Label, Sample};
-use ttft_store::{LocationPrecision, SiteSettings};
 
 /// The precision that each label reveals. A network can name one employer, and a time zone a country.
 const REVEALS: [(Label, LocationPrecision); 7] = [

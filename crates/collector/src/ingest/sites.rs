@@ -7,10 +7,10 @@ use std::time::Duration;
 use axum::http::HeaderValue;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
+use ttft_api::is_site_name;
 use ttft_store::{Error, Site, Store};
 
 use super::drops::{Reason, Refusal};
-use crate::api::is_site_name;
 use crate::problem::Problem;
 
 /// Keeps a flood of unknown names from becoming a flood of queries.

@@ -7,8 +7,7 @@ use std::time::SystemTime;
 
 use maxminddb::PathElement::{self, Index, Key};
 use maxminddb::{LookupResult, Reader, WithinOptions};
-use serde::Serialize;
-use utoipa::ToSchema;
+use ttft_api::Credit;
 
 use super::place::Place;
 
@@ -22,13 +21,6 @@ const RECORDS_TRIED: usize = 10_000;
 pub struct GeoipError {
     path: PathBuf,
     cause: String,
-}
-
-/// To be shown wherever locations are.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
-pub struct Credit {
-    text: String,
-    url: Option<&'static str>,
 }
 
 pub struct GeoipFile {
@@ -81,7 +73,7 @@ impl GeoipFile {
             ("ipinfo", "IP address data by IPinfo", "https://ipinfo.io"),
         ];
         match publishers.into_iter().find(|(clue, ..)| clues.contains(clue)) {
-            Some((_, text, url)) => Credit { text: text.into(), url: Some(url) },
+            Some((_, text, url)) => Credit { text: text.into(), url: Some(url.into()) },
             None => Credit { text: format!("Locations from {file}"), url: None },
         }
     }

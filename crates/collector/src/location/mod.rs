@@ -2,7 +2,6 @@
 
 mod address;
 mod audit;
-mod countries;
 mod geoip;
 mod headers;
 mod place;
@@ -11,12 +10,12 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use axum::http::{HeaderMap, HeaderName};
-pub use countries::{continent_of, country_name};
-pub use geoip::{Credit, GeoipError};
+pub use geoip::GeoipError;
 pub use headers::{Cdn, LocationHeader};
 use ipnet::IpNet;
 use place::Place;
-use ttft_sample::{Label, Sample};
+use ttft_api::Credit;
+use ttft_sample::{Label, Sample, countries};
 
 #[derive(Default)]
 pub struct LocationConfig {

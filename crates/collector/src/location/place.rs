@@ -1,6 +1,4 @@
-use ttft_sample::{Field, Label, Sample};
-
-use super::countries;
+use ttft_sample::{Field, Label, Sample, countries};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Place {

@@ -3,9 +3,9 @@
 use prometheus::{
     Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, Opts, Registry,
 };
-use ttft_sample::{Label, Number, Sample, Text};
+use ttft_sample::{Ending, Label, Number, Sample, Text};
 
-use super::register;
+use super::registration::register;
 
 const LABELS: [&str; 3] = ["site", "country", "model"];
 const OUTCOMES: &[&str] = match Label::Outcome.text() {
@@ -95,8 +95,8 @@ fn with_outcome<'a>([site, country, model]: [&'a str; 3], outcome: &'a str) -> [
 impl Turn {
     pub fn of(sample: &Sample) -> Self {
         let outcome = sample[Label::Outcome].as_deref().unwrap_or_default();
-        // As in reports, a turn that was cut short says nothing of how long whole replies take.
-        let counts = |metric| metric != Number::E2eMs || outcome == "ok";
+        let counts =
+            |metric: Number| !metric.needs_a_whole_reply() || Ending::of(sample) == Ending::Ok;
         Self {
             outcome: OUTCOMES.iter().position(|known| *known == outcome).expect("it was checked"),
             milliseconds: HISTOGRAMS.map(|(metric, ..)| sample[metric].filter(|_| counts(metric))),

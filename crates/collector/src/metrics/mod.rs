@@ -1,11 +1,13 @@
 //! What `/metrics` shows. The labels of the collector's own counters are sites and fixed words only.
 
 mod families;
+mod registration;
 mod turns;
 
-use prometheus::core::Collector;
 use prometheus::proto::Metric;
 use prometheus::{IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
+
+use self::registration::register;
 
 pub struct Metrics {
     registry: Registry,
@@ -70,13 +72,4 @@ impl Metrics {
         }
         TextEncoder::new().encode_to_string(&families).expect("no family is empty")
     }
-}
-
-fn register<C: Collector + Clone + 'static>(
-    registry: &Registry,
-    collector: prometheus::Result<C>,
-) -> C {
-    let collector = collector.expect("the name is valid");
-    registry.register(Box::new(collector.clone())).expect("the name is new");
-    collector
 }

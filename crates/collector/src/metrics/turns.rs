@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use prometheus::Registry;
+use ttft_question::SiteId;
 use ttft_sample::{Label, Sample};
-use ttft_store::{Site, SiteId, Written};
+use ttft_store::{Site, Written};
 
 use super::families::{Families, Series, Turn};
 
@@ -115,8 +116,7 @@ impl Uncounted {
 
 #[cfg(test)]
 mod tests {
-    use ttft_sample::SampleId;
-    use ttft_store::{SiteSettings, Store, testing};
+    use ttft_api::SiteSettings;
 
     use super::*;
 

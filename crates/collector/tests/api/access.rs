@@ -1,9 +1,9 @@
 use reqwest::Method;
 use serde_json::json;
+use ttft_api::Role;
 use ttft_collector::{AuthProxy, Config, LocationConfig};
-use ttft_store::Role;
 
-use crate::app::{ADMIN, Expect, TestApp, sample, serve};
+use crate::app::{ADMIN, TestApp, sample, serve};
 
 const OPEN: [&str; 3] = ["POST /v1/samples", "GET /healthz", "GET /readyz"];
 

@@ -1,11 +1,12 @@
 //! Findings, load, patience and the slowest turns, on seeded traffic in which the truth is known.
 
 use serde_json::{Value, json};
+use ttft_api::SiteSettings;
 use ttft_sample::Number;
 use ttft_simulate::{Conditions, Scenario};
-use ttft_store::{SiteSettings, Store};
+use ttft_store::Store;
 
-use crate::app::{Expect, TestApp, sample};
+use crate::app::{TestApp, sample};
 
 /// The second of each scenario's two weeks.
 const WEEK: &str = "from=2026-06-08&to=2026-06-15";

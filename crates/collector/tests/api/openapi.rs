@@ -1,8 +1,9 @@
 //! The API's description, held against what the API answers.
 
 use serde_json::{Value, json};
+use ttft_api::SiteSettings;
 use ttft_simulate::Scenario;
-use ttft_store::{SiteSettings, Store};
+use ttft_store::Store;
 
 use crate::app::TestApp;
 

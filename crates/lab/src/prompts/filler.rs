@@ -3,8 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use serde_json::Value;
-use ttft_sample::{Dimension, Number};
+use ttft_sample::Sample;
 
 /// Common enough to be one token each.
 const WORDS: &str = "time year people way day man thing life child world school state family group \
@@ -26,8 +25,8 @@ pub struct Filler {
 }
 
 impl Filler {
-    pub fn new<'a>(samples: impl IntoIterator<Item = &'a Value>) -> Option<Self> {
-        let mut sizes = Vec::from_iter(samples.into_iter().filter_map(tokens));
+    pub fn new(samples: &[Sample]) -> Option<Self> {
+        let mut sizes = Vec::from_iter(samples.iter().filter_map(tokens));
         sizes.sort_unstable();
         let words = Vec::from_iter(WORDS.split_whitespace());
         let (mut text, mut dice) = (REQUEST.to_owned(), StdRng::seed_from_u64(0));
@@ -50,9 +49,6 @@ impl Filler {
     }
 }
 
-/// As the dimension `prompt_size` counts them.
-fn tokens(sample: &Value) -> Option<usize> {
-    let number = |field: Number| sample[field.name()].as_f64();
-    let estimate = number(Number::PromptBytes).map(|n| n / f64::from(Dimension::BYTES_PER_TOKEN));
-    number(Number::InputTokens).or(estimate).map(|tokens| (tokens as usize).min(MOST_TOKENS))
+fn tokens(sample: &Sample) -> Option<usize> {
+    sample.prompt_tokens().map(|tokens| (tokens as usize).min(MOST_TOKENS))
 }

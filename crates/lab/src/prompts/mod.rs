@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
-use ttft_sample::Invalid;
+use ttft_sample::{Invalid, Sample};
 
 use self::filler::Filler;
 
@@ -50,7 +50,7 @@ impl Prompts {
     }
 
     /// Made-up prompts with the sizes of these samples' prompts. `None` if no sample tells a size.
-    pub fn sized_like<'a>(samples: impl IntoIterator<Item = &'a Value>) -> Option<Self> {
+    pub fn sized_like(samples: &[Sample]) -> Option<Self> {
         Filler::new(samples).map(|filler| Self(Source::Sized(filler)))
     }
 

@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use ttft_sample::{Number, SampleId};
+
 use super::*;
 
 fn problem(ending: &str, file: &[u8]) -> String {
@@ -58,13 +60,18 @@ fn no_two_requests_begin_alike_and_the_rest_is_kept() {
 
 #[test]
 fn made_up_prompts_have_a_sites_sizes_in_its_proportions() {
-    let mut samples = vec![json!({ "input_tokens": 100, "prompt_bytes": 9 }); 75];
-    samples.extend(vec![json!({ "prompt_bytes": 8000 }); 25]);
-    samples.push(json!({}));
+    let sized = |tokens, bytes| {
+        let mut sample = Sample::new(SampleId(0), Default::default());
+        (sample[Number::InputTokens], sample[Number::PromptBytes]) = (tokens, bytes);
+        sample
+    };
+    let mut samples = vec![sized(Some(100.0), Some(9.0)); 75];
+    samples.extend(vec![sized(None, Some(8000.0)); 25]);
+    samples.push(sized(None, None));
     let prompts = Prompts::sized_like(&samples).unwrap();
     let words = |index| prompts.unique(index)[0]["content"].as_str().unwrap().split(' ').count();
     let near = |size: usize| (0..100).filter(|index| words(*index).abs_diff(size) < 25).count();
     assert_eq!(near(100) + near(2000), 100);
     assert!(near(2000).abs_diff(25) <= 1);
-    assert!(Prompts::sized_like(&[json!({})]).is_none());
+    assert!(Prompts::sized_like(&[sized(None, None)]).is_none());
 }

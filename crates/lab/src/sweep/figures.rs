@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use ttft_sample::Number;
+use ttft_sample::{MoreIs, Number};
 use ttft_stats::{Confidence, Percentile};
 
 pub const METRICS: [Number; 9] = [
@@ -48,7 +48,7 @@ impl Figures {
 
 /// The middle, and the bad tail.
 pub fn percentiles_of(metric: Number) -> &'static [Percentile] {
-    if metric.higher_is_better() { &[P50, P5] } else { &[P50, P95, P99] }
+    if metric.more_is() == MoreIs::Better { &[P50, P5] } else { &[P50, P95, P99] }
 }
 
 pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {

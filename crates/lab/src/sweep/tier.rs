@@ -6,7 +6,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 use ttft_alert::Objective;
-use ttft_sample::{Flag, Number};
+use ttft_sample::{Ending, Flag, Number};
 use ttft_stats::Estimate;
 
 use super::figures::{P95, sorted};
@@ -118,13 +118,10 @@ fn errors(attempts: &[Attempt]) -> usize {
     attempts.iter().filter(|one| one.failure.is_some()).count()
 }
 
-/// As in a report: an error or a value past a limit misses, and a lacking value leaves it open.
 fn is_good(attempt: &Attempt, objectives: &[Objective]) -> Option<bool> {
-    let verdicts = Vec::from_iter(objectives.iter().map(|one| one.is_met_by(&attempt.sample)));
-    if attempt.failure.is_some() || verdicts.contains(&Some(false)) {
-        return Some(false);
-    }
-    (!verdicts.contains(&None)).then_some(true)
+    let ending = if attempt.failure.is_some() { Ending::Error } else { Ending::Ok };
+    let attainments = objectives.iter().map(|one| one.attained_by(&attempt.sample));
+    ending.is_good(attainments.max().unwrap_or_default())
 }
 
 fn failures(attempts: &[Attempt]) -> Vec<Failures> {

@@ -56,9 +56,7 @@ impl Dimension {
             Self::Flag(flag) => sample[*flag].map(|set| if set { "true" } else { "false" }.into()),
             Self::Tag(name) => sample.tags.get(name).map(Cow::from),
             Self::PromptSize => {
-                let estimate = sample[Number::PromptBytes]
-                    .map(|bytes| bytes / f64::from(Self::BYTES_PER_TOKEN));
-                let tokens = sample[Number::InputTokens].or(estimate)?;
+                let tokens = sample.prompt_tokens()?;
                 PROMPT_SIZES
                     .iter()
                     .rfind(|(_, fewest)| tokens >= f64::from(*fewest))
@@ -67,6 +65,14 @@ impl Dimension {
             Self::Count(number) => sample[*number].map(|count| count.to_string().into()),
             Self::Hour => sample.local_hour().map(|hour| hour.to_string().into()),
         }
+    }
+}
+
+impl Sample {
+    /// What `prompt_size` is banded from.
+    pub fn prompt_tokens(&self) -> Option<f64> {
+        let estimate = |bytes| bytes / f64::from(Dimension::BYTES_PER_TOKEN);
+        self[Number::InputTokens].or(self[Number::PromptBytes].map(estimate))
     }
 }
 

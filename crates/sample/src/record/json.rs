@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::fmt;
 
 use jiff::Timestamp;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, Error as _, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::value::check_number;
-use super::{Field, Invalid, Sample, SampleId};
-use crate::{Label, Source, Unit, limits};
+use super::{Field, Filter, Invalid, Sample, SampleId};
+use crate::{Label, Number, Source, Unit, limits};
 
 impl Sample {
     /// Reads one entry of a beacon's `samples`. The collector's own fields are ignored.
@@ -59,6 +59,36 @@ impl Serialize for Sample {
         map.end()
     }
 }
+
+/// As the API lists it.
+impl<'de> Deserialize<'de> for Sample {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read_time = |time: &Value| {
+            Timestamp::deserialize(time).map_err(|problem| Invalid::new("time", problem))
+        };
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        Self::from_export(json.get(), read_time).map_err(D::Error::custom)
+    }
+}
+
+/// In JSON these are text, as people type them.
+macro_rules! as_text {
+    ($($kind:ty),+) => {$(
+        impl Serialize for $kind {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $kind {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+            }
+        }
+    )+};
+}
+
+as_text!(Number, Filter);
 
 /// Reads a sample in one pass.
 struct Reader {

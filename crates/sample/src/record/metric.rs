@@ -4,17 +4,25 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Invalid, plain_name};
-use crate::Number;
+use crate::{MoreIs, Number};
 
 impl Number {
-    pub fn higher_is_better(self) -> bool {
-        self == Self::TokensPerS
-    }
-
     /// Whether it runs from send to the first sight of something, so that the user waits it out.
     pub fn is_wait(self) -> bool {
         use Number::{AnswerMs, FeedbackMs, FirstAnswerMs, FirstByteMs, FirstTokenMs, TtftMs};
         matches!(self, TtftMs | FirstByteMs | FirstTokenMs | FirstAnswerMs | AnswerMs | FeedbackMs)
+    }
+
+    /// A turn that was cut short says nothing about how long whole replies take.
+    pub fn needs_a_whole_reply(self) -> bool {
+        self == Self::E2eMs
+    }
+}
+
+impl MoreIs {
+    /// Whether it is good to be high, or else low. `None` if neither is.
+    pub fn is_good_to_be(self, high: bool) -> Option<bool> {
+        (self != Self::Neither).then_some(high == (self == Self::Better))
     }
 }
 

@@ -1,19 +1,25 @@
 //! A whole sample in memory, as the collector and the store handle it.
 
+mod class;
+pub mod countries;
 mod dimension;
 mod filter;
 mod id;
 mod json;
 mod metric;
+mod objective;
+mod schema;
 mod value;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+pub use class::{Attainment, BAND_LIMITS_MS, BAND_NAMES, Clue, Ending, TurnClass};
 pub use dimension::{Dimension, PROMPT_SIZES};
 pub use filter::Filter;
 pub use id::SampleId;
 use jiff::Timestamp;
+pub use objective::Objective;
 pub use value::{Field, Invalid};
 
 use crate::{Flag, Label, Number};

@@ -7,8 +7,10 @@ mod folds;
 mod slice;
 
 pub use folds::FOLDS;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use slice::Slice;
+use ttft_sample::MoreIs;
+use utoipa::ToSchema;
 
 use crate::{Distribution, Estimate, Percentile, Step};
 
@@ -38,11 +40,14 @@ pub struct Rates<T> {
 
 const RATES: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// `higher` and `lower` are for a metric of which more is neither better nor worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Better,
     Worse,
+    Higher,
+    Lower,
     CannotTell,
 }
 
@@ -55,7 +60,7 @@ pub struct Difference {
     pub change: Change,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Faster,
@@ -75,29 +80,24 @@ pub struct Comparison {
     pub too_few: bool,
 }
 
-pub fn compare(
-    a: &[Part],
-    b: &[Part],
-    percentiles: &[Percentile],
-    higher_is_better: bool,
-) -> Comparison {
+pub fn compare(a: &[Part], b: &[Part], percentiles: &[Percentile], more_is: MoreIs) -> Comparison {
     let intervals = percentiles.len() + RATES;
     let (a, b) = (Slice::new(a, intervals), Slice::new(b, intervals));
     let percentiles = Vec::from_iter(percentiles.iter().map(|&percentile| {
-        Difference::between(a.percentile(percentile), b.percentile(percentile), higher_is_better)
+        Difference::between(a.percentile(percentile), b.percentile(percentile), more_is)
     }));
-    let rate = |pick: fn(&Rates<Share>) -> Share, higher_is_better| {
+    let rate = |pick: fn(&Rates<Share>) -> Share, more_is| {
         let (a, b) = (a.rate(pick), b.rate(pick));
         // A slice with few failures cannot show how they cluster, so the other's word is taken.
         let likeness = a.likeness().max(b.likeness());
         let [a, b] = [a, b].map(|folds| folds.bounded_share(likeness, intervals));
-        Difference::between(a, b, higher_is_better)
+        Difference::between(a, b, more_is)
     };
     let rates = Rates {
-        errors: rate(|rates| rates.errors, false),
-        abandoned: rate(|rates| rates.abandoned, false),
-        unanswered: rate(|rates| rates.unanswered, false),
-        goodput: rate(|rates| rates.goodput, true),
+        errors: rate(|rates| rates.errors, MoreIs::Worse),
+        abandoned: rate(|rates| rates.abandoned, MoreIs::Worse),
+        unanswered: rate(|rates| rates.unanswered, MoreIs::Worse),
+        goodput: rate(|rates| rates.goodput, MoreIs::Better),
     };
 
     let any = |among: &[Difference], change| among.iter().any(|one| one.change == change);
@@ -111,8 +111,8 @@ pub fn compare(
         _ => Verdict::CannotTell,
     };
     let is_bounded = |one: &Difference| one.estimate.low.and(one.estimate.high).is_some();
-    let too_few =
-        verdict == Verdict::CannotTell && !regressed && !percentiles.iter().any(is_bounded);
+    let has_moved = |one: &Difference| one.change != Change::CannotTell;
+    let too_few = !regressed && !percentiles.iter().any(|one| has_moved(one) || is_bounded(one));
     Comparison { percentiles, rates, verdict, regressed, too_few }
 }
 
@@ -126,7 +126,7 @@ struct Bounded {
 
 impl Difference {
     /// Squares and adds the distances to each side's own bounds, which keeps a skewed interval skewed.
-    fn between(a: Option<Bounded>, b: Option<Bounded>, higher_is_better: bool) -> Self {
+    fn between(a: Option<Bounded>, b: Option<Bounded>, more_is: MoreIs) -> Self {
         let least_excess = |over: Bounded, under: Bounded| {
             let error = (over.step.low - over.low?).hypot(under.high? - under.step.high);
             Some(over.step.low - under.step.high - error)
@@ -138,10 +138,12 @@ impl Difference {
         });
         let rose = estimate.low.is_some_and(|low| low > 0.0);
         let fell = estimate.high.is_some_and(|high| high < 0.0);
-        let change = match (rose || fell, rose == higher_is_better) {
-            (false, _) => Change::CannotTell,
-            (true, true) => Change::Better,
-            (true, false) => Change::Worse,
+        let change = match (more_is, rose) {
+            _ if !(rose || fell) => Change::CannotTell,
+            (MoreIs::Better, true) | (MoreIs::Worse, false) => Change::Better,
+            (MoreIs::Better, false) | (MoreIs::Worse, true) => Change::Worse,
+            (MoreIs::Neither, true) => Change::Higher,
+            (MoreIs::Neither, false) => Change::Lower,
         };
         let [a, b] = [a, b].map(|side| side.map(|side| side.step.value()));
         Self { a, b, estimate, change }

@@ -5,16 +5,18 @@ use jiff::{SignedDuration, Timestamp};
 use jiff_sqlx::ToSqlx;
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use ttft_alert::{RuleText, Step, Watch};
+use ttft_alert::{Step, Watch};
+use ttft_api::{AlertKey, Observation, RuleText};
 
-use super::{AlertKey, Observation, history};
+use super::history;
+use crate::json_rows::read_all;
 use crate::{Error, Site, Store};
 
 #[derive(sqlx::FromRow)]
 pub struct Check {
     rule_id: i32,
     claims: i64,
-    #[sqlx(flatten)]
+    #[sqlx(json)]
     pub site: Site,
     pub rule: String,
     #[sqlx(json)]
@@ -43,7 +45,7 @@ impl Store {
              WHERE sites.id = site_id AND r.id =
                  (SELECT id FROM alert_rules WHERE due_at <= $1 ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
                  AND ($3 OR NOT EXISTS (TABLE clickhouse_shards))
-             RETURNING sites.*, r.id AS rule_id, claims, r.name AS rule, definition, notify",
+             RETURNING to_jsonb(sites) AS site, r.id AS rule_id, claims, r.name AS rule, definition, notify",
         );
         let claim =
             claim.bind(now.to_sqlx()).bind((now + pause).to_sqlx()).bind(self.shards.is_some());
@@ -53,7 +55,7 @@ impl Store {
         let select = sqlx::query_scalar(
             "SELECT jsonb_build_array(key, watch) FROM alerts WHERE site_id = $1 AND rule = $2 AND resolved_at IS NULL",
         );
-        let firing = super::read_all(&self.pool, select.bind(check.site.id).bind(&check.rule));
+        let firing = read_all(&self.pool, select.bind(check.site.id).bind(&check.rule));
         Ok(Some(Check { firing: firing.await?, ..check }))
     }
 

@@ -1,50 +1,14 @@
 //! Alerts, firing and ended.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use jiff_sqlx::ToSqlx;
-use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use ttft_alert::{Reading, Reason, RuleText};
-use utoipa::ToSchema;
+use ttft_api::{Alert, AlertKey, Observation, Reason};
+use ttft_question::SiteId;
 
-use super::{Notice, read_all};
-use crate::{Error, SiteId, Store};
-
-/// The watched dimension with the group's value. It is empty for a rule without one.
-pub type AlertKey = BTreeMap<String, Option<String>>;
-
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct Observation {
-    #[serde(flatten)]
-    pub reading: Reading,
-    /// The dashboard's view of those turns, as a path.
-    pub link: String,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Alert {
-    pub id: i64,
-    pub rule: String,
-    /// The rule as it was when it fired.
-    pub definition: RuleText,
-    /// The group, as in `{"country": "DE"}`. Empty for a rule without `by`.
-    #[schema(value_type = Object)]
-    pub key: AlertKey,
-    #[schema(value_type = String, format = DateTime)]
-    pub fired_at: Timestamp,
-    pub fired: Observation,
-    /// Null while it fires.
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub resolved_at: Option<Timestamp>,
-    pub reason: Option<Reason>,
-    /// Null too if a change to the rule ended it.
-    pub resolved: Option<Observation>,
-    #[serde(default)]
-    pub notices: Vec<Notice>,
-}
+use crate::json_rows::read_all;
+use crate::{Error, Store};
 
 impl Store {
     /// Those that are firing, and then the others; the newest first.

@@ -2,36 +2,11 @@
 
 use jiff::{SignedDuration, Timestamp};
 use jiff_sqlx::ToSqlx;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use serde::Deserialize;
+use ttft_api::{Alert, Event};
 
-use super::{Alert, read_all};
+use crate::json_rows::read_all;
 use crate::{Error, Store};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Event {
-    Fired,
-    Resolved,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Delivery {
-    Pending,
-    Delivered,
-    Failed,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Notice {
-    pub event: Event,
-    pub destination: String,
-    pub state: Delivery,
-    pub attempts: u32,
-    /// Why the last attempt failed.
-    pub problem: Option<String>,
-}
 
 #[derive(Debug, Deserialize)]
 pub struct DueNotice {

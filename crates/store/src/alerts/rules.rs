@@ -1,31 +1,15 @@
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use ttft_alert::{Reason, RuleText};
-use utoipa::ToSchema;
+use ttft_api::{Reason, RuleText, StoredRule};
+use ttft_question::SiteId;
 
-use super::{history, read_all};
-use crate::{Error, SiteId, Store};
+use super::history;
+use crate::json_rows::read_all;
+use crate::{Error, Store};
 
 /// For one site.
 pub const MOST_RULES: usize = 50;
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-#[schema(as = Rule)]
-pub struct StoredRule {
-    pub name: String,
-    #[serde(flatten)]
-    pub definition: RuleText,
-    /// The destinations that it tells; null for all.
-    pub notify: Option<Vec<String>>,
-    /// For how many groups it is firing.
-    pub firing: u64,
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub checked_at: Option<Timestamp>,
-    /// Why the last check failed, or what it left out.
-    pub problem: Option<String>,
-}
 
 impl Store {
     pub async fn alert_rules(&self, site: SiteId) -> Result<Vec<StoredRule>, Error> {

@@ -26,10 +26,10 @@ const DAY_MICROSECONDS: i64 = 86_400_000_000;
 pub struct Builder {
     day: Date,
     /// The time comes first.
-    columns: Vec<Growing>,
+    columns: Vec<ColumnBuilder>,
 }
 
-struct Growing {
+struct ColumnBuilder {
     source: Source,
     coding: Coding,
     codes: Vec<u32>,
@@ -41,7 +41,7 @@ struct Growing {
 impl Builder {
     /// `sources` must start with the time.
     pub fn new(day: Date, sources: &[Source]) -> Self {
-        let growing = |source: &Source| Growing {
+        let growing = |source: &Source| ColumnBuilder {
             source: source.clone(),
             coding: source.coding(),
             codes: Vec::new(),
@@ -117,7 +117,7 @@ impl Builder {
     }
 }
 
-impl Growing {
+impl ColumnBuilder {
     fn code_of(&mut self, value: &PgValueRef) -> Result<u32, sqlx::error::BoxDynError> {
         if value.is_null() {
             return Ok(0);

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use sqlx::PgConnection;
+use ttft_question::SiteId;
 
-use crate::{Error, SiteId};
+use crate::Error;
 
 /// Voids the blocks of each day that has a row in `gone`, a table with `site_id` and `time`.
 pub const VOID_DAYS_OF_GONE: &str = "INSERT INTO unsealed (site_id, day)

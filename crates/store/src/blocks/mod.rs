@@ -22,7 +22,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 pub use packed::{CHUNK, Chunk};
 pub use snapshot::Snapshot;
-pub use source::{Fate, Source};
+pub use source::Source;
 use sqlx::{PgPool, Postgres, Transaction};
 pub use stored::Cache;
 

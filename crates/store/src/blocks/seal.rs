@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use sqlx::PgConnection;
+use ttft_question::{Selection, SiteId};
 
 use super::builder::Builder;
 use super::stored::{self, Stored};
 use super::tail::Tail;
 use super::{Source, begin_snapshot};
-use crate::{Error, Selection, SiteId, Store};
+use crate::{Error, Store};
 
 /// Reports read this many rows in a few milliseconds; more are sealed without waiting.
 const LONGEST_TAIL: i32 = 4_096;

@@ -8,11 +8,12 @@ use jiff::civil::date;
 use jiff::tz::Offset;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Transaction};
 use tokio::sync::mpsc::Sender;
+use ttft_question::Selection;
 
 use super::stored::{self, Stored};
 use super::tail::Tail;
 use super::{Block, Cache, Source, begin_snapshot};
-use crate::{Error, Selection};
+use crate::Error;
 
 /// Rows are slow to read, so up to this much of them is kept for the next pass.
 const KEPT_TAIL_BYTES: usize = 4 << 20;

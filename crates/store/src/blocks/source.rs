@@ -3,6 +3,7 @@
 use ttft_sample::{Dimension, Number};
 use ttft_stats::FOLDS;
 
+use crate::classes::EndingCode;
 use crate::selection::{Sql, push_dimension};
 use crate::units::scale;
 
@@ -10,7 +11,8 @@ use crate::units::scale;
 pub enum Source {
     /// Milliseconds since the block's midnight.
     Time,
-    Fate,
+    /// An [`EndingCode`].
+    Ending,
     /// From 0, the same for all turns of a page.
     Fold,
     Number(Number),
@@ -30,61 +32,11 @@ pub enum Coding {
     Texts,
 }
 
-/// How a turn ended, and whether its tab was hidden.
-#[derive(Clone, Copy)]
-pub struct Fate(pub u32);
-
-impl Fate {
-    /// Codes are below this.
-    pub const CODES: u32 = 11;
-    const SQL: &str = "(hidden IS TRUE)::int + 2 * CASE
-        WHEN outcome = 'ok' THEN 0
-        WHEN outcome = 'error' THEN 3
-        WHEN outcome = 'abandoned' THEN 4
-        WHEN first_token_kind = 'answer' OR coalesce(answer_ms, first_answer_ms) IS NOT NULL THEN 1
-        ELSE 2 END";
-
-    fn ending(self) -> u32 {
-        (self.0 - 1) / 2
-    }
-
-    pub fn is_hidden(self) -> bool {
-        self.0.is_multiple_of(2)
-    }
-
-    #[inline]
-    pub fn is_ok(self) -> bool {
-        self.0 <= 2
-    }
-
-    /// An error, or abandoned.
-    #[inline]
-    pub fn is_failure(self) -> bool {
-        self.0 >= 7
-    }
-
-    pub fn is_stopped(self) -> bool {
-        matches!(self.ending(), 1 | 2)
-    }
-
-    pub fn is_unanswered(self) -> bool {
-        matches!(self.ending(), 2 | 4)
-    }
-
-    pub fn is_error(self) -> bool {
-        self.ending() == 3
-    }
-
-    pub fn is_abandoned(self) -> bool {
-        self.ending() == 4
-    }
-}
-
 impl Source {
     /// What a sealed block holds. Ids are left to the rows: they would double its size.
     pub fn sealed() -> Vec<Self> {
         let dimensions = Dimension::fixed().filter(|dimension| !dimension.is_id());
-        ([Self::Time, Self::Fate, Self::Fold, Self::Tags].into_iter())
+        ([Self::Time, Self::Ending, Self::Fold, Self::Tags].into_iter())
             .chain(Number::ALL.map(Self::Number))
             .chain(dimensions.map(Self::Dimension))
             .collect()
@@ -94,7 +46,7 @@ impl Source {
     pub fn stored_name(&self) -> String {
         match self {
             Self::Time => "time".into(),
-            Self::Fate => "fate".into(),
+            Self::Ending => "fate".into(),
             Self::Fold => "fold".into(),
             Self::Number(number) => number.to_string(),
             Self::Tags | Self::Dimension(Dimension::Tag(_)) => "tags".into(),
@@ -104,7 +56,7 @@ impl Source {
 
     pub fn coding(&self) -> Coding {
         match self {
-            Self::Time | Self::Fate | Self::Fold => Coding::Scaled(1.0),
+            Self::Time | Self::Ending | Self::Fold => Coding::Scaled(1.0),
             Self::Number(number) => scale(*number).map_or(Coding::Reals, Coding::Scaled),
             Self::Dimension(_) | Self::Tags => Coding::Texts,
         }
@@ -114,7 +66,7 @@ impl Source {
     pub fn push_expression(&self, sql: &mut Sql) {
         match self {
             Self::Time => sql.push("time"),
-            Self::Fate => sql.push(Fate::SQL),
+            Self::Ending => sql.push(EndingCode::sql("(hidden IS TRUE)::int", "IS NOT NULL")),
             Self::Fold => {
                 let hash = "sha256(coalesce(convert_to(page, 'UTF8'), uuid_send(id)))";
                 sql.push(format_args!("get_byte({hash}, 0) % {FOLDS}"))

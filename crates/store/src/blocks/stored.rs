@@ -8,15 +8,21 @@ use jiff::civil::Date;
 use quick_cache::Weighter;
 use sqlx::PgConnection;
 use sqlx::types::Uuid;
+use ttft_question::SiteId;
 use ttft_sample::Dimension;
 
 use super::packed::Packed;
 use super::{Block, Column, Extent, Source};
-use crate::{Error, SiteId};
+use crate::Error;
+
+/// Raised when a stored code or its packing changes meaning. A new column needs no new format,
+/// since a block without it reads as if no sample had a value there.
+const FORMAT: i16 = 1;
 
 #[derive(Clone, Copy, sqlx::FromRow)]
 pub struct Stored {
     pub id: Uuid,
+    format: i16,
     #[sqlx(flatten)]
     pub extent: Extent,
 }
@@ -28,7 +34,7 @@ pub async fn list(
     (first, last): (Date, Date),
 ) -> Result<Vec<Stored>, Error> {
     let select = sqlx::query_as(
-        "SELECT id, day, earliest, latest, samples FROM blocks
+        "SELECT id, format, day, earliest, latest, samples FROM blocks
          WHERE site_id = $1 AND day BETWEEN $2 AND $3 ORDER BY earliest",
     );
     let select = select.bind(site).bind(jiff_sqlx::Date::from(first));
@@ -42,9 +48,9 @@ pub async fn insert(
 ) -> Result<(), Error> {
     let Extent { day, earliest, latest, samples } = block.extent;
     let mut sql = crate::selection::Sql::new(
-        "WITH block AS (INSERT INTO blocks (site_id, day, earliest, latest, samples) VALUES (",
+        "WITH block AS (INSERT INTO blocks (format, site_id, day, earliest, latest, samples) VALUES (",
     );
-    (sql.separated(", ").push_bind(site).push_bind(jiff_sqlx::Date::from(day)))
+    (sql.separated(", ").push_bind(FORMAT).push_bind(site).push_bind(jiff_sqlx::Date::from(day)))
         .push_bind(jiff_sqlx::Timestamp::from(earliest))
         .push_bind(jiff_sqlx::Timestamp::from(latest))
         .push_bind(samples as i32);
@@ -118,9 +124,12 @@ impl Cache {
 /// The block with these columns, from Postgres.
 pub async fn load(
     connection: &mut PgConnection,
-    Stored { id, extent }: Stored,
+    Stored { id, format, extent }: Stored,
     sources: &[Source],
 ) -> Result<Block, Error> {
+    if format > FORMAT {
+        return Err(Error::LaterBlockFormat(format));
+    }
     let names = Vec::from_iter(sources.iter().map(Source::stored_name));
     let select = sqlx::query_as::<_, (String, Vec<u8>, Vec<String>, Vec<f64>)>(
         "SELECT name, codes, texts, reals FROM block_columns WHERE block_id = $1 AND name = ANY($2)",

@@ -4,11 +4,12 @@ use futures_util::TryStreamExt;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use sqlx::{AssertSqlSafe, PgConnection};
+use ttft_question::{Selection, SiteId};
 
 use super::Source;
 use super::builder::Builder;
-use crate::selection::{Sql, start_of};
-use crate::{Error, Selection, SiteId};
+use crate::Error;
+use crate::selection::{Sql, push_source, start_of};
 
 /// Postgres gathers what is fetched before it sends any, and goes to disk for more than about this.
 const FETCH_SAMPLES: usize = 4_096;
@@ -77,7 +78,7 @@ impl Tail {
         let (start, end) = (start_of(self.day), start_of(self.day.saturating_add(1.day())));
         let from = Some(selection.from.map_or(start, |from| from.max(start)));
         let to = Some(selection.to.map_or(end, |to| to.min(end)));
-        Selection { from, to, ..selection.clone() }.push_source(&mut sql);
+        push_source(&mut sql, &Selection { from, to, ..selection.clone() });
         match &self.marked {
             Some(marked) => sql
                 .push(" AND time BETWEEN earliest AND latest AND batch = ANY(")

@@ -4,15 +4,14 @@
 
 use std::sync::LazyLock;
 
-use bytes::BufMut;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use ttft_question::SiteId;
 use ttft_sample::{Field, Flag, Label, Number, Sample, SampleId, Text};
 use ttft_stats::FOLDS;
 
-use crate::SiteId;
 use crate::units::scale;
 
 /// The bytes of the first [`KEY_COLUMNS`] columns.

@@ -18,11 +18,12 @@ pub use address::ShardAddress;
 use futures_util::future::try_join_all;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
+use ttft_question::off_the_runtime;
 pub use write::Inserter;
 
 use self::schema::Tables;
 use self::server::Server;
-use crate::{Error, off_the_runtime};
+use crate::Error;
 
 /// Questions that are worked on at once. Others wait their turn.
 const AT_ONCE: usize = 3;

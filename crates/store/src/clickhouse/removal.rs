@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
+use ttft_question::{Selection, SiteId};
 
 use super::schema::{DAY_MS, Tables, day_of, is_table};
 use super::sql::{any, selected};
 use super::{Shard, Shards};
 use crate::removal::DAYS_IDS_ARE_KEPT;
 use crate::units::millisecond;
-use crate::{Error, Selection, Site, SiteId};
+use crate::{Error, Site};
 
 const LONGEST_REWRITE: Duration = Duration::from_mins(30);
 

@@ -2,6 +2,7 @@
 //! reads one column to find how far the wanted rows reach.
 
 use jiff::Timestamp;
+use ttft_question::Selection;
 use ttft_sample::{Number, Sample};
 
 use super::Shards;
@@ -9,7 +10,7 @@ use super::columns::{Row, SELECTED, halves};
 use super::schema::{DAY_MS, Tables};
 use super::sql::{all, selected};
 use crate::units::millisecond;
-use crate::{Cursor, Error, Order, Selection};
+use crate::{Cursor, Error, Order};
 
 /// How far from its start a page's end is looked for, in turn, before all rows are.
 const REACHES_MS: [i64; 3] = [60_000, 3_600_000, 2 * DAY_MS];

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+use ttft_question::Selection;
 use ttft_sample::{Dimension, Filter, Number, PROMPT_SIZES};
 
-use crate::Selection;
 use crate::units::{millisecond, scale};
 
 /// A string literal. Every text reaches a query through this.

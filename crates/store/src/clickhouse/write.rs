@@ -14,6 +14,7 @@ use futures_util::future::join_all;
 use jiff::civil::Date;
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use ttft_question::SiteId;
 use ttft_sample::{Sample, SampleId};
 
 use super::columns::{self, COLUMNS, KEY_BYTES, KEY_COLUMNS, halves};
@@ -24,7 +25,7 @@ use super::{Shard, Shards};
 use crate::selection::start_of;
 use crate::units::millisecond;
 use crate::write::{Committer, Encoded};
-use crate::{Error, PATIENCE, SiteId, Written};
+use crate::{Error, PATIENCE, Written};
 
 /// Ids that share one only cost a look at each other's rows.
 const DIGEST: &str = "bitXor(id_high, id_low)";
@@ -76,9 +77,9 @@ impl Committer for Inserter {
             stored.extend(keys?);
         }
         self.batch = rand::random();
-        let fate =
+        let written =
             |row: &&Encoded| Written::of(stored.remove(&key_of(row)), living.contains(&row.site));
-        Ok(rows.iter().map(fate).collect())
+        Ok(rows.iter().map(written).collect())
     }
 }
 

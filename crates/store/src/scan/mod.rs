@@ -3,12 +3,12 @@
 //! One pass is enough for most. With too many groups to tally them all, a first pass only counts
 //! them. For exact percentiles of many samples, a last pass looks into the buckets that hold them.
 
-mod census;
-mod judge;
+mod classifier;
+mod exact;
+mod group_counter;
 mod kernels;
-mod pinning;
-mod placer;
 mod rows;
+mod slot_finder;
 mod tallier;
 
 use std::num::NonZero;
@@ -17,14 +17,14 @@ use std::sync::{Arc, Mutex};
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use tokio::sync::{Semaphore, mpsc};
+use ttft_question::{Groups, Question, Split, Summary, off_the_runtime};
 use ttft_sample::Number;
 
-use self::census::Census;
-use self::placer::Keys;
+use self::group_counter::GroupCounter;
+use self::slot_finder::Keys;
 use self::tallier::Tallier;
 use crate::blocks::{Block, Cache, Snapshot, Source};
-use crate::summary::{Groups, Question, Split, Summary};
-use crate::{Error, PATIENCE, places};
+use crate::{Error, PATIENCE, slots};
 
 /// Questions that are worked on at once. Others wait their turn.
 const AT_ONCE: usize = 3;
@@ -93,7 +93,7 @@ impl Scanner {
         };
         let mut summary = scan.tally().await?;
         if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
-            pinning::make_exact(&mut scan, &mut summary).await?;
+            exact::make_exact(&mut scan, &mut summary).await?;
         }
         Ok(summary)
     }
@@ -119,7 +119,7 @@ fn sources_of(question: &Question) -> Vec<Source> {
         .chain([question.metric, Number::SampleRate]);
     let sources = (dimensions.cloned().map(Source::Dimension))
         .chain(numbers.map(Source::Number))
-        .chain([Source::Fate])
+        .chain([Source::Ending])
         .chain(matches!(question.split, Split::Pages).then_some(Source::Fold));
     Vec::from_iter(std::collections::HashSet::<_>::from_iter(sources))
 }
@@ -145,9 +145,10 @@ impl Scan<'_> {
                     return Ok(off_the_runtime(page).await);
                 }
                 let room = self.bytes / self.threads;
-                let counts = self.pass(|| Census::new(&question, room)).await?;
+                let counts = self.pass(|| GroupCounter::new(&question, room)).await?;
                 let counts = counts.ok_or(Error::TooLarge("it has too many groups"))?;
-                off_the_runtime(move || places::largest(census::merge(counts), offset, limit)).await
+                off_the_runtime(move || slots::largest(group_counter::merge(counts), offset, limit))
+                    .await
             }
         };
         let talliers = self.pass(|| Tallier::new(&question, Keys::only(&keys))).await?;
@@ -172,20 +173,5 @@ impl Scan<'_> {
         drop(receiver);
         self.snapshot.send_all(sender).await?;
         Ok(futures_util::future::join_all(threads).await.into_iter().collect())
-    }
-}
-
-/// Starts at once, on a thread that serves no requests.
-pub fn off_the_runtime<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> impl Future<Output = T> {
-    let thread = tokio::task::spawn_blocking(work);
-    async move {
-        match thread.await.map_err(tokio::task::JoinError::try_into_panic) {
-            Ok(result) => result,
-            Err(Ok(panic)) => std::panic::resume_unwind(panic),
-            // The runtime is shutting down, and is about to drop this future.
-            Err(Err(_)) => std::future::pending().await,
-        }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use ttft_question::Selection;
 use ttft_sample::Filter;
 
 use super::kernels::{self, mask_of};
-use crate::Selection;
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 
 /// Some rows of one chunk.
@@ -87,14 +87,14 @@ impl Rows {
 }
 
 /// A filter, worked out for each code of one block's column.
-pub struct Test<'a> {
+pub struct CodeFilter<'a> {
     pub column: &'a Column,
     passing: Vec<bool>,
     /// The same as bits, if they fit.
     passing_bits: Option<u32>,
 }
 
-impl<'a> Test<'a> {
+impl<'a> CodeFilter<'a> {
     pub fn new(block: &'a Block, filter: &Filter) -> Self {
         let column = block.column(&Source::Dimension(filter.dimension.clone()));
         let passing = (0..column.text_codes()).map(|code| filter.accepts(column.text(code)));
@@ -122,7 +122,7 @@ pub fn for_each_chunk<E>(
 ) -> Result<(), E> {
     // With a filter on an id, Postgres has picked the rows.
     let filters = selection.filters.iter().filter(|filter| !filter.dimension.is_id());
-    let mut tests = Vec::from_iter(filters.map(|filter| Test::new(block, filter)));
+    let mut tests = Vec::from_iter(filters.map(|filter| CodeFilter::new(block, filter)));
     if tests.iter().any(|test| !test.passing.contains(&true)) {
         return Ok(());
     }

@@ -1,17 +1,17 @@
-//! The main pass: adds each selected row to the tally of its place.
+//! The main pass: adds each selected row to the tally of its slot.
 
 use std::sync::Arc;
 
+use ttft_question::{Question, Sum, Summed, Tally};
 use ttft_sample::Number;
 
-use super::judge::{CLASSES, Judge, Metric, count_classes};
-use super::kernels;
-use super::placer::{Keys, Placer, Run};
+use super::classifier::{Classifier, Metric};
 use super::rows::{Rows, for_each_chunk};
-use super::{Full, Visitor};
+use super::slot_finder::{Keys, Run, SlotFinder};
+use super::{Full, Visitor, kernels};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
-use crate::places::{Places, empty_tally, values_to_keep};
-use crate::summary::{Question, Sum, Summed, Tally};
+use crate::classes::{CLASSES, count_classes};
+use crate::slots::{Slots, empty_tally, values_to_keep};
 
 /// Up to this many runs in a chunk are quicker to add up one by one.
 const FEW_RUNS: usize = 12;
@@ -20,7 +20,7 @@ pub struct Tallier {
     question: Arc<Question>,
     keys: Keys,
     samples: u64,
-    /// These two have an entry for each place.
+    /// These two have an entry for each slot.
     tallies: Vec<Tally>,
     classes: Vec<[u32; CLASSES]>,
 }
@@ -29,15 +29,15 @@ impl Tallier {
     pub fn new(question: &Arc<Question>, keys: Keys) -> Self {
         let (tallies, classes) = (Vec::new(), Vec::new());
         let mut tallier = Self { question: question.clone(), keys, samples: 0, tallies, classes };
-        tallier.make_places();
+        tallier.make_slots();
         tallier
     }
 
-    fn make_places(&mut self) {
-        let places = (self.keys.known.len() + 1) * self.question.split.parts();
-        if places > self.tallies.len() {
-            self.tallies.resize(places, empty_tally(&self.question));
-            self.classes.resize(places, [0; CLASSES]);
+    fn make_slots(&mut self) {
+        let slots = (self.keys.known.len() + 1) * self.question.split.parts();
+        if slots > self.tallies.len() {
+            self.tallies.resize(slots, empty_tally(&self.question));
+            self.classes.resize(slots, [0; CLASSES]);
         }
     }
 
@@ -49,8 +49,8 @@ impl Tallier {
         number: impl Fn(u32) -> f64,
     ) {
         let keep = values_to_keep(self.samples);
-        for Run { place, rows } in runs {
-            let counts = &mut self.classes[*place];
+        for Run { slot, rows } in runs {
+            let counts = &mut self.classes[*slot];
             // In one loop, the wait for each count's last update is spent on the value.
             let values = classes[rows.clone()].iter().zip(&codes[rows.clone()]).filter_map(
                 |(&class, &code)| {
@@ -58,7 +58,7 @@ impl Tallier {
                     (code > 0).then(|| number(code))
                 },
             );
-            self.tallies[*place].values.extend(values, keep);
+            self.tallies[*slot].values.extend(values, keep);
         }
     }
 
@@ -72,7 +72,7 @@ impl Tallier {
         codes: &mut Chunk,
     ) {
         let mut add = |run: &Run, total: f64, measured: u64| {
-            let sum = &mut self.tallies[run.place].sums[at];
+            let sum = &mut self.tallies[run.slot].sums[at];
             *sum = Sum { total: sum.total + total, measured: sum.measured + measured };
         };
         match (column.scale(), rows.constant(column)) {
@@ -110,7 +110,7 @@ impl Tallier {
             (None, None) => {
                 rows.read_chunk(column, codes);
                 for run in runs {
-                    let measured = rows.span(&run.rows).map(|place| codes[place] & mask[place]);
+                    let measured = rows.span(&run.rows).map(|row| codes[row] & mask[row]);
                     measured
                         .filter(|&code| code > 0)
                         .for_each(|code| add(run, column.number(code), 1));
@@ -122,8 +122,8 @@ impl Tallier {
     fn add_sample_rates(&mut self, runs: &[Run], rows: &Rows, rates: &Column) {
         let mut add = |run: &Run, code: u32, turns: usize| {
             let rate = if code == 0 { 1.0 } else { rates.number(code) };
-            self.tallies[run.place].estimated_turns += turns as f64 / rate;
-            self.tallies[run.place].note_sample_rates(rate, rate);
+            self.tallies[run.slot].estimated_turns += turns as f64 / rate;
+            self.tallies[run.slot].note_sample_rates(rate, rate);
         };
         if let Some(code) = rows.constant(rates) {
             return runs.iter().for_each(|run| add(run, code, run.rows.len()));
@@ -141,19 +141,19 @@ impl Visitor for Tallier {
     fn visit(&mut self, block: &Block) -> Result<(), Full> {
         let question = self.question.clone();
         let number = |number| block.column(&Source::Number(number));
-        let mut placer = Placer::new(block, &question, &question.split);
+        let mut finder = SlotFinder::new(block, &question, &question.split);
         let metric = Metric::new(block, &question);
-        let mut judge = Judge::new(block, &question, &metric);
+        let mut classifier = Classifier::new(block, &question, &metric);
         let summed = Vec::from_iter(question.sums.iter().map(|sum| (*sum, number(sum.number()))));
         let rates = number(Number::SampleRate);
 
         let [mut metric_buffer, mut measured, mut buffer] = [Chunk::of(0); 3];
         for_each_chunk(block, &question.selection, |rows| {
-            let runs = placer.runs(rows, &mut self.keys)?;
-            self.make_places();
+            let runs = finder.runs(rows, &mut self.keys)?;
+            self.make_slots();
             self.samples += rows.count() as u64;
             let values = metric.read(rows, &mut metric_buffer);
-            judge.classify(rows, values, &mut buffer);
+            classifier.classify(rows, values, &mut buffer);
             match metric.column.scale() {
                 Some(scale) => {
                     self.add_turns(runs, &*buffer, values, |code| f64::from(code - 1) / scale)
@@ -171,17 +171,17 @@ impl Visitor for Tallier {
     }
 }
 
-pub fn merge(talliers: Vec<Tallier>) -> Places {
+pub fn merge(talliers: Vec<Tallier>) -> Slots {
     let question = talliers[0].question.clone();
     let keep = values_to_keep(talliers.iter().map(|tallier| tallier.samples).sum());
-    let (parts, mut merged) = (question.split.parts(), Places::new(question, keep));
+    let (parts, mut merged) = (question.split.parts(), Slots::new(question, keep));
     for tallier in talliers {
         let mut tallies = tallier.tallies.into_iter().zip(tallier.classes);
         for key in [None].into_iter().chain(tallier.keys.known.into_iter().map(Some)) {
             let first = merged.group_number(key) * parts;
-            for (place, (mut tally, classes)) in (first..first + parts).zip(tallies.by_ref()) {
-                count_classes(&classes, &mut tally);
-                merged.add(place, &tally);
+            for (slot, (mut tally, classes)) in (first..first + parts).zip(tallies.by_ref()) {
+                count_classes(&mut tally, (0..).zip(classes.map(u64::from)));
+                merged.add(slot, &tally);
             }
         }
     }

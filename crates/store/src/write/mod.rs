@@ -7,12 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-pub(crate) use postgres::{Copier, recall_ids};
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::time::{Instant, timeout};
+use ttft_question::SiteId;
 use ttft_sample::{Sample, SampleId};
 
-use crate::{Error, PATIENCE, SiteId, Store};
+use crate::{Error, PATIENCE, Store};
+
+pub(crate) use postgres::{Copier, recall_ids};
 
 /// About 16 MB of samples.
 const QUEUE_SAMPLES: usize = 20_000;

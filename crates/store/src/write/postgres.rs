@@ -9,13 +9,14 @@ use jiff::tz::Offset;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::types::Uuid;
 use sqlx::{Connection, PgConnection, PgPool};
+use ttft_question::SiteId;
 use ttft_sample::Sample;
 
 use super::{Committer, Encoded, Written};
+use crate::Error;
 use crate::blocks::marks::Marks;
 use crate::columns::{self, COPY_STATEMENT, copy_data};
 use crate::selection::start_of;
-use crate::{Error, SiteId};
 
 /// If the link is cut mid-transaction, Postgres must let go of the ids so that a retry can have them.
 /// Planning [`CLAIM`] anew would take longer than running it.
@@ -143,8 +144,8 @@ async fn claim(
             .fetch_one(connection)
             .await?;
     let mut claimed = HashSet::from_iter(ids.into_iter().zip(sites));
-    let fate = |row| Written::of(claimed.remove(&key_of(row)), living.contains(&row.site));
-    Ok(rows.iter().map(fate).collect())
+    let written = |row| Written::of(claimed.remove(&key_of(row)), living.contains(&row.site));
+    Ok(rows.iter().map(written).collect())
 }
 
 pub async fn recall_ids(pool: &PgPool, site: SiteId, day: Date) -> Result<(), Error> {

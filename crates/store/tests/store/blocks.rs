@@ -1,10 +1,12 @@
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use jiff::{Timestamp, ToSpan};
 use serde_json::json;
+use ttft_question::{Question, Selection};
 use ttft_sample::{Field, Number};
-use ttft_store::{Error, Question, Selection, Store, testing};
+use ttft_store::{Error, Store, testing};
 
 use crate::{TestStore, days_ago, sample, selection};
 

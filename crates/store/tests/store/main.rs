@@ -11,8 +11,10 @@ mod writes;
 
 use jiff::{Timestamp, ToSpan};
 use serde_json::Value;
+use ttft_api::SiteSettings;
+use ttft_question::{Selection, SiteId};
 use ttft_sample::{Field, Label, Sample, SampleId};
-use ttft_store::{Order, PgConnectOptions, Selection, SiteId, SiteSettings, Store, testing};
+use ttft_store::{Order, PgConnectOptions, Store, testing};
 
 pub struct TestStore {
     pub store: Store,

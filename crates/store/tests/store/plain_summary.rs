@@ -4,11 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
-use ttft_sample::{Dimension, Filter, Flag, Label, Number, Sample};
+use ttft_question::{EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Summed, Tally};
+use ttft_sample::{BAND_LIMITS_MS, Dimension, Filter, Flag, Label, Number, Sample};
 use ttft_stats::Percentile;
-use ttft_store::{
-    BAND_LIMITS_MS, EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Summed, Tally,
-};
 
 fn passes(filters: &[Filter], sample: &Sample) -> bool {
     filters.iter().all(|filter| filter.accepts(filter.dimension.of(sample).as_deref()))

@@ -1,7 +1,8 @@
 use jiff::{Timestamp, ToSpan};
 use serde_json::json;
+use ttft_api::Role;
 use ttft_store::Written::{Duplicate, Refused, Stored};
-use ttft_store::{Role, TokenHash, testing};
+use ttft_store::{TokenHash, testing};
 
 use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample, selection};

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
+use ttft_question::Selection;
 use ttft_sample::{Dimension, Field, Filter, Number, Text, Unit};
-use ttft_store::{Cursor, Order, Selection};
+use ttft_store::{Cursor, Order};
 
 use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample};

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use jiff::{SignedDuration, Timestamp, ToSpan};
+use jiff::{Timestamp, ToSpan};
 use serde_json::json;
+use ttft_question::{Question, Selection};
 use ttft_sample::{Number, Sample};
 use ttft_stats::Percentile;
 use ttft_store::Written::{Duplicate, Stored};
-use ttft_store::{Error, Order, Question, Selection, Store, testing};
+use ttft_store::{Error, Order, Store, testing};
 
-use crate::engines::{addresses, chdb, clickhouse};
+use crate::engines::{addresses, clickhouse};
 use crate::relay::{Fault, Relay};
 use crate::{TestStore, days_ago, sample};
 

@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use jiff::{Timestamp, ToSpan};
 use rand::rngs::StdRng;
-use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
-use ttft_sample::{Dimension, Filter, Label, Number, Sample};
+use ttft_question::{Groups, Question, Selection, SiteId, Split, Summed};
+use ttft_sample::{Dimension, Filter, Label, Number, Objective, Sample};
 use ttft_simulate::Scenario;
 use ttft_stats::Percentile;
-use ttft_store::{Error, Groups, Objective, Question, Selection, SiteId, Split, Summed};
+use ttft_store::Error;
 
 use crate::engines::on_each_engine;
 use crate::plain_summary::check;

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::json;
 use sqlx::{Connection, PgConnection};
+use ttft_question::Question;
 use ttft_sample::Number;
-use ttft_store::{Question, Store, testing};
+use ttft_store::{Store, testing};
 
 use crate::{sample, selection};
 

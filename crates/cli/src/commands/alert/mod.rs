@@ -2,11 +2,12 @@ mod show;
 
 use anyhow::Result;
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::json;
+use ttft_api::{Alerts, Destinations, HistoryParams, NewRule, RuleText, Rules, StoredRule, Survey};
 use ttft_sample::{Invalid, plain_name};
 
-use crate::client::Connection;
-use crate::output::{Output, Table, items, text};
+use crate::client::{Answer, Connection, WithParams};
+use crate::output::{Output, Table, cells};
 
 /// Set alert rules, see what they say, and test where their notices go
 #[derive(clap::Args)]
@@ -70,14 +71,13 @@ enum Action {
     },
 }
 
-#[derive(clap::Args, serde::Serialize)]
+#[derive(clap::Args)]
 struct Rule {
     /// In quotes: 'p95 ttft_ms > 2s', 'goodput < 90%', 'errors > 2x usual', 'abandoned > 5%',
     /// 'silence' or 'unusual silence'
     when: String,
     /// A filter such as model:gpt-4o, country:de,fr or cache!=miss; repeatable
     #[arg(long = "where", value_name = "FILTER")]
-    #[serde(skip)]
     filters: Vec<String>,
     /// A dimension whose values are watched one by one, such as country
     #[arg(long, value_name = "DIMENSION")]
@@ -90,6 +90,12 @@ struct Rule {
     min_count: Option<u64>,
 }
 
+impl From<Rule> for RuleText {
+    fn from(Rule { when, filters, by, window, min_count }: Rule) -> Self {
+        Self { when, filters, by, window, min_count }
+    }
+}
+
 impl Alert {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
@@ -97,39 +103,43 @@ impl Alert {
         let request = |method, path: &[&str]| {
             client.request(method, &[&["sites", &site, "alerts"], path].concat())
         };
-        let get = async |name: &str| client.json(request(Method::GET, &[name])).await;
-        let (answer, table) = match self.action {
-            Action::List => with_table(get("rules").await?, "rules", show::rules),
+        let destinations = || client.ask::<Destinations>(request(Method::GET, &["destinations"]));
+        let (json, table) = match self.action {
+            Action::List => {
+                let all: Answer<Rules> = client.ask(request(Method::GET, &["rules"])).await?;
+                (all.json.clone(), show::rules(&all.rules))
+            }
             Action::Set { name, rule, mut notify } => {
                 notify.iter_mut().for_each(|names| names.retain(|name| plain_name(name) != "none"));
-                let mut body = json!(rule);
-                (body["where"], body["notify"]) = (json!(rule.filters), json!(notify));
-                let saved =
-                    client.json(request(Method::PUT, &["rules", &name]).json(&body)).await?;
-                if notify.is_none() && get("destinations").await?["destinations"] == json!([]) {
+                let new = NewRule { definition: rule.into(), notify, unknown: Default::default() };
+                let saved: Answer<StoredRule> =
+                    client.ask(request(Method::PUT, &["rules", &name]).json(&new)).await?;
+                if new.notify.is_none() && destinations().await?.destinations.is_empty() {
                     eprintln!(
                         "Nobody will be told: `ttft serve` has no --alert-slack or --alert-webhook."
                     );
                 }
-                let table = show::rules(&json!([saved]));
-                (saved, table)
+                (saved.json.clone(), show::rules([&*saved]))
             }
             Action::Preview(rule) => {
-                let filters = Vec::from_iter(rule.filters.iter().map(|filter| ("where", filter)));
-                let preview = request(Method::GET, &["preview"]).query(&rule).query(&filters);
-                let survey = client.json(preview).await?;
-                if !survey["problem"].is_null() {
-                    eprintln!("Note: {}.", text(&survey["problem"]));
+                let preview = request(Method::GET, &["preview"]).params(&RuleText::from(rule));
+                let survey: Answer<Survey> = client.ask(preview).await?;
+                if let Some(problem) = &survey.problem {
+                    eprintln!("Note: {problem}.");
                 }
-                with_table(survey, "groups", show::preview)
+                (survey.json.clone(), show::preview(&survey))
             }
             Action::History { limit } => {
-                let history = request(Method::GET, &[]).query(&[("limit", limit)]);
-                with_table(client.json(history).await?, "alerts", show::history)
+                let history =
+                    request(Method::GET, &[]).params(&HistoryParams { limit, offset: None });
+                let history: Answer<Alerts> = client.ask(history).await?;
+                (history.json.clone(), show::history(&history))
             }
-            Action::Destinations => with_table(get("destinations").await?, "destinations", |all| {
-                Table::of(items(all), &["name", "kind"])
-            }),
+            Action::Destinations => {
+                let all = destinations().await?;
+                let rows = all.destinations.iter().map(|one| cells![one.name, one.kind]);
+                (all.json.clone(), Table::new(["name", "kind"], rows))
+            }
             Action::Remove { name } => {
                 client.send(request(Method::DELETE, &["rules", &name])).await?;
                 eprintln!("Removed the rule {name}.");
@@ -142,19 +152,13 @@ impl Alert {
             }
         };
         match table.rows.is_empty() {
-            true => self.output.print_as(&answer, &table, "There are none."),
-            false => self.output.print(&answer, &table),
+            true => self.output.print_as(&json, &table, "There are none."),
+            false => self.output.print(&json, &table),
         }
     }
 }
 
 /// Checked here, since a name such as `..` would not reach the collector in a path.
 fn read_name(typed: &str) -> Result<String, Invalid> {
-    ttft_collector::read_name("a rule or destination", typed)
-}
-
-fn with_table(answer: Value, list: &str, show: fn(&Value) -> Table) -> (Value, Table) {
-    let table = show(&answer[list]);
-    let table = if answer["simulated"] == true { table.marked(&answer) } else { table };
-    (answer, table)
+    ttft_api::read_name("a rule or destination", typed)
 }

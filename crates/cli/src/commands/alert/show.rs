@@ -1,56 +1,65 @@
 //! Rules, readings and alerts as tables.
 
-use serde_json::{Value, json};
+use jiff::Timestamp;
+use serde_json::json;
+use ttft_api::{AlertKey, Alerts, Notice, RuleText, StoredRule, Survey};
 
-use crate::output::{Table, items, text};
+use crate::output::{Table, cells, text};
 
-pub fn rules(rules: &Value) -> Table {
-    let columns =
-        ["name", "when", "where", "by", "window", "min_count", "notify", "firing", "problem"];
-    table(rules, &columns, |rule| match rule["notify"].as_array() {
-        None => json!({"notify": "all"}),
-        Some(names) if names.is_empty() => json!({"notify": "none"}),
-        Some(_) => json!({}),
-    })
-}
-
-pub fn preview(groups: &Value) -> Table {
-    table(groups, &["group", "standing", "summary"], |group| json!({"group": group_name(group)}))
-}
-
-pub fn history(alerts: &Value) -> Table {
-    let columns = ["rule", "group", "state", "fired_at", "resolved_at", "notices", "summary"];
-    let to_the_second =
-        |time: &Value| Some(format!("{:.0}", time.as_str()?.parse::<jiff::Timestamp>().ok()?));
-    table(alerts, &columns, |alert| {
-        json!({
-            "group": group_name(alert),
-            "state": alert["reason"].as_str().unwrap_or("firing"),
-            "fired_at": to_the_second(&alert["fired_at"]),
-            "resolved_at": to_the_second(&alert["resolved_at"]),
-            "notices": Vec::from_iter(items(&alert["notices"]).map(notice)).join("; "),
-            "summary": alert["fired"]["summary"],
-        })
-    })
-}
-
-/// Each cell comes from what `more` makes of the item, or else from the item itself.
-fn table(list: &Value, columns: &[&str], more: impl Fn(&Value) -> Value) -> Table {
-    let rows = items(list).map(|item| {
-        let more = more(item);
-        Vec::from_iter(columns.iter().map(|name| more.get(name).unwrap_or(&item[name]).clone()))
+pub fn rules<'a>(rules: impl IntoIterator<Item = &'a StoredRule>) -> Table {
+    let rows = rules.into_iter().map(|rule| {
+        let RuleText { when, filters, by, window, min_count } = &rule.definition;
+        let notify = match rule.notify.as_deref() {
+            None => "all".into(),
+            Some([]) => "none".into(),
+            Some(names) => names.join(" "),
+        };
+        cells![rule.name, when, filters, by, window, min_count, notify, rule.firing, rule.problem]
     });
-    Table { header: columns.iter().map(ToString::to_string).collect(), rows: rows.collect() }
+    Table::new(
+        ["name", "when", "where", "by", "window", "min_count", "notify", "firing", "problem"],
+        rows,
+    )
+}
+
+pub fn preview(survey: &Survey) -> Table {
+    let rows = survey.groups.iter().map(|group| {
+        let reading = &group.observation.reading;
+        cells![group_name(&group.key), reading.standing, reading.summary]
+    });
+    marked_if(survey.simulated, Table::new(["group", "standing", "summary"], rows))
+}
+
+pub fn history(history: &Alerts) -> Table {
+    let to_the_second = |time: Timestamp| format!("{time:.0}");
+    let rows = history.alerts.iter().map(|alert| {
+        cells![
+            alert.rule,
+            group_name(&alert.key),
+            alert.reason.map_or(json!("firing"), |reason| json!(reason)),
+            to_the_second(alert.fired_at),
+            alert.resolved_at.map(to_the_second),
+            Vec::from_iter(alert.notices.iter().map(notice)).join("; "),
+            alert.fired.reading.summary,
+        ]
+    });
+    let header = ["rule", "group", "state", "fired_at", "resolved_at", "notices", "summary"];
+    marked_if(history.simulated, Table::new(header, rows))
+}
+
+fn marked_if(simulated: bool, table: Table) -> Table {
+    if simulated { table.marked(true) } else { table }
 }
 
 /// As a filter, to pass to `--where`.
-fn group_name(item: &Value) -> String {
-    let key = item["key"].as_object().and_then(|key| key.iter().next());
-    key.map_or("all".into(), |(dimension, value)| format!("{dimension}:{}", text(value)))
+fn group_name(key: &AlertKey) -> String {
+    key.first_key_value().map_or("all".into(), |(dimension, value)| {
+        format!("{dimension}:{}", value.as_deref().unwrap_or_default())
+    })
 }
 
-fn notice(notice: &Value) -> String {
-    let [event, to, state] = ["event", "destination", "state"].map(|name| text(&notice[name]));
-    let problem = notice["problem"].as_str().map(|problem| format!(" ({problem})"));
-    format!("{event} to {to}: {state}{}", problem.unwrap_or_default())
+fn notice(notice: &Notice) -> String {
+    let [event, state] = cells![notice.event, notice.state].each_ref().map(text);
+    let problem = notice.problem.as_ref().map(|problem| format!(" ({problem})"));
+    format!("{event} to {}: {state}{}", notice.destination, problem.unwrap_or_default())
 }

@@ -11,15 +11,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use tokio::signal::unix::{SignalKind, signal};
 use ttft_alert::Objective;
+use ttft_api::{ListParams, SamplePage};
 use ttft_lab::prompts::Prompts;
 use ttft_lab::sweep::{self, Findings, Progress, Stop};
 
 use self::flags::Loads;
 use super::compare::TOO_FEW_SAMPLES;
 use super::endpoint::{Endpoint, read_length};
-use crate::Usage;
-use crate::client::Connection;
-use crate::output::{Format, Output, items, printable, site_name};
+use crate::client::{Answer, Connection, WithParams};
+use crate::open_files::raise_open_file_limit;
+use crate::output::{Format, Output, merge, printable, site_title};
+use crate::usage::Usage;
 
 const MOST_REQUESTS: i64 = 100_000;
 
@@ -97,8 +99,9 @@ impl Sweep {
             )));
         }
         let heading = format!("{} at {}, with {source}", self.model, sweep.target.name());
+        let objectives = Vec::from_iter(self.objectives.iter().map(|one| one.only_for(Vec::new())));
         let mut result = json!({
-            "url": sweep.target.name(), "model": self.model, "prompts": source, "objectives": self.objectives,
+            "url": sweep.target.name(), "model": self.model, "prompts": source, "objectives": objectives,
         });
 
         let findings = watch(sweep, self.max_time).await?;
@@ -119,12 +122,6 @@ impl Sweep {
     }
 }
 
-fn merge(object: &mut Value, more: Value) {
-    if let (Some(object), Value::Object(more)) = (object.as_object_mut(), more) {
-        object.extend(more);
-    }
-}
-
 /// With where they come from, in words.
 async fn prompts(
     file: Option<PathBuf>,
@@ -139,18 +136,20 @@ async fn prompts(
     }
     let Some(site) = site else { return Ok((Prompts::default(), "a short prompt".into())) };
     let client = connection.open()?;
-    let latest = client.get(&["sites", &site, "samples"]).query(&[("limit", 1000)]);
-    let page = client.json(latest).await?;
-    let prompts = Prompts::sized_like(items(&page["samples"]))
+    let latest = ListParams { limit: Some(1_000), ..ListParams::default() };
+    let page: Answer<SamplePage> =
+        client.ask(client.get(&["sites", &site, "samples"]).params(&latest)).await?;
+    let prompts = Prompts::sized_like(&page.samples)
         .with_context(|| format!("no recent sample of {site} tells the size of its prompt"))?;
 
-    let source = format!("prompts sized like {} of {}", prompts.count(), site_name(&site, &page));
+    let source =
+        format!("prompts sized like {} of {}", prompts.count(), site_title(&site, page.simulated));
     Ok((prompts, source))
 }
 
 /// Runs it with progress on standard error, until it ends, a signal comes or time is up.
 async fn watch(sweep: sweep::Sweep, max_time: Duration) -> Result<Findings> {
-    crate::service::raise_open_file_limit();
+    raise_open_file_limit();
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let stop = async {

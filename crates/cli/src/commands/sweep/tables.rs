@@ -6,8 +6,7 @@ use ttft_lab::sweep::{Findings, METRICS, Tier};
 use ttft_sample::Number;
 
 use super::chart::chart;
-
-use crate::output::{Table, percent, printable};
+use crate::output::{Table, cells, percent, printable};
 
 /// A metric, its heading, and which of its percentiles are shown.
 type Columns = (Number, &'static str, &'static [&'static str]);
@@ -30,7 +29,7 @@ pub fn describe(heading: &str, objectives: &[Objective], findings: &Findings) ->
     }
     let good = Vec::from_iter(objectives.iter().map(Objective::to_string)).join(" and ");
     let counts = |tier: &Tier| {
-        let (goodput, replies) = (percent(&json!(tier.goodput)), json!(tier.replies_per_s));
+        let (goodput, replies) = (json!(tier.goodput.map(percent)), json!(tier.replies_per_s));
         vec![tier.requests.into(), tier.errors.into(), goodput, replies]
     };
     let paragraphs = [
@@ -102,6 +101,7 @@ pub fn flat(findings: &Findings) -> Table {
     let percentiles = METRICS.into_iter().flat_map(|metric| {
         ttft_lab::sweep::percentiles_of(metric).iter().map(move |one| format!("{metric}_{one}"))
     });
-    let columns = Vec::from_iter(counts.split(' ').map(String::from).chain(percentiles));
-    Table::of(&rows, &Vec::from_iter(columns.iter().map(String::as_str)))
+    let header = Vec::from_iter(counts.split(' ').map(String::from).chain(percentiles));
+    let rows = rows.iter().map(|row| header.iter().map(|name| row[name].clone()).collect());
+    Table { rows: rows.collect(), header }
 }

@@ -4,7 +4,7 @@ mod destinations;
 mod history;
 mod rules;
 
-use crate::routes::Routes;
+use crate::app::Routes;
 
 pub fn routes() -> Routes {
     rules::routes().merge(history::routes()).merge(destinations::routes())

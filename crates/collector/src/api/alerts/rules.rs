@@ -1,21 +1,20 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use ttft_alert::{Rule, RuleText};
-use ttft_store::{MOST_RULES, StoredRule};
-use utoipa::ToSchema;
+use ttft_alert::Rule;
+use ttft_analysis::survey;
+use ttft_api::{NewRule, ProblemDocument, RuleText, Rules, StoredRule, Survey, read_name};
+use ttft_store::MOST_RULES;
 use utoipa_axum::routes;
 
-use crate::State;
-use crate::access::{AdminOf, ReaderOf};
-use crate::alerts::{Survey, read_name, survey};
+use crate::api::guard::{AdminOf, ReaderOf};
+use crate::app::{Routes, State};
 use crate::params::{JsonBody, NoQuery, Query};
 use crate::problem::Problem;
-use crate::routes::Routes;
+use crate::subject::subject;
 
 pub fn routes() -> Routes {
     (Routes::new().routes(routes!(list_rules)))
@@ -23,36 +22,20 @@ pub fn routes() -> Routes {
         .routes(routes!(preview_rule))
 }
 
-#[derive(Serialize, ToSchema)]
-struct Rules {
-    rules: Vec<StoredRule>,
-}
-
 /// A site's alert rules.
 #[utoipa::path(
     get, path = "/v1/sites/{site}/alerts/rules", params(("site" = String, Path)),
-    responses((status = 200, body = Rules), (status = "default", body = Problem))
+    responses((status = 200, body = Rules), (status = "default", body = ProblemDocument))
 )]
 async fn list_rules(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Rules>, Problem> {
     Ok(Json(Rules { rules: app.store.alert_rules(site.id).await? }))
-}
-
-#[derive(Deserialize, ToSchema)]
-struct NewRule {
-    #[serde(flatten)]
-    definition: RuleText,
-    /// The names of the destinations to tell; all by default.
-    notify: Option<Vec<String>>,
-    #[serde(flatten)]
-    #[schema(ignore)]
-    unknown: BTreeMap<String, serde_json::Value>,
 }
 
 /// Add a rule or replace it. If more than `notify` changes, the alerts that it has firing end.
 #[utoipa::path(
     put, path = "/v1/sites/{site}/alerts/rules/{name}", request_body = NewRule,
     params(("site" = String, Path), ("name" = String, Path)),
-    responses((status = 200, body = StoredRule), (status = "default", body = Problem))
+    responses((status = 200, body = StoredRule), (status = "default", body = ProblemDocument))
 )]
 async fn set_rule(
     app: State,
@@ -65,7 +48,8 @@ async fn set_rule(
         return Err(Problem::bad_request(format!("unknown field {unknown:?}; known: {known}")));
     }
     let (name, definition) = (read_name("a rule", &name)?, Rule::read(&new.definition)?.text());
-    let known = |typed: &String| app.alerts.destination(typed).map(|known| known.name.clone());
+    let known =
+        |typed: &String| app.alerter.config.destination(typed).map(|known| known.name.clone());
     let notify =
         new.notify.map(|names| names.iter().map(known).collect::<Result<BTreeSet<_>, _>>());
     let notify = notify.transpose()?.map(Vec::from_iter);
@@ -87,7 +71,7 @@ async fn set_rule(
 #[utoipa::path(
     delete, path = "/v1/sites/{site}/alerts/rules/{name}",
     params(("site" = String, Path), ("name" = String, Path)),
-    responses((status = 204), (status = "default", body = Problem))
+    responses((status = 204), (status = "default", body = ProblemDocument))
 )]
 async fn remove_rule(
     app: State,
@@ -105,12 +89,12 @@ async fn remove_rule(
 /// What a rule would say now. Nothing is saved or sent.
 #[utoipa::path(
     get, path = "/v1/sites/{site}/alerts/preview", params(("site" = String, Path), RuleText),
-    responses((status = 200, body = Survey), (status = "default", body = Problem))
+    responses((status = 200, body = Survey), (status = "default", body = ProblemDocument))
 )]
 async fn preview_rule(
     app: State,
     ReaderOf(site): ReaderOf,
     Query(rule, _): Query<RuleText>,
 ) -> Result<Json<Survey>, Problem> {
-    Ok(Json(survey(&app.store, (&site, &Rule::read(&rule)?), &[], Timestamp::now()).await?))
+    Ok(Json(survey(subject(&app.store, &site), &Rule::read(&rule)?, &[], Timestamp::now()).await?))
 }

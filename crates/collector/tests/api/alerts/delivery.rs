@@ -1,10 +1,9 @@
 use axum::http::StatusCode;
-use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_store::Store;
 
 use super::scene::{ALERTS, DAY, Scene, outage};
-use crate::app::{Expect, pick};
+use crate::app::pick;
 
 async fn notices(scene: &Scene, destination: &str) -> Value {
     let alert = scene.history().await.remove(0);

@@ -1,8 +1,7 @@
 use jiff::ToSpan;
 use serde_json::{Value, json};
-use ttft_store::{Store, testing};
 
-use super::scene::{ALERTS, DAY, Scene, outage};
+use super::scene::{ALERTS, Scene};
 use crate::app::pick;
 
 const NOTHING: [&str; 0] = [];

@@ -3,14 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
-use axum::Json;
-use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::http::{HeaderMap, StatusCode};
 use jiff::{Timestamp, ToSpan};
 use reqwest::Method;
 use serde_json::{Value, json};
-use ttft_collector::{AlertConfig, Config, Destination, SigningKey};
+use ttft_collector::{Config, Destination, SigningKey};
 
-use crate::app::{Expect, TestApp, sample, serve};
+use crate::app::{TestApp, sample};
 
 pub const ALERTS: &str = "/v1/sites/shop/alerts";
 pub const DAY: i64 = 24 * 60;

@@ -1,9 +1,9 @@
 //! Answers a [`Question`] from counts, sums and histograms that each shard makes of its own rows.
 //!
-//! Light queries first choose the groups, and which places have so many values that they are rounded.
+//! Light queries first choose the groups, and which slots have so many values that they are rounded.
 //! Samples keep arriving, so every figure of the answer comes from the one query after those.
 
-mod place;
+mod slot;
 mod tally;
 
 use std::cmp::Reverse;
@@ -11,20 +11,21 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use ttft_question::{Groups, Key, Question, Summary, off_the_runtime};
 use ttft_stats::Bucket;
 
-use self::tally::{Fineness, Tallies};
+use self::tally::{Rounding, Tallies};
 use super::schema::Tables;
 use super::sql::{dimension, list, selected};
 use super::{AT_ONCE, Shards};
-use crate::places::{self, Places};
-use crate::{Error, Groups, Key, Question, Summary, off_the_runtime};
+use crate::Error;
+use crate::slots::{self, Slots};
 
 /// An answer is in memory as text, as rows, as parts, and as their totals.
 const COPIES_OF_AN_ANSWER: usize = 4;
 const MOST_TRIES_TO_BE_EXACT: usize = 5;
 
-struct Inquiry<'a> {
+struct ShardedScan<'a> {
     shards: &'a Shards,
     question: &'a Question,
     /// For one shard's answer.
@@ -35,23 +36,23 @@ impl Shards {
     pub async fn summarize(&self, question: &Question, memory: usize) -> Result<Summary, Error> {
         let _turn = self.turns.acquire().await;
         let most_bytes = memory / AT_ONCE / COPIES_OF_AN_ANSWER;
-        let inquiry = Inquiry { shards: self, question, most_bytes };
+        let scan = ShardedScan { shards: self, question, most_bytes };
 
-        let counts = inquiry.census().await?;
-        let keep = places::values_to_keep(counts.values().sum());
+        let counts = scan.count_groups().await?;
+        let keep = slots::values_to_keep(counts.values().sum());
         let (keys, group_count) = match question.groups {
             _ if question.by.is_empty() => (Vec::new(), 0),
             Groups::Listed(ref keys) => (keys.clone(), keys.len()),
             Groups::Largest { offset, limit } => {
-                off_the_runtime(move || places::largest(counts, offset, limit)).await
+                off_the_runtime(move || slots::largest(counts, offset, limit)).await
             }
         };
-        let rounded = inquiry.places_with_more_than(keep, &keys).await?;
-        let fineness = Fineness { keep, rounded, ..Fineness::default() };
-        let (places, _) = inquiry.tally(&keys, &fineness).await?;
-        let mut summary = off_the_runtime(|| places.all()).await;
+        let rounded = scan.slots_with_more_than(keep, &keys).await?;
+        let rounding = Rounding { keep, rounded, ..Rounding::default() };
+        let (slots, _) = scan.tally(&keys, &rounding).await?;
+        let mut summary = off_the_runtime(|| slots.all()).await;
         if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
-            summary = inquiry.make_exact(summary, &keys, fineness).await?;
+            summary = scan.make_exact(summary, &keys, rounding).await?;
         }
         if let Groups::Largest { .. } = question.groups {
             summary.groups.sort_by_key(|group| (Reverse(group.whole.samples), group.key.clone()));
@@ -60,8 +61,8 @@ impl Shards {
     }
 }
 
-impl Inquiry<'_> {
-    async fn census(&self) -> Result<HashMap<Key, u64>, Error> {
+impl ShardedScan<'_> {
+    async fn count_groups(&self) -> Result<HashMap<Key, u64>, Error> {
         let Question { by, groups, selection, .. } = self.question;
         let (by, selected) = (list(by.iter().map(dimension)), selected(selection));
         let sql = |Tables { samples, .. }: &Tables| match groups {
@@ -77,7 +78,7 @@ impl Inquiry<'_> {
         self.shards.fold(sql, self.most_bytes, HashMap::default(), add).await
     }
 
-    async fn places_with_more_than(
+    async fn slots_with_more_than(
         &self,
         keep: usize,
         keys: &[Key],
@@ -85,26 +86,26 @@ impl Inquiry<'_> {
         if keep == usize::MAX {
             return Ok(BTreeSet::new());
         }
-        let (place, metric) = (place::place(self.question, keys), tally::metric(self.question));
+        let (slot, metric) = (slot::slot(self.question, keys), tally::metric(self.question));
         let selected = selected(&self.question.selection);
         let counts = self.shards.gather(|Tables { samples, .. }| {
-            format!("SELECT {place} AS place, countIf({metric} > 0) FROM {samples} WHERE {selected} GROUP BY place")
+            format!("SELECT {slot} AS slot, countIf({metric} > 0) FROM {samples} WHERE {selected} GROUP BY slot")
         });
         let mut values = HashMap::<usize, usize>::default();
-        for (place, count) in counts.await? as Vec<(usize, usize)> {
-            *values.entry(place).or_default() += count;
+        for (slot, count) in counts.await? as Vec<(usize, usize)> {
+            *values.entry(slot).or_default() += count;
         }
-        Ok(values.into_iter().filter(|(_, count)| *count > keep).map(|(place, _)| place).collect())
+        Ok(values.into_iter().filter(|(_, count)| *count > keep).map(|(slot, _)| slot).collect())
     }
 
-    /// Also gives each value of the buckets that `fineness` opens, with its place and count.
+    /// Also gives each value of the buckets that `rounding` opens, with its slot and count.
     async fn tally(
         &self,
         keys: &[Key],
-        fineness: &Fineness,
-    ) -> Result<(Places, Vec<(usize, f64, u64)>), Error> {
-        let tallies = Tallies::new(self.question, keys, fineness);
-        let sql = |tables: &Tables| tally::query(tables, self.question, keys, fineness);
+        rounding: &Rounding,
+    ) -> Result<(Slots, Vec<(usize, f64, u64)>), Error> {
+        let tallies = Tallies::new(self.question, keys, rounding);
+        let sql = |tables: &Tables| tally::query(tables, self.question, keys, rounding);
         Ok(self.shards.fold(sql, self.most_bytes, tallies, Tallies::add).await?.finish())
     }
 
@@ -114,19 +115,19 @@ impl Inquiry<'_> {
         &self,
         mut summary: Summary,
         keys: &[Key],
-        mut fineness: Fineness,
+        mut rounding: Rounding,
     ) -> Result<Summary, Error> {
         let clocks = self.shards.gather(|_| "SELECT toUInt32(now())".into()).await?;
-        fineness.written_by = clocks.into_iter().map(|(now,): (u32,)| now).max();
-        fineness.opened.extend(self.start_pinning(&mut summary));
+        rounding.written_by = clocks.into_iter().map(|(now,): (u32,)| now).max();
+        rounding.opened.extend(self.start_refining(&mut summary));
         for _ in 0..MOST_TRIES_TO_BE_EXACT {
-            let (places, values) = self.tally(keys, &fineness).await?;
-            summary = off_the_runtime(|| places.all()).await;
-            let opened = fineness.opened.len();
-            fineness.opened.extend(self.start_pinning(&mut summary));
-            if fineness.opened.len() == opened {
-                for (place, value, count) in values {
-                    places::pin(&mut summary, place, value, count);
+            let (slots, values) = self.tally(keys, &rounding).await?;
+            summary = off_the_runtime(|| slots.all()).await;
+            let opened = rounding.opened.len();
+            rounding.opened.extend(self.start_refining(&mut summary));
+            if rounding.opened.len() == opened {
+                for (slot, value, count) in values {
+                    slots::refine(&mut summary, slot, value, count);
                 }
                 return Ok(summary);
             }
@@ -136,8 +137,8 @@ impl Inquiry<'_> {
         Err(Error::Unavailable("the samples kept changing during an exact report".into()))
     }
 
-    fn start_pinning(&self, summary: &mut Summary) -> Vec<(usize, Bucket)> {
-        let wanted = places::start_pinning(summary, self.question).into_iter().enumerate();
-        wanted.flat_map(|(place, buckets)| buckets.into_iter().map(move |it| (place, it))).collect()
+    fn start_refining(&self, summary: &mut Summary) -> Vec<(usize, Bucket)> {
+        let wanted = slots::start_refining(summary, self.question).into_iter().enumerate();
+        wanted.flat_map(|(slot, buckets)| buckets.into_iter().map(move |it| (slot, it))).collect()
     }
 }

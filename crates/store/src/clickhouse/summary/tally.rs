@@ -1,39 +1,38 @@
-//! The query that makes a shard's tallies, one row for each place, and the reading of those rows.
+//! The query that makes a shard's tallies, one row for each slot, and the reading of those rows.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ttft_sample::Number;
+use ttft_question::{Key, MOST_TALLIES, Question, Sum, Summed, Tally};
+use ttft_sample::{Attainment, BAND_LIMITS_MS, Number, Objective};
 use ttft_stats::{Bucket, Distribution};
 
-use super::place::place;
+use super::slot::slot;
+use crate::classes::{BAND_STEP, ENDING_STEP, EndingCode, count_classes};
 use crate::clickhouse::schema::Tables;
 use crate::clickhouse::sql::{all, any, list, look_up, passes, selected, value};
-use crate::places::Places;
+use crate::slots::Slots;
 use crate::units::scale;
-use crate::{BAND_LIMITS_MS, Key, MOST_TALLIES, Objective, Question, Sum, Summed, Tally};
 
-const FAILED: &str = "outcome IN ('error', 'abandoned')";
-const UNANSWERED: &str = "outcome = 'abandoned' OR outcome = 'stopped' \
-    AND first_token_kind != 'answer' AND answer_ms < 0 AND first_answer_ms < 0";
 const RATE: &str = "if(sample_rate < 0, 1, sample_rate)";
 
 /// How finely values are counted.
 #[derive(Clone, Default)]
-pub struct Fineness {
+pub struct Rounding {
     /// How many values of a tally may stay as they are.
     pub keep: usize,
-    /// The places that have more.
+    /// The slots that have more.
     pub rounded: BTreeSet<usize>,
-    /// By place. The values in these are not rounded.
+    /// By slot. The values in these are not rounded.
     pub opened: BTreeSet<(usize, Bucket)>,
     /// In seconds. Leaving later samples out keeps the percentiles still.
     pub written_by: Option<u32>,
 }
 
-/// The place, [`counted`], the totals of the sums, the estimated turns, the lowest and the highest
-/// sample rate, and the bits of each value with its count.
-type Row = (usize, Vec<u64>, Vec<f64>, f64, f64, f64, Vec<u64>, Vec<u64>);
+/// The slot, the turns by class and by the bits of their value, the totals of the sums and how many
+/// turns are in each, the estimated turns, and the lowest and the highest sample rate.
+type Row = (usize, TurnsBy<u32>, TurnsBy<u64>, Vec<f64>, Vec<u64>, f64, f64, f64);
+type TurnsBy<T> = (Vec<T>, Vec<u64>);
 
 /// Negative where it does not count.
 pub fn metric(question: &Question) -> String {
@@ -43,66 +42,60 @@ pub fn metric(question: &Question) -> String {
     }
 }
 
-pub fn query(tables: &Tables, question: &Question, keys: &[Key], fineness: &Fineness) -> String {
-    let (counted, summed) = (counted(question), question.sums.iter().map(|sum| is_summed(*sum)));
-    let counts = counted.iter().enumerate().map(|(at, is)| format!("countIf({is}) AS count_{at}"));
-    let totals = question.sums.iter().zip(summed).enumerate();
-    let totals =
-        totals.map(|(at, (sum, is))| format!("sumIf({}, {is}) AS total_{at}", sum.number()));
-    let figures = list(counts.chain(totals));
-    let counts = list((0..counted.len()).map(|at| format!("sum(count_{at})")));
+pub fn query(tables: &Tables, question: &Question, keys: &[Key], rounding: &Rounding) -> String {
+    let sums = question.sums.iter().enumerate().map(|(at, sum)| {
+        let (number, is) = (sum.number(), is_summed(*sum));
+        format!("sumIf({number}, {is}) AS total_{at}, countIf({is}) AS count_{at}, ")
+    });
+    let sums = String::from_iter(sums);
+    let counts = list((0..question.sums.len()).map(|at| format!("sum(count_{at})")));
     let totals = list((0..question.sums.len()).map(|at| format!("toFloat64(sum(total_{at}))")));
-    let written = fineness.written_by.map(|second| format!("toUInt32(written_at) <= {second}"));
+    let written = rounding.written_by.map(|second| format!("toUInt32(written_at) <= {second}"));
     format!(
-        "SELECT place, [{counts}], [{totals}], sum(estimated), min(lowest_rate), max(highest_rate),
-             groupArray(counted_bits), groupArray(turns)
+        "SELECT slot, sumMap([class], [turns]), sumMap([counted_bits], [turns]), [{totals}], [{counts}],
+             sum(estimated), min(lowest_rate), max(highest_rate)
          FROM (
              WITH {metric} AS metric, reinterpretAsUInt64(reinterpretAsFixedString(metric)) AS bits
-             SELECT {place} AS place, {counted_bits} AS counted_bits, count() AS turns, {figures},
+             SELECT {slot} AS slot, {class} AS class, {counted_bits} AS counted_bits, count() AS turns, {sums}
                  sum(1 / {RATE}) AS estimated, min({RATE}) AS lowest_rate, max({RATE}) AS highest_rate
-             FROM {samples} WHERE {selected} GROUP BY place, counted_bits
-         ) GROUP BY place",
+             FROM {samples} WHERE {selected} GROUP BY slot, class, counted_bits
+         ) GROUP BY slot",
+        class = class(question),
         metric = metric(question),
-        place = place(question, keys),
-        counted_bits = counted_bits(fineness),
+        slot = slot(question, keys),
+        counted_bits = counted_bits(rounding),
         samples = tables.samples,
         selected = all([selected(&question.selection)].into_iter().chain(written)),
     )
 }
 
 /// A rounded value is counted as the lowest of its bucket.
-fn counted_bits(fineness: &Fineness) -> String {
+fn counted_bits(rounding: &Rounding) -> String {
     let (shift, smallest) = (Bucket::SHIFT, Bucket::SMALLEST_VALUE);
-    let is_rounded = look_up("place", fineness.rounded.iter().map(|place| (place, 1)), 0);
-    let places = (MOST_TALLIES * 2) as u64;
-    let opened = fineness
+    let is_rounded = look_up("slot", rounding.rounded.iter().map(|slot| (slot, 1)), 0);
+    let slots = (MOST_TALLIES * 2) as u64;
+    let opened = rounding
         .opened
         .iter()
-        .map(|&(place, bucket)| (u64::from(bucket.number()) * places + place as u64, 1));
+        .map(|&(slot, bucket)| (u64::from(bucket.number()) * slots + slot as u64, 1));
     let is_opened =
-        look_up(&format!("toInt64(bitShiftRight(bits, {shift})) * {places} + place"), opened, 0);
+        look_up(&format!("toInt64(bitShiftRight(bits, {shift})) * {slots} + slot"), opened, 0);
     let lowest = format!("bitAnd(bits, {})", u64::MAX << shift);
     format!("if(metric >= {smallest} AND {is_rounded} = 1 AND {is_opened} = 0, {lowest}, bits)")
 }
 
-/// The conditions that are counted, in the order that [`Tallies::add`] reads them.
-fn counted(question: &Question) -> Vec<String> {
+fn class(question: &Question) -> String {
+    let ending = EndingCode::sql("(hidden = 1)", ">= 0");
+    let band = String::from_iter(BAND_LIMITS_MS.map(|limit| format!(" + (metric > {limit})")));
     let objectives = || question.objectives.iter();
-    let missed = any([FAILED.into()].into_iter().chain(objectives().map(is_past)));
-    let unknown = any(objectives().map(|it| applies_and(it, format!("{} < 0", it.metric))));
-    let fates = [
-        "outcome = 'error'",
-        "outcome = 'abandoned'",
-        "outcome = 'stopped'",
-        UNANSWERED,
-        "hidden = 1",
-    ];
-    (fates.into_iter().map(String::from))
-        .chain([format!("NOT {missed} AND NOT {unknown}"), missed])
-        .chain([format!("metric < 0 AND {FAILED}")])
-        .chain(BAND_LIMITS_MS.map(|limit| format!("metric > {limit}")))
-        .chain(question.sums.iter().map(|sum| is_summed(*sum)))
-        .collect()
+    let past = any(objectives().map(is_past));
+    let lacking = any(objectives().map(|it| applies_and(it, format!("{} < 0", it.metric))));
+    let [if_past, if_lacking] =
+        [Attainment::PastALimit, Attainment::LacksAMetric].map(|it| it as u32);
+    format!(
+        "toUInt16((1 + {ending}) * {ENDING_STEP} + ((metric >= 0){band}) * {BAND_STEP}
+             + greatest({if_past} * {past}, {if_lacking} * {lacking}))"
+    )
 }
 
 fn applies_and(objective: &Objective, condition: String) -> String {
@@ -125,70 +118,54 @@ fn is_summed(sum: Summed) -> String {
 
 /// The tallies of all shards so far.
 pub struct Tallies {
-    places: Places,
+    slots: Slots,
     summed: Vec<Number>,
-    fineness: Fineness,
+    rounding: Rounding,
     opened_values: Vec<(usize, f64, u64)>,
 }
 
 impl Tallies {
-    pub fn new(question: &Question, keys: &[Key], fineness: &Fineness) -> Self {
-        let mut places = Places::new(Arc::new(question.clone()), fineness.keep);
+    pub fn new(question: &Question, keys: &[Key], rounding: &Rounding) -> Self {
+        let mut slots = Slots::new(Arc::new(question.clone()), rounding.keep);
         for key in keys {
-            places.group_number(Some(key.clone()));
+            slots.group_number(Some(key.clone()));
         }
         Self {
-            places,
+            slots,
             summed: question.sums.iter().map(|sum| sum.number()).collect(),
-            fineness: fineness.clone(),
+            rounding: rounding.clone(),
             opened_values: Vec::new(),
         }
     }
 
     pub fn add(&mut self, row: Row) {
-        let (place, counts, totals, estimated_turns, lowest_rate, highest_rate, bits, turns) = row;
-        let samples = turns.iter().sum();
+        let (
+            slot,
+            by_class,
+            (bits, turns),
+            totals,
+            counts,
+            estimated_turns,
+            lowest_rate,
+            highest_rate,
+        ) = row;
         let values = bits.into_iter().map(f64::from_bits).zip(turns).filter(|(it, _)| *it >= 0.0);
-        let is_opened = |value| self.fineness.opened.contains(&(place, Bucket::of(value)));
+        let is_opened = |value| self.rounding.opened.contains(&(slot, Bucket::of(value)));
         let opened = values.clone().filter(|(value, _)| is_opened(*value));
-        self.opened_values.extend(opened.map(|(value, count)| (place, value, count)));
-        let keep = if self.fineness.rounded.contains(&place) { 0 } else { self.fineness.keep };
+        self.opened_values.extend(opened.map(|(value, count)| (slot, value, count)));
+        let keep = if self.rounding.rounded.contains(&slot) { 0 } else { self.rounding.keep };
         let values = Distribution::from_counts(values, keep);
 
-        let mut counts = counts.into_iter();
-        let mut next = || counts.next().expect("there is a count for each condition");
-        let [errors, abandoned, stopped, unanswered, hidden, good, missed, failed_unmeasured] =
-            std::array::from_fn(|_| next());
-        let mut bands = [0; BAND_LIMITS_MS.len() + 1];
-        bands[0] = values.count();
-        for band in 1..bands.len() {
-            bands[band] = next();
-            bands[band - 1] -= bands[band];
-        }
-        bands[BAND_LIMITS_MS.len()] += failed_unmeasured;
-        let sums = self.summed.iter().zip(totals).map(|(number, total)| Sum {
-            total: total / scale(*number).unwrap_or(1.0),
-            measured: next(),
+        let sums = self.summed.iter().zip(totals).zip(counts).map(|((number, total), measured)| {
+            Sum { total: total / scale(*number).unwrap_or(1.0), measured }
         });
-        let tally = Tally {
-            samples,
-            errors,
-            abandoned,
-            stopped,
-            unanswered,
-            hidden,
-            good,
-            missed,
-            bands,
-            values,
-            sums: sums.collect(),
-            estimated_turns,
-            sample_rates: Some((lowest_rate, highest_rate)),
-        };
-        self.places.add(place, &tally);
+        let (sums, sample_rates) = (sums.collect(), Some((lowest_rate, highest_rate)));
+        let mut tally = Tally { values, sums, estimated_turns, sample_rates, ..Tally::default() };
+        count_classes(&mut tally, by_class.0.into_iter().zip(by_class.1));
+        self.slots.add(slot, &tally);
     }
 
-    pub fn finish(self) -> (Places, Vec<(usize, f64, u64)>) {
-        (self.places, self.opened_values)
+    pub fn finish(self) -> (Slots, Vec<(usize, f64, u64)>) {
+        (self.slots, self.opened_values)
     }
 }

@@ -1,0 +1,47 @@
+//! Two slices of a site's samples, side by side.
+
+mod answer;
+mod mix;
+mod request;
+mod words;
+
+use ttft_api::{CompareParams, Comparison, SelectionParams};
+use ttft_question::{Groups, Question, Selection, Split, Summed, off_the_runtime};
+use ttft_sample::Number;
+
+use self::mix::Mix;
+pub use self::request::Request;
+use crate::error::Error;
+use crate::problem::Problem;
+use crate::site::Site;
+
+/// Whether slice b is faster or slower than slice a, and whether it fails more.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/compare",
+    params(("site" = String, Path), SelectionParams, CompareParams),
+    responses((status = 200, body = Comparison), (status = "default", body = Problem))
+)]
+pub async fn compare(
+    site: Site<'_>,
+    both: &SelectionParams,
+    params: &CompareParams,
+) -> Result<Comparison, Error> {
+    compare_slices(site, Request::read(params, both, site.id)?).await
+}
+
+pub async fn compare_slices(site: Site<'_>, request: Request) -> Result<Comparison, Error> {
+    let strata = mix::shared_strata(site, &request).await?;
+    let question = |selection: &Selection| Question {
+        by: request.hold.clone(),
+        groups: Groups::Listed(strata.clone()),
+        split: Split::Pages,
+        objectives: site.objectives.into(),
+        sums: Number::PHASES.map(Summed::Measured).into(),
+        ..Question::new(selection.clone(), request.metric)
+    };
+    let (a, b) = (question(&request.a), question(&request.b));
+    let (a, b) = tokio::try_join!(site.ask(&a), site.ask(&b))?;
+    let simulated = site.simulated;
+    let judge = move || answer(&request, simulated, Mix::equal(&a, &b, &request));
+    Ok(off_the_runtime(judge).await)
+}

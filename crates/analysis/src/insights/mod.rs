@@ -1,0 +1,44 @@
+//! Findings: a few plain sentences about what costs users the most time.
+//!
+//! Each check asks for a difference that is both beyond chance and large enough to act on, so
+//! healthy traffic stays quiet however much of it there is.
+
+mod cache;
+mod causes;
+mod finding;
+mod prompts;
+mod regions;
+mod releases;
+mod rise;
+mod saturation;
+mod study;
+
+use std::cmp::Reverse;
+
+use study::Study;
+use ttft_api::{Insights, SelectionParams};
+
+use crate::error::Error;
+use crate::selection::read_period;
+use crate::site::Site;
+
+pub async fn insights(site: Site<'_>, selection: &SelectionParams) -> Result<Insights, Error> {
+    let mut insights = Insights { simulated: site.simulated, too_few: true, findings: Vec::new() };
+    if let Some(study) = Study::of(site, read_period(selection, site.id)?).await? {
+        let mut findings = releases::regressions(&study).await?;
+        // A release that made things slower would look like a lack of capacity too.
+        if findings.is_empty() {
+            findings.extend(saturation::longer_waits(&study).await?);
+        }
+        findings.extend(cache::fewer_hits(&study).await?);
+        findings.extend(prompts::growth(&study).await?);
+        findings.extend(regions::far_countries(&study).await?);
+        findings.extend(causes::dominant_phases(&study));
+        findings.extend(causes::buffering(&study).await?);
+        findings.extend(causes::hidden_timings(&study).await?);
+        findings.sort_by_key(|found| Reverse((found.loses_turns, found.finding.seconds_lost)));
+        insights.too_few = false;
+        insights.findings = findings.into_iter().map(|found| found.finding).collect();
+    }
+    Ok(insights)
+}

@@ -1,0 +1,25 @@
+//! Every figure and verdict that is drawn from samples. Nothing here knows HTTP or SQL: parameters
+//! and answers are the API's types, and samples are reached through one question.
+
+mod compare;
+mod error;
+mod insights;
+mod load;
+mod parameters;
+mod patience;
+mod report;
+mod rounding;
+mod selection;
+mod site;
+mod survey;
+
+pub use compare::compare;
+pub use error::Error;
+pub use insights::insights;
+pub use load::load;
+pub use parameters::read_duration;
+pub use patience::patience;
+pub use report::{report, report_as_csv};
+pub use selection::{read_period, read_selection};
+pub use site::Site;
+pub use survey::survey;

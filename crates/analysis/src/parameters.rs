@@ -1,0 +1,56 @@
+//! Reads the parameters that several analyses take, as people type them.
+
+use ttft_api::MetricParam;
+use ttft_sample::{Dimension, Invalid, Number, Unit, plain_name};
+use ttft_stats::Percentile;
+
+const DIMENSIONS: usize = 3;
+const PERCENTILES: usize = 20;
+
+pub fn read_metric(typed: &Option<String>) -> Result<Number, Invalid> {
+    typed.as_deref().map_or(Ok(Number::TtftMs), str::parse)
+}
+
+pub fn read_duration(typed: &MetricParam) -> Result<Number, Invalid> {
+    Some(read_metric(&typed.metric)?)
+        .filter(|metric| metric.unit() == Unit::Milliseconds)
+        .ok_or_else(|| Invalid::new("metric", "must be a duration, such as ttft_ms"))
+}
+
+pub fn read_dimensions(name: &str, list: &str) -> Result<Vec<Dimension>, Invalid> {
+    let list = if plain_name(list) == "none" { "" } else { list };
+    read_list((name, DIMENSIONS, "dimensions"), list, |typed| match typed.parse::<Dimension>()? {
+        id if id.is_id() => {
+            Err(Invalid(format!("{id} is an id: it can be filtered by, but not grouped by")))
+        }
+        dimension => Ok(dimension),
+    })
+}
+
+/// `None` if none are given.
+pub fn read_percentiles(list: &Option<String>) -> Result<Option<Vec<Percentile>>, Invalid> {
+    let read =
+        |typed: &str| typed.parse::<Percentile>().map_err(|error| Invalid(error.to_string()));
+    let list = list.as_deref().unwrap_or_default();
+    let percentiles = read_list(("percentiles", PERCENTILES, "values"), list, read)?;
+    Ok(Some(percentiles).filter(|percentiles| !percentiles.is_empty()))
+}
+
+/// Each item once, in the order given.
+fn read_list<T: PartialEq>(
+    (name, most, what): (&str, usize, &str),
+    list: &str,
+    read: impl Fn(&str) -> Result<T, Invalid>,
+) -> Result<Vec<T>, Invalid> {
+    let mut items = Vec::new();
+    for typed in list.split(',').filter(|typed| !typed.trim().is_empty()) {
+        let item = read(typed)?;
+        if !items.contains(&item) {
+            items.push(item);
+        }
+        if items.len() > most {
+            return Err(Invalid(format!("{name} takes up to {most} {what}")));
+        }
+    }
+    Ok(items)
+}

@@ -1,0 +1,83 @@
+//! A report as CSV: a row for each group, or for each of its points or bins if it has those.
+
+use ttft_api::{Bin, Figures, Group, Report};
+use ttft_sample::BAND_NAMES;
+use ttft_transfer::spreadsheet_safe;
+
+/// A column's name and a row's value in it.
+type Cell = (String, String);
+
+pub fn report_as_csv(report: &Report) -> Vec<u8> {
+    let cells = |kind: &str, group: &Group, own: Vec<Cell>| {
+        let key = report.by.iter().map(|dimension| {
+            let value = group.key.get(dimension).and_then(Option::as_deref);
+            cell(dimension, value.map(spreadsheet_safe))
+        });
+        let about = [
+            cell("row", Some(kind)),
+            cell("metric", Some(&report.metric)),
+            cell("simulated", Some(report.simulated)),
+        ];
+        Vec::from_iter(key.chain(own).chain(about))
+    };
+    // Only a histogram can have no rows.
+    let any_row = rows_of(&report.total).pop().unwrap_or_else(|| cells_of_bin(&Bin::default()));
+    let header = cells("", &report.total, any_row).into_iter().map(|(name, _)| name);
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(header).expect("memory is writable");
+
+    let groups = (report.groups.iter().map(|group| ("group", group)))
+        .chain(report.other.iter().map(|other| ("other", other)))
+        .chain([("total", &report.total)]);
+    for (kind, group) in groups {
+        for own in rows_of(group) {
+            let values = cells(kind, group, own).into_iter().map(|(_, value)| value);
+            csv.write_record(values).expect("rows are equally long");
+        }
+    }
+    csv.into_inner().expect("memory is writable")
+}
+
+fn cell(name: impl ToString, value: Option<impl ToString>) -> Cell {
+    (name.to_string(), value.map(|value| value.to_string()).unwrap_or_default())
+}
+
+fn rows_of(group: &Group) -> Vec<Vec<Cell>> {
+    if let Some(series) = &group.series {
+        let rows = series.iter().map(|point| {
+            let when = vec![cell("time", Some(point.time)), cell("partial", Some(point.partial))];
+            [when, cells_of(&point.figures)].concat()
+        });
+        rows.collect()
+    } else if let Some(bins) = &group.histogram {
+        bins.iter().map(cells_of_bin).collect()
+    } else {
+        vec![cells_of(&group.figures)]
+    }
+}
+
+fn cells_of_bin(bin: &Bin) -> Vec<Cell> {
+    vec![cell("low", Some(bin.low)), cell("high", Some(bin.high)), cell("count", Some(bin.count))]
+}
+
+fn cells_of(figures: &Figures) -> Vec<Cell> {
+    let percentiles = figures.percentiles.iter().flat_map(|(name, estimate)| {
+        [("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)]
+            .map(|(suffix, value)| cell(format!("{name}{suffix}"), value))
+    });
+    let counts = [
+        ("samples", figures.samples),
+        ("measured", figures.measured),
+        ("errors", figures.errors),
+        ("abandoned", figures.abandoned),
+        ("stopped", figures.stopped),
+        ("hidden_turns", figures.hidden),
+        ("unjudged", figures.unjudged),
+        ("estimated_turns", figures.estimated_turns),
+    ];
+    (percentiles.chain(counts.map(|(name, count)| cell(name, Some(count)))))
+        .chain([cell("goodput", figures.goodput)])
+        .chain(BAND_NAMES.map(|band| cell(band, figures.bands.as_ref().map(|shares| shares[band]))))
+        .chain(figures.phases.iter().map(|(name, phase)| cell(format!("mean_{name}"), phase.mean)))
+        .collect()
+}

@@ -1,0 +1,35 @@
+//! The site that is being analysed, with the way to its samples.
+
+use ttft_question::{Question, Selection, SiteId, Summarize, Summary};
+use ttft_sample::Objective;
+
+use crate::error::Error;
+
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub store: &'a dyn Summarize,
+    pub id: SiteId,
+    pub name: &'a str,
+    pub simulated: bool,
+    pub objectives: &'a [Objective],
+}
+
+impl Site<'_> {
+    pub(crate) async fn ask(self, question: &Question) -> Result<Summary, Error> {
+        Ok(self.store.answer(question).await?)
+    }
+
+    /// A path in the dashboard.
+    /// `view` holds the dashboard's parameters, less the site, the filters and the bounds of `shown`.
+    pub(crate) fn link(self, shown: &Selection, view: &[(&str, &str)]) -> String {
+        let mut query = url::form_urlencoded::Serializer::new(String::new());
+        query.append_pair("site", self.name).extend_pairs(view);
+        query.extend_pairs(shown.filters.iter().map(|filter| ("where", filter.to_string())));
+        query.extend_pairs(
+            [("from", shown.from), ("to", shown.to)]
+                .into_iter()
+                .filter_map(|(name, at)| Some((name, at?.to_string()))),
+        );
+        format!("/?{}", query.finish())
+    }
+}

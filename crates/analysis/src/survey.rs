@@ -1,0 +1,127 @@
+//! What a rule says of each group that it watches, going by the samples.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
+use ttft_alert::{Measure, Period, Rule, Turns};
+use ttft_api::{AlertKey, Observation, Survey, Watched};
+use ttft_question::{Groups, Key, Question, Selection, Tally, off_the_runtime};
+use ttft_sample::{Filter, Number};
+
+use crate::error::Error;
+use crate::site::Site;
+
+/// Every country fits.
+const WATCHED_GROUPS: usize = 250;
+
+/// Watches the groups that are `firing`, and then the busiest.
+pub async fn survey(
+    site: Site<'_>,
+    rule: &Rule,
+    firing: &[&AlertKey],
+    now: Timestamp,
+) -> Result<Survey, Error> {
+    // Whole seconds make a readable link.
+    let end = now.round(TimestampRound::new().smallest(Unit::Second).mode(RoundMode::Ceil));
+    let window = rule.window_before(end.unwrap_or(now));
+    let subject = Subject { site, rule };
+    let mut periods = Vec::new();
+    for period in [window.clone()].into_iter().chain(rule.periods_before(&window)) {
+        let busiest = Groups::Largest { offset: 0, limit: WATCHED_GROUPS };
+        periods.push(subject.count(period, busiest).await?);
+    }
+
+    // A silent group is missing from the window, so it has to be found in the periods before.
+    let sources = if rule.when.measure().is_some() { &periods[..1] } else { &periods[1..] };
+    let mut seen = Vec::from_iter(sources.iter().flat_map(|counts| &counts.turns));
+    seen.sort_by_key(|(_, turns)| Reverse(turns.samples));
+    let mut keys =
+        IndexSet::<Key>::from_iter(firing.iter().map(|key| key.values().cloned().collect()));
+    let firing = keys.len();
+    keys.extend(seen.into_iter().map(|(key, _)| key.clone()));
+    let is_cut = keys.len() > WATCHED_GROUPS || sources.iter().any(|counts| counts.is_cut);
+    keys.truncate(WATCHED_GROUPS);
+
+    for counts in periods.iter_mut().filter(|counts| counts.is_cut) {
+        *counts = subject
+            .count(counts.period.clone(), Groups::Listed(Vec::from_iter(keys.clone())))
+            .await?;
+    }
+    let mut groups = Vec::from_iter(keys.iter().enumerate().map(|(at, key)| {
+        let of_key = |counts: &PeriodCounts| counts.turns.get(key).copied().unwrap_or_default();
+        let turns = Vec::from_iter(periods.iter().map(of_key));
+        let reading = rule.judge(&turns[0], &turns[1..], at < firing);
+        Watched {
+            key: rule.by.iter().map(ToString::to_string).zip(key.clone()).collect(),
+            observation: Observation { reading, link: subject.link(&window, key) },
+        }
+    }));
+    groups.sort_by_key(|group| group.observation.reading.standing);
+    let problem = is_cut.then(|| format!("only the {WATCHED_GROUPS} busiest groups are watched"));
+    Ok(Survey { simulated: site.simulated, groups, problem })
+}
+
+struct Subject<'a> {
+    site: Site<'a>,
+    rule: &'a Rule,
+}
+
+/// The groups of one period.
+struct PeriodCounts {
+    period: Period,
+    turns: BTreeMap<Key, Turns>,
+    /// A group that it lacks may have turns all the same.
+    is_cut: bool,
+}
+
+impl Subject<'_> {
+    fn selection(&self, period: &Period) -> Selection {
+        let (from, to) = (Some(period.start), Some(period.end));
+        Selection { site: self.site.id, from, to, filters: self.rule.filters.clone() }
+    }
+
+    async fn count(&self, period: Period, groups: Groups) -> Result<PeriodCounts, Error> {
+        let (percentile, metric) = self.rule.when.measure().and_then(Measure::percentile).unzip();
+        let question = Question {
+            by: Vec::from_iter(self.rule.by.clone()),
+            groups,
+            objectives: self.site.objectives.into(),
+            ..Question::new(self.selection(&period), metric.unwrap_or(Number::TtftMs))
+        };
+        let summary = self.site.ask(&question).await?;
+        let is_cut = self.rule.by.is_some() && summary.other.is_some();
+        let groups = if self.rule.by.is_some() { summary.groups } else { vec![summary.total] };
+        let read = move |tally: Tally| Turns {
+            samples: tally.samples,
+            errors: tally.errors,
+            abandoned: tally.abandoned,
+            judged: tally.good + tally.missed,
+            good: tally.good,
+            measured: tally.values.count(),
+            percentile: tally.values.estimates(percentile.as_slice()).pop().unwrap_or_default(),
+        };
+        let read_all =
+            move || groups.into_iter().map(|group| (group.key, read(group.whole))).collect();
+        Ok(PeriodCounts { period, turns: off_the_runtime(read_all).await, is_cut })
+    }
+
+    /// The overview of just these turns. For silence, it starts early enough to show them stop.
+    fn link(&self, window: &Period, key: &Key) -> String {
+        let mut shown = self.selection(window);
+        let own = self.rule.by.clone().map(|dimension| Filter {
+            dimension,
+            values: key.clone(),
+            negated: false,
+        });
+        shown.filters.extend(own);
+        let measure = self.rule.when.measure();
+        if measure.is_none() {
+            shown.from = Some(window.start - jiff::SignedDuration::from_hours(24));
+        }
+        let metric =
+            measure.and_then(Measure::percentile).map(|(_, metric)| ("metric", metric.name()));
+        self.site.link(&shown, metric.as_slice())
+    }
+}

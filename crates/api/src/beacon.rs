@@ -1,0 +1,29 @@
+//! The request and the answer of `POST /v1/samples`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Beacon<'a> {
+    #[schema(example = 1)]
+    pub v: u32,
+    pub site: String,
+    /// Each needs `id`, `age_ms` and `outcome`. They are read one by one, so a bad one fails alone.
+    #[serde(borrow)]
+    #[schema(value_type = Vec<Object>, max_items = 100)]
+    pub samples: Vec<&'a RawValue>,
+}
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct Receipt {
+    pub accepted: u64,
+    pub duplicates: u64,
+    pub rejected: Vec<Rejection>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Rejection {
+    pub index: usize,
+    pub reason: String,
+}

@@ -1,0 +1,26 @@
+//! Findings: a few plain sentences about what costs users the most time.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Insights {
+    pub simulated: bool,
+    /// There are too few samples to look for anything.
+    pub too_few: bool,
+    /// A release that loses turns first, and then the costliest.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Finding {
+    /// `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
+    /// `buffered` or `timing_hidden`.
+    pub kind: String,
+    pub sentence: String,
+    pub evidence: String,
+    /// A rough total of the extra waiting, over the sampled turns. Findings can overlap.
+    pub seconds_lost: u64,
+    /// The dashboard's view of it, as a path.
+    pub link: String,
+}

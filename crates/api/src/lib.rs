@@ -1,0 +1,35 @@
+//! The requests and answers of the HTTP API. The collector and the CLI share them, and the OpenAPI
+//! document and the dashboard's types are made from them.
+
+mod access;
+mod alerts;
+mod beacon;
+mod compare;
+mod insights;
+mod load;
+mod names;
+mod patience;
+mod problem;
+mod report;
+mod rules;
+mod samples;
+mod selection;
+mod sites;
+mod status;
+
+pub use access::*;
+pub use alerts::*;
+pub use beacon::*;
+pub use compare::*;
+pub use insights::*;
+pub use load::*;
+pub use names::*;
+pub use patience::*;
+pub use problem::*;
+pub use report::*;
+pub use rules::*;
+pub use samples::*;
+pub use selection::*;
+pub use sites::*;
+pub use status::*;
+pub use ttft_stats::{Change, Estimate, Verdict};

@@ -1,0 +1,82 @@
+//! A report for a terminal.
+
+use serde_json::{Value, json};
+use ttft_api::{Bin, Figures, Group, Report};
+
+use crate::output::{Table, cells, percent, site_title};
+
+const COUNTS: [&str; 7] =
+    ["goodput", "samples", "measured", "errors", "abandoned", "stopped", "hidden"];
+const BAR_WIDTH: u64 = 50;
+
+pub fn paragraphs(site: &str, report: &Report) -> Vec<String> {
+    let Report { metric, from, to, total: Group { figures: total, histogram, .. }, .. } = report;
+    let heading = format!("{metric} of {}, {from} to {to}", site_title(site, report.simulated));
+    if total.samples == 0 {
+        let hint = format!("No samples. `ttft site show {site}` tells whether any were refused.");
+        return vec![heading, hint];
+    }
+    let notes = [
+        total.bands.as_ref().map(|bands| {
+            let shares = bands.iter().map(|(band, share)| format!("{} {band}", percent(*share)));
+            format!("How it feels: {}.", Vec::from_iter(shares).join(", "))
+        }),
+        Some(format!("95% intervals of all: {}.", intervals(total))),
+        (!report.exact).then(|| "Percentiles are within 1%; --exact removes that.".into()),
+        total
+            .mixed_sample_rates
+            .then(|| "Sample rates differ, and nothing here is weighted by them.".into()),
+    ];
+    let notes = Vec::from_iter(notes.into_iter().flatten()).join("\n");
+    let chart = histogram.as_deref().and_then(chart);
+    [Some(heading), Some(table_of(report).for_terminal()), chart, Some(notes)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn intervals(figures: &Figures) -> String {
+    let intervals = figures.percentiles.iter().map(|(name, one)| match (one.low, one.high) {
+        (None, None) => format!("{name} unknown"),
+        (None, Some(high)) => format!("{name} up to {high:?}"),
+        (Some(low), None) => format!("{name} from {low:?}"),
+        (Some(low), Some(high)) => format!("{name} {low:?} to {high:?}"),
+    });
+    Vec::from_iter(intervals).join(", ")
+}
+
+fn table_of(report: &Report) -> Table {
+    let has_series = report.total.series.is_some();
+    let groups = (report.groups.iter().map(|group| (group, "")))
+        .chain(report.other.iter().map(|other| (other, "(other)")))
+        .chain([(&report.total, "all")]);
+
+    let mut rows = Vec::new();
+    for (group, name) in groups {
+        let key = |dimension| group.key.get(dimension).map_or(json!(name), |value| json!(value));
+        let points = group.series.iter().flatten().map(|point| (json!(point.time), &point.figures));
+        for (time, figures) in points.chain([(json!("all"), &group.figures)]) {
+            let values = figures.percentiles.values().map(|estimate| json!(estimate.value));
+            let cells = report.by.iter().map(key).chain(has_series.then_some(time)).chain(values);
+            rows.push(cells.chain(counts(figures)).collect());
+        }
+    }
+    let header = (report.by.iter().map(String::as_str))
+        .chain(has_series.then_some("time"))
+        .chain(report.total.figures.percentiles.keys().map(String::as_str))
+        .chain(COUNTS);
+    Table { header: header.map(String::from).collect(), rows }
+}
+
+fn counts(figures: &Figures) -> [Value; COUNTS.len()] {
+    let Figures { goodput, samples, measured, errors, abandoned, stopped, hidden, .. } = figures;
+    cells![goodput.map(percent), samples, measured, errors, abandoned, stopped, hidden]
+}
+
+fn chart(bins: &[Bin]) -> Option<String> {
+    let tallest = bins.iter().map(|bin| bin.count).max()?;
+    let rows = bins.iter().map(|Bin { low, high, count }| {
+        cells![low, high, count, "█".repeat((count * BAR_WIDTH).div_ceil(tallest) as usize)]
+    });
+    Some(Table::new(["low", "high", "count", ""], rows).for_terminal())
+}

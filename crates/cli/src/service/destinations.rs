@@ -1,0 +1,57 @@
+//! The flags that say where notices of alerts go.
+
+use ttft_collector::{AlertConfig, Destination, SigningKey};
+use ttft_sample::Invalid;
+
+use crate::urls::read_public_url;
+use crate::usage::Usage;
+
+// The secrets are read after parsing, since clap quotes a value that it refuses.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Alerts")]
+pub struct Destinations {
+    /// A Slack-style incoming webhook for notices; repeatable
+    #[arg(long, value_name = "NAME=URL", value_delimiter = ',')]
+    alert_slack: Vec<String>,
+    /// A URL for notices as signed JSON; repeatable
+    #[arg(long, value_name = "NAME=URL", value_delimiter = ',')]
+    alert_webhook: Vec<String>,
+    /// What those are signed with: whsec_ and 32 random bytes in base64; repeatable, to replace one
+    #[arg(long, value_name = "SECRET", value_delimiter = ',')]
+    alert_secret: Vec<String>,
+    /// Where your team opens the dashboard, for the links in notices [default: --public-url]
+    #[arg(long, value_name = "URL", value_parser = read_public_url)]
+    dashboard_url: Option<String>,
+}
+
+impl Destinations {
+    pub fn config(&self, usual_dashboard_url: String) -> Result<AlertConfig, Usage> {
+        let keys = read_all("--alert-secret", &self.alert_secret, SigningKey::read)?;
+        let webhook = |typed: &str| match keys.is_empty() {
+            true => Err(Invalid("it needs an --alert-secret to sign with".into())),
+            false => Destination::webhook(typed, &keys),
+        };
+        let mut destinations = read_all("--alert-slack", &self.alert_slack, Destination::slack)?;
+        destinations.extend(read_all("--alert-webhook", &self.alert_webhook, webhook)?);
+        destinations.sort_by(|a, b| a.name.cmp(&b.name));
+        if let Some(pair) = destinations.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            let name = &pair[0].name;
+            return Err(Usage(format!(
+                "two destinations are called {name}; give each its own NAME=URL"
+            )));
+        }
+        let dashboard_url = self.dashboard_url.clone().unwrap_or(usual_dashboard_url);
+        Ok(AlertConfig { destinations, dashboard_url, by_hand: false })
+    }
+}
+
+/// A variable that is set but empty gives nothing.
+fn read_all<T>(
+    flag: &str,
+    values: &[String],
+    read: impl Fn(&str) -> Result<T, Invalid>,
+) -> Result<Vec<T>, Usage> {
+    (values.iter().filter(|typed| !typed.trim().is_empty()))
+        .map(|typed| read(typed).map_err(|invalid| Usage(format!("{flag}: {invalid}"))))
+        .collect()
+}

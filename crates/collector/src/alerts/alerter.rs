@@ -1,0 +1,51 @@
+//! What checking rules and sending notices work with.
+
+use std::sync::Arc;
+
+use ttft_api::read_name;
+use ttft_sample::Invalid;
+use ttft_store::Store;
+
+use super::destination::Destination;
+use crate::metrics::Metrics;
+
+pub struct Alerter {
+    pub config: AlertConfig,
+    pub store: Store,
+    pub metrics: Arc<Metrics>,
+}
+
+#[derive(Default)]
+pub struct AlertConfig {
+    pub destinations: Vec<Destination>,
+    /// What the links in notices start with, without a closing slash.
+    pub dashboard_url: String,
+    /// Nothing is checked or sent but by [`crate::Collector::tend_alerts`], which is told the time.
+    pub by_hand: bool,
+}
+
+impl AlertConfig {
+    pub(crate) fn destination(&self, typed: &str) -> Result<&Destination, Invalid> {
+        let name = read_name("a destination", typed)?;
+        self.destinations.iter().find(|known| known.name == name).ok_or_else(|| {
+            let hint = match self.names().join(", ") {
+                none if none.is_empty() => {
+                    "add one with `ttft serve --alert-slack` or --alert-webhook".into()
+                }
+                known => format!("known: {known}"),
+            };
+            Invalid(format!("there is no destination {name:?}; {hint}"))
+        })
+    }
+
+    pub(super) fn names(&self) -> Vec<String> {
+        self.destinations.iter().map(|destination| destination.name.clone()).collect()
+    }
+}
+
+/// An outage is the writer's to report, once.
+pub fn log_unless_outage(what: &str, error: &ttft_store::Error) {
+    if !matches!(error, ttft_store::Error::Unavailable(_)) {
+        tracing::warn!("{what}: {error}");
+    }
+}

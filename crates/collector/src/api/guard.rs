@@ -1,0 +1,54 @@
+//! Who is calling. A handler gets the `{site}` of its path only through [`ReaderOf`] or [`AdminOf`],
+//! so none can forget the check.
+
+use std::sync::Arc;
+
+use axum::RequestPartsExt;
+use axum::extract::{FromRequestParts, RawPathParams, Request};
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::Response;
+use ttft_api::{Grant, Rejection, Role};
+use ttft_store::Site;
+
+use crate::access::find_site;
+use crate::app::{App, State};
+use crate::problem::Problem;
+
+/// The caller's grant. Only a route behind [`authenticate`] has one.
+pub type Caller = axum::Extension<Grant>;
+
+pub async fn authenticate(
+    app: State,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let grant = app.gate.admit(&app.store, request.method(), request.headers()).await?;
+    request.extensions_mut().insert(grant);
+    Ok(next.run(request).await)
+}
+
+pub struct ReaderOf(pub Site);
+pub struct AdminOf(pub Site);
+
+impl FromRequestParts<Arc<App>> for ReaderOf {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        site_in_path(parts, app, Role::Read).await.map(Self)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for AdminOf {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        site_in_path(parts, app, Role::Admin).await.map(Self)
+    }
+}
+
+async fn site_in_path(parts: &mut Parts, app: &App, role: Role) -> Result<Site, Problem> {
+    let path = parts.extract::<RawPathParams>().await.map_err(Problem::bad_request)?;
+    let (_, name) = path.iter().find(|(key, _)| *key == "site").expect("the route has {site}");
+    find_site(&app.store, parts.extensions.get().expect("the route is guarded"), role, name).await
+}

@@ -1,0 +1,156 @@
+//! From a browser's beacon to a committed row.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::http::HeaderMap;
+use axum::http::header::ORIGIN;
+use jiff::Timestamp;
+use ttft_api::{Receipt, Rejection};
+use ttft_sample::Sample;
+use ttft_store::{DropCount, Site, Store, Written};
+
+use super::agent::Agents;
+use super::beacon;
+use super::drops::{Reason, Refusal, UnsavedDrops};
+use super::privacy::minimize;
+use super::rate_limit::RateLimit;
+use super::sites::{self, KnownSites};
+use crate::location::Locator;
+use crate::metrics::Metrics;
+use crate::params::read_body;
+use crate::problem::Problem;
+
+pub struct Intake {
+    pub sites: KnownSites,
+    drops: UnsavedDrops,
+    agents: Agents,
+    rate_limit: RateLimit,
+    store: Store,
+    locator: Arc<Locator>,
+    metrics: Arc<Metrics>,
+}
+
+/// What is known of a request so far, to count it against the right site if it is refused.
+struct Sender {
+    site: Option<Arc<Site>>,
+    samples: usize,
+}
+
+impl Intake {
+    pub fn new(
+        store: Store,
+        locator: Arc<Locator>,
+        metrics: Arc<Metrics>,
+        rate_limit: u32,
+    ) -> Self {
+        Self {
+            sites: KnownSites::default(),
+            drops: UnsavedDrops::default(),
+            agents: Agents::new(),
+            rate_limit: RateLimit::new(rate_limit),
+            store,
+            locator,
+            metrics,
+        }
+    }
+
+    pub async fn receive(
+        &self,
+        peer: SocketAddr,
+        headers: &HeaderMap,
+        body: Body,
+    ) -> Result<Receipt, Problem> {
+        let mut sender = Sender { site: None, samples: 1 };
+        let outcome = self.ingest(peer, headers, body, &mut sender).await;
+        outcome.map_err(|Refusal(reason, problem)| {
+            let site = sender.site.or_else(|| self.sites.only_one_listing(headers.get(ORIGIN)?));
+            self.count_drop(site.as_deref(), reason, sender.samples, &problem.detail);
+            problem
+        })
+    }
+
+    pub async fn save_drops(&self) {
+        self.drops.save(&self.store).await;
+    }
+
+    async fn ingest(
+        &self,
+        peer: SocketAddr,
+        headers: &HeaderMap,
+        body: Body,
+        sender: &mut Sender,
+    ) -> Result<Receipt, Refusal> {
+        let received = Timestamp::now();
+        let body = read_body(body).await?;
+        let beacon = beacon::parse(&body)?;
+        *sender = Sender { site: self.sites.get(&beacon.site), samples: beacon.samples.len() };
+        beacon::check(&beacon)?;
+
+        let address = self.locator.client_address(peer.ip(), headers);
+        self.rate_limit.check(address.unwrap_or(peer.ip()))?;
+        let site = self.sites.find(&self.store, &beacon.site).await?;
+        sender.site = Some(site.clone());
+        sites::check_sender(&site, headers.get(ORIGIN))?;
+
+        let mut receipt = Receipt::default();
+        let mut reject = |index, reason, detail: String| {
+            self.count_drop(Some(&site), reason, 1, &detail);
+            receipt.rejected.push(Rejection { index, reason: detail });
+        };
+        let agent = self.agents.identify(headers);
+        let place = self.locator.locate(peer.ip(), address, headers);
+        let (mut indexes, mut samples) = (Vec::new(), Vec::with_capacity(beacon.samples.len()));
+        for (index, json) in beacon.samples.iter().enumerate() {
+            match Sample::from_beacon(json.get(), received) {
+                Err(invalid) => reject(index, Reason::InvalidSample, invalid.0),
+                Ok(_) if agent.is_crawler => {
+                    reject(index, Reason::Crawler, "the user agent is a crawler's".into())
+                }
+                Ok(mut sample) => {
+                    if samples.is_empty() {
+                        self.locator.audit(address.unwrap_or(peer.ip()), &place, &sample);
+                    }
+                    agent.describe(&mut sample);
+                    place.describe(&mut sample);
+                    minimize(&mut sample, &site.settings);
+                    indexes.push(index);
+                    samples.push(sample);
+                }
+            }
+        }
+
+        let turns = self.metrics.turns.prepare(&site, &samples);
+        let written = if samples.is_empty() {
+            Vec::new()
+        } else {
+            self.store.write(site.id, samples).await?
+        };
+        turns.count_stored(&written);
+        for (index, written) in indexes.into_iter().zip(written) {
+            match written {
+                Written::Stored => receipt.accepted += 1,
+                Written::Duplicate => receipt.duplicates += 1,
+                Written::Refused(detail) => reject(index, Reason::InvalidSample, detail),
+            }
+        }
+        receipt.rejected.sort_by_key(|rejection| rejection.index);
+        self.metrics.accepted.with_label_values(&[&site.name]).inc_by(receipt.accepted);
+        self.metrics.duplicates.with_label_values(&[&site.name]).inc_by(receipt.duplicates);
+        Ok(receipt)
+    }
+
+    fn count_drop(&self, site: Option<&Site>, reason: Reason, samples: usize, detail: &str) {
+        let count = samples.max(1);
+        let site_name = site.map_or("", |site| &site.name);
+        self.metrics.dropped.with_label_values(&[site_name, reason.name()]).inc_by(count as u64);
+        let site = site.map(|site| site.id);
+        self.drops.add(DropCount {
+            site,
+            reason: reason.name(),
+            count: count as i64,
+            last_detail: detail.to_owned(),
+        });
+    }
+}

@@ -1,0 +1,94 @@
+//! A site's settings as people give them.
+
+use ttft_api::{SettingsChange, SiteSettings};
+use ttft_sample::{Dimension, Field, Invalid, Label, Number, plain_name};
+use url::Url;
+
+const RETENTION_DAYS: std::ops::RangeInclusive<i32> = 1..=3650;
+
+pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, Invalid> {
+    if let Some(name) = change.unknown.keys().next() {
+        return Err(Invalid(format!(
+            "unknown setting {name:?}; known: origins, retention_days, location_precision, dropped_fields, \
+                 headline_metric, trace_url"
+        )));
+    }
+    let retention_days = change.retention_days.unwrap_or(old.retention_days);
+    if !RETENTION_DAYS.contains(&retention_days) {
+        return Err(Invalid::new(
+            "retention_days",
+            format!("must be {} to {}", RETENTION_DAYS.start(), RETENTION_DAYS.end()),
+        ));
+    }
+    Ok(SiteSettings {
+        origins: change.origins.map_or(Ok(old.origins), |typed| read_each(&typed, read_origin))?,
+        retention_days,
+        location_precision: change.location_precision.unwrap_or(old.location_precision),
+        dropped_fields: change
+            .dropped_fields
+            .map_or(Ok(old.dropped_fields), |typed| read_each(&typed, read_field))?,
+        headline_metric: match change.headline_metric {
+            Some(typed) => typed.parse::<Number>()?.name().into(),
+            None => old.headline_metric,
+        },
+        trace_url: change
+            .trace_url
+            .map_or(Ok(old.trace_url), |typed| read_trace_url(typed.trim()))?,
+    })
+}
+
+fn read_each(
+    typed: &[String],
+    read: fn(&str) -> Result<String, Invalid>,
+) -> Result<Vec<String>, Invalid> {
+    typed.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).map(read).collect()
+}
+
+/// Spells an origin as browsers do, from a page's URL or a bare host.
+fn read_origin(typed: &str) -> Result<String, Invalid> {
+    let is_local =
+        ["localhost", "127.", "[::1]"].iter().any(|host| typed.to_lowercase().starts_with(host));
+    let url = match typed {
+        "*" => return Ok(typed.into()),
+        _ if typed.contains("://") => Url::parse(typed),
+        _ => Url::parse(&format!("{}://{typed}", if is_local { "http" } else { "https" })),
+    };
+    // Built by hand, since `Url::origin` calls an app's or an extension's scheme opaque.
+    let origin = url.ok().and_then(|url| {
+        let host =
+            url.host_str().filter(|host| !host.strip_prefix("*.").unwrap_or(host).contains('*'))?;
+        let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+        Some(format!("{}://{}{port}", url.scheme(), host.to_lowercase()))
+    });
+    origin.ok_or_else(|| {
+        Invalid(format!(
+            "{typed:?} is not an origin such as https://shop.example or https://*.shop.example"
+        ))
+    })
+}
+
+fn read_field(typed: &str) -> Result<String, Invalid> {
+    if let Ok(tag @ Dimension::Tag(_)) = typed.parse() {
+        return Ok(tag.to_string());
+    }
+    let optional =
+        || Field::all().filter(|field| *field != Field::Label(Label::Outcome)).map(Field::name);
+    optional().find(|name| *name == plain_name(typed)).map(String::from).ok_or_else(|| {
+        Invalid(format!(
+            "{typed:?} is not a field that can be dropped; known: {}, tag.NAME",
+            Vec::from_iter(optional()).join(", ")
+        ))
+    })
+}
+
+/// The dashboard makes a link of it, so a scheme such as `javascript:` must not get through.
+fn read_trace_url(typed: &str) -> Result<Option<String>, Invalid> {
+    let is_web = Url::parse(typed).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    match typed {
+        "" => Ok(None),
+        _ if is_web && typed.contains("{trace_id}") && !typed.contains(char::is_control) => {
+            Ok(Some(typed.into()))
+        }
+        _ => Err(Invalid::new("trace_url", "must be an http or https URL that holds {trace_id}")),
+    }
+}

@@ -1,0 +1,107 @@
+//! Which turns count as good, missed, lost or unanswered. Stores only tell how many turns are in
+//! each [`TurnClass`], so every engine and every reader gets these rules from here.
+
+use super::Sample;
+use crate::{Label, Number};
+
+/// The longest waits that feel instant, good, sluggish and slow. Any longer is lost.
+pub const BAND_LIMITS_MS: [f64; 4] = [100.0, 500.0, 1_000.0, 10_000.0];
+pub const BAND_NAMES: [&str; BAND_LIMITS_MS.len() + 1] =
+    ["instant", "good", "sluggish", "slow", "lost"];
+const LOST: usize = BAND_LIMITS_MS.len();
+
+/// The outcome, told as finely as the rules need it. Blocks hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Ok = 0,
+    StoppedInAnswer = 1,
+    StoppedBeforeAnswer = 2,
+    Error = 3,
+    Abandoned = 4,
+}
+
+/// A test of a sample that any store can spell in its own language.
+#[derive(Clone, Copy, Debug)]
+pub enum Clue {
+    Is(Label, &'static str),
+    Has(Number),
+}
+
+impl Ending {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 5] =
+        [Self::Ok, Self::StoppedInAnswer, Self::StoppedBeforeAnswer, Self::Error, Self::Abandoned];
+
+    /// The first that holds decides.
+    pub const CLUES: [(Clue, Self); 6] = [
+        (Clue::Is(Label::Outcome, "ok"), Self::Ok),
+        (Clue::Is(Label::Outcome, "error"), Self::Error),
+        (Clue::Is(Label::Outcome, "abandoned"), Self::Abandoned),
+        (Clue::Is(Label::FirstTokenKind, "answer"), Self::StoppedInAnswer),
+        (Clue::Has(Number::AnswerMs), Self::StoppedInAnswer),
+        (Clue::Has(Number::FirstAnswerMs), Self::StoppedInAnswer),
+    ];
+    pub const WITHOUT_A_CLUE: Self = Self::StoppedBeforeAnswer;
+
+    pub fn of(sample: &Sample) -> Self {
+        let found = Self::CLUES.iter().find(|(clue, _)| match *clue {
+            Clue::Is(label, value) => sample[label].as_deref() == Some(value),
+            Clue::Has(number) => sample[number].is_some(),
+        });
+        found.map_or(Self::WITHOUT_A_CLUE, |(_, ending)| *ending)
+    }
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Error | Self::Abandoned)
+    }
+
+    pub fn is_stopped(self) -> bool {
+        matches!(self, Self::StoppedInAnswer | Self::StoppedBeforeAnswer)
+    }
+
+    /// The user gave up before any of the answer came.
+    pub fn is_unanswered(self) -> bool {
+        matches!(self, Self::Abandoned | Self::StoppedBeforeAnswer)
+    }
+
+    /// Good or missed. `None` if the turn cannot be judged.
+    pub fn is_good(self, attainment: Attainment) -> Option<bool> {
+        match attainment {
+            _ if self.is_failure() => Some(false),
+            Attainment::Met => Some(true),
+            Attainment::LacksAMetric => None,
+            Attainment::PastALimit => Some(false),
+        }
+    }
+}
+
+/// How a turn's values stand against objectives. Of several objectives, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attainment {
+    #[default]
+    Met = 0,
+    LacksAMetric = 1,
+    PastALimit = 2,
+}
+
+impl Attainment {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::Met, Self::LacksAMetric, Self::PastALimit];
+}
+
+/// All that the counts of a report ask of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TurnClass {
+    pub ending: Ending,
+    pub hidden: bool,
+    /// How many of [`BAND_LIMITS_MS`] the metric is past. `None` if it was not measured.
+    pub limits_passed: Option<usize>,
+    pub attainment: Attainment,
+}
+
+impl TurnClass {
+    /// A place in [`BAND_NAMES`]. A turn that failed without the metric is lost.
+    pub fn band(self) -> Option<usize> {
+        self.limits_passed.or(self.ending.is_failure().then_some(LOST))
+    }
+}

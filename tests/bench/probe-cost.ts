@@ -1,7 +1,9 @@
 // What the probe takes of the main thread, beside no probe and beside OpenTelemetry.
-import { buildSync } from 'esbuild';
+
 import type { Browser, CDPSession } from 'playwright-core';
-import { serve, tag } from '../browser/support/site.js';
+import { serveSite, tag } from '../support/browser/site';
+import { bundleSource } from '../support/bundle';
+import { Scope } from '../support/lifetime';
 import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
 import { rank } from './rank';
 
@@ -9,18 +11,11 @@ const SHORT_TURN = 10;
 const ROUNDS = 11;
 
 /** OpenTelemetry's fetch instrumentation, which keeps its spans in memory. */
-export const openTelemetry = buildSync({
-  stdin: {
-    resolveDir: import.meta.dirname,
-    contents: `import { InMemorySpanExporter, SimpleSpanProcessor, WebTracerProvider } from '@opentelemetry/sdk-trace-web';
-      import { FetchInstrumentation } from '@opentelemetry/instrumentation-fetch';
-      new WebTracerProvider({ spanProcessors: [new SimpleSpanProcessor(new InMemorySpanExporter())] }).register();
-      new FetchInstrumentation().enable();`,
-  },
-  bundle: true,
-  minify: true,
-  write: false,
-}).outputFiles[0].text;
+export const openTelemetry = bundleSource(`
+  import { InMemorySpanExporter, SimpleSpanProcessor, WebTracerProvider } from '@opentelemetry/sdk-trace-web';
+  import { FetchInstrumentation } from '@opentelemetry/instrumentation-fetch';
+  new WebTracerProvider({ spanProcessors: [new SimpleSpanProcessor(new InMemorySpanExporter())] }).register();
+  new FetchInstrumentation().enable();`);
 
 /** The least that any monitor must do to see a reply's bytes and still pass a cancel on. */
 const PASS_THROUGH = `<script>{
@@ -65,7 +60,8 @@ const backToBack = (events: string[]): string => `<script>
 async function openChat(browser: Browser, head: string, events: string[]) {
   const steps = events.flatMap((event) => [event, 2]);
   const routes = { '/api/reply': reply(steps), '/otel.js': whole(openTelemetry, 'text/javascript') };
-  const site = await serve({ head, routes });
+  const scope = new Scope();
+  const site = await serveSite(scope, { head, routes });
   const page = await browser.newPage();
   await page.goto(site.url);
   // Only the first words are drawn, so that layout does not drown the difference.
@@ -81,7 +77,7 @@ async function openChat(browser: Browser, head: string, events: string[]) {
     if (monitor.includes(tag()) && !site.samples[sent]?.ttft_ms)
       throw new Error('The probe did not measure the turn');
   };
-  return { page, send, close: () => page.close().then(site.close) };
+  return { page, send, close: () => page.close().then(() => scope.end()) };
 }
 
 /** The main thread's CPU time while `action` runs, in milliseconds. */

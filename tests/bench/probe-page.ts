@@ -1,6 +1,7 @@
 // What it costs to find a reply by the page alone, and to find that there is none, on a page of 10,000 nodes.
 import type { Browser } from 'playwright-core';
-import { serve, tag } from '../browser/support/site.js';
+import { serveSite, tag } from '../support/browser/site';
+import { Scope } from '../support/lifetime';
 import { threadTime } from './probe-cost';
 import { rank } from './rank';
 
@@ -22,13 +23,14 @@ const CHAT = `onSend(async () => {
 })`;
 
 async function openChat(browser: Browser, head: string) {
-  const site = await serve({ head, body: EARLIER_MESSAGES });
+  const scope = new Scope();
+  const site = await serveSite(scope, { head, body: EARLIER_MESSAGES });
   const page = await browser.newPage();
   await page.goto(site.url);
   await page.evaluate(CHAT);
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  return { site, page, session };
+  return { site, scope, page, session };
 }
 
 type Chat = Awaited<ReturnType<typeof openChat>>;
@@ -65,5 +67,5 @@ export async function pageAlone(browser: Browser): Promise<void> {
   const found = chats[1].site.samples.filter((sample) => sample.found_by === 'page');
   if (found.length !== ROUNDS) throw new Error(`The probe measured ${found.length} of ${ROUNDS} turns`);
   console.table(rows);
-  for (const { page, site } of chats) await page.close().then(site.close);
+  for (const { page, scope } of chats) await page.close().then(() => scope.end());
 }

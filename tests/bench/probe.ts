@@ -1,10 +1,13 @@
 // The probe's size, accuracy and main-thread cost in Chromium. See docs/metrics.md.
 // Usage: node --import tsx bench/probe.ts [size] [accuracy] [cost] [tasks] [pageAlone]
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
-import { serve, tag } from '../browser/support/site.js';
+import { serveSite, tag } from '../support/browser/site';
 import { launchChromium } from '../support/chromium';
+import { Scope } from '../support/lifetime';
+import { GENERATED } from '../support/probe-files';
 import { DONE, ROLE, reply, say } from '../support/replies';
 import { until } from '../support/until';
 import { cost, openTelemetry, tasks } from './probe-cost';
@@ -12,10 +15,9 @@ import { pageAlone } from './probe-page';
 import { rank } from './rank';
 
 const TURNS = 100;
-const GENERATED = new URL('../../web/loader/generated/', import.meta.url);
 
 function size(): void {
-  const files = readdirSync(GENERATED).map((name) => [name, readFileSync(new URL(name, GENERATED))]);
+  const files = readdirSync(GENERATED).map((name) => [name, readFileSync(join(GENERATED, name))]);
   const row = ([name, content]) => [
     name,
     { brotli: brotliCompressSync(content).length, gzip: gzipSync(content, { level: 9 }).length },
@@ -25,7 +27,11 @@ function size(): void {
 
 /** Each turn blocks for a different time between changing the DOM and painting. */
 async function accuracy(browser: Browser): Promise<void> {
-  const site = await serve({ head: tag(), routes: { '/api/reply': reply([ROLE, 40, say('Hello'), DONE]) } });
+  const scope = new Scope();
+  const site = await serveSite(scope, {
+    head: tag(),
+    routes: { '/api/reply': reply([ROLE, 40, say('Hello'), DONE]) },
+  });
   const page = await browser.newPage();
   await page.goto(site.url);
   await page.evaluate(`window.truth = [];
@@ -54,7 +60,7 @@ async function accuracy(browser: Browser): Promise<void> {
     Object.fromEntries(Object.entries(figures).map(([name, ms]) => [`${name}, ms`, +ms.toFixed(1)])),
   );
   await page.close();
-  site.close();
+  await scope.end();
 }
 
 const chosen = process.argv.slice(2);

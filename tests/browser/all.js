@@ -2,5 +2,5 @@
 
 import { readdirSync } from 'node:fs';
 
-const files = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.test.js'));
+const files = readdirSync(new URL('.', import.meta.url)).filter((name) => /\.test\.[jt]s$/.test(name));
 await Promise.all(files.map((name) => import(`./${name}`)));

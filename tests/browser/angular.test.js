@@ -5,17 +5,17 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
-import { WebSocketServer } from 'ws';
+import { tag } from '../support/browser/site';
+import { ENTER } from '../support/browser/tab';
+import { browserTest } from '../support/browser/test';
+import { bundle } from '../support/bundle';
 import { DONE, ROLE, say, whole } from '../support/replies';
+import { assertFields, assertPhasesAddUp } from '../support/samples';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { tag } from './support/site.js';
-import { assertFields, assertPhasesAddUp } from './support/tab.js';
+import { acceptWebSockets } from '../support/websockets';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-const ENTER = '\uE007';
 const ZONE = '<script src="/zone.js"></script>';
 const TAG = tag('data-match="/api/reply"');
 const TURNS = [
@@ -28,16 +28,10 @@ const PAUSE = 80;
 let scripts;
 
 function buildScripts() {
-  const { outputFiles } = buildSync({
-    entryPoints: [here('angular/main.js')],
-    bundle: true,
-    minify: true,
-    write: false,
-    // As Angular's own build does, since zone.js cannot follow a native `await`.
-    supported: { 'async-await': false },
-  });
+  // As Angular's own build does, since zone.js cannot follow a native `await`.
+  const app = bundle(here('angular/main.js'), { supported: { 'async-await': false } });
   return {
-    '/app.js': whole(outputFiles[0].text, 'text/javascript'),
+    '/app.js': whole(app, 'text/javascript'),
     '/zone.js': whole(readFileSync(here('../node_modules/zone.js/bundles/zone.umd.js')), 'text/javascript'),
   };
 }
@@ -57,8 +51,7 @@ async function chat(open, context, transport, head) {
     },
     waitForWasm: hasProbe,
   });
-  new WebSocketServer({ server: tab.site.server }).on('connection', (socket) => {
-    context.after(() => socket.terminate());
+  acceptWebSockets(context, tab.site.server, (socket) => {
     socket.on('message', () => wires.push({ write: (text) => socket.send(text), end() {} }));
   });
   await tab.run((transport) => Object.assign(window, { transport }).started, transport);
@@ -85,7 +78,7 @@ async function chat(open, context, transport, head) {
     await sleep(PAUSE);
     checks.push(await tab.run(() => app.checks));
   }
-  assert.deepEqual(await tab.run(() => problems), []);
+  await tab.assertNoProblems();
   return checks;
 }
 

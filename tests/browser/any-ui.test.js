@@ -2,11 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { converse, openChat, START, WORDS } from '../support/browser/chat-ui';
+import { serveWasm, tag, WASM_PATH } from '../support/browser/site';
+import { ENTER } from '../support/browser/tab';
+import { browserTest } from '../support/browser/test';
 import { gate } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { converse, ENTER, openChat, START, WORDS } from './support/chat-ui.js';
-import { serveWasm, tag, WASM_PATH } from './support/site.js';
-import { assertBetween, assertFields, assertPhasesAddUp } from './support/tab.js';
+import { assertBetween, assertFields, assertPhasesAddUp } from '../support/samples';
 
 /** Has the one turn so far end, and asserts that it gave one sample with the right paint. */
 async function assertMeasured(tab, expected) {

@@ -4,15 +4,15 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from 'socket.io';
-import { WebSocketServer } from 'ws';
+import { STUB, serveScript, tag, WASM_PATH } from '../support/browser/site';
+import { browserTest } from '../support/browser/test';
 import { DONE, gate, reply, say, whole } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { STUB, serveScript, tag, WASM_PATH } from './support/site.js';
-import { assertBetween, assertFields } from './support/tab.js';
+import { assertBetween, assertFields } from '../support/samples';
+import { acceptWebSockets } from '../support/websockets';
 
-browserTest('startTurn() measures a WebSocket', async (open) => {
+browserTest('startTurn() measures a WebSocket', async (open, context) => {
   const tab = await open();
-  new WebSocketServer({ server: tab.site.server }).on('connection', async (socket) => {
+  acceptWebSockets(context, tab.site.server, async (socket) => {
     await sleep(80);
     socket.send(JSON.stringify({ model: 'm', choices: [{ delta: { content: 'Hello' } }] }));
     socket.send(Buffer.from(JSON.stringify({ choices: [], usage: { completion_tokens: 1 } })));

@@ -2,11 +2,11 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { tag } from '../support/browser/site';
+import { browserTest } from '../support/browser/test';
 import { inTurn, whole } from '../support/replies';
+import { assertBetween } from '../support/samples';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { tag } from './support/site.js';
-import { assertBetween } from './support/tab.js';
 
 const SINK = '/rum/v1/samples';
 const beacons = (tab) =>

@@ -1,12 +1,13 @@
 // XMLHttpRequest, EventSource and WebSocket work exactly as they do without the probe.
 
 import assert from 'node:assert/strict';
-import { WebSocketServer } from 'ws';
+import { converse, openChat } from '../support/browser/chat-ui';
+import { tag, WASM_PATH } from '../support/browser/site';
+import { ENTER } from '../support/browser/tab';
+import { browserTest } from '../support/browser/test';
 import { DONE, HANG, ROLE, reply, say, whole } from '../support/replies';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { converse, ENTER, openChat, TRANSPORTS } from './support/chat-ui.js';
-import { tag, WASM_PATH } from './support/site.js';
+import { acceptWebSockets } from '../support/websockets';
 
 const ROUTES = {
   '/api/reply': reply([ROLE, 30, say('Hello'), 30, `event: named\nid: 7\n${DONE}`]),
@@ -19,8 +20,7 @@ async function assertAsNative(open, context, use) {
   const results = [];
   for (const head of ['', tag('data-match="/api/*"')]) {
     const tab = await open({ head, routes: ROUTES, waitForWasm: !!head });
-    new WebSocketServer({ server: tab.site.server }).on('connection', (socket) => {
-      context.after(() => socket.terminate());
+    acceptWebSockets(context, tab.site.server, (socket) => {
       socket.on('message', (data, binary) =>
         `${data}` === 'bye' ? socket.close(4001, 'over') : socket.send(data, { binary }),
       );
@@ -46,7 +46,7 @@ async function assertAsNative(open, context, use) {
     });
     await tab.type('#message', `Hi${ENTER}`);
     results.push(await tab.run(use));
-    assert.deepEqual(await tab.run(() => problems), []);
+    await tab.assertNoProblems();
   }
   assert.deepEqual(results[1], results[0]);
   return results[0];
@@ -177,7 +177,7 @@ for (const [transport, start] of Object.entries({
   });
 }
 
-for (const transport of Object.keys(TRANSPORTS).slice(0, 4)) {
+for (const transport of ['fetch', 'xhr', 'eventsource', 'websocket']) {
   browserTest(`neither message nor reply leaves the page: ${transport}`, async (open, context) => {
     const tab = await openChat(open, context, transport);
     await converse(tab);

@@ -2,11 +2,11 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { STUB, serveWasm, tag, WASM_PATH } from '../support/browser/site';
+import { browserTest } from '../support/browser/test';
 import { DONE, HANG, ROLE, reply, say, whole } from '../support/replies';
+import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { STUB, serveWasm, tag, WASM_PATH } from './support/site.js';
-import { assertBetween, assertFields } from './support/tab.js';
 
 const MATCH_ALL = 'data-match="/api/*"';
 const BODY = [ROLE, 30, say('Hello'), 30, DONE];

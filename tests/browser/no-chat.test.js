@@ -2,10 +2,11 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { converse, openChat } from '../support/browser/chat-ui';
+import { tag, WASM_PATH } from '../support/browser/site';
+import { ENTER } from '../support/browser/tab';
+import { browserTest } from '../support/browser/test';
 import { repeat, reply, sse, whole } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { converse, ENTER, openChat } from './support/chat-ui.js';
-import { tag, WASM_PATH } from './support/site.js';
 
 const fetchedWasm = (tab) => tab.site.requests.some(({ path }) => path === WASM_PATH);
 const ROUTES = {

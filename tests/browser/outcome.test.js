@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { browserTest } from '../support/browser/test';
 import { DONE, gate, HANG, HELLO, ROLE, reply, say, sse, whole } from '../support/replies';
+import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { assertBetween, assertFields } from './support/tab.js';
 
 const ASKS_FOR_STREAM = '{"messages":[],"stream":true}';
 const requested = (tab) =>

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { createServer } from 'vite';
+import { installedApp } from '../support/browser/installed-app';
+import { tag } from '../support/browser/site';
+import { browserTest, engine } from '../support/browser/test';
 import { DONE, HELLO, inTurn, ROLE, reply, say, sse } from '../support/replies';
+import { assertBetween } from '../support/samples';
 import { until } from '../support/until';
-import { installedApp } from './support/app.js';
-import { browserTest, engine } from './support/browser.js';
-import { tag } from './support/site.js';
-import { assertBetween } from './support/tab.js';
 
 const openApp = (open, routes) => open({ routes: { ...installedApp().routes, ...routes } });
 const COMPLETIONS = { '/v1/chat/completions': reply(HELLO) };

@@ -1,8 +1,8 @@
 // Which change to the page is the token, and when it is painted.
 
+import { browserTest } from '../support/browser/test';
 import { callTool, DONE, ROLE, say, think } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { assertBetween, assertFields, DRAWING } from './support/tab.js';
+import { assertBetween, assertFields } from '../support/samples';
 
 const speak = (...words) => [ROLE, 50, ...words.flatMap((word) => [say(word), 150]), DONE];
 
@@ -213,11 +213,10 @@ browserTest("painted: a tool's name", async (open) => {
   await tab.send(() =>
     chat(bubble(), { renderOther: (delta) => delta.tool_calls && bubble()('Using Get weather…') }),
   );
-  await tab.until(() => marks.token?.before);
-  const { send, token } = await tab.run(() => marks);
+  const bounds = await tab.paintBounds();
   const [sample] = await tab.allSamples();
   assertFields(sample, { outcome: 'ok', first_token_kind: 'tool', answer_ms: undefined });
-  assertBetween(sample.ttft_ms, token.after - send - 1.1, token.before - send + 1.1 + DRAWING);
+  assertBetween(sample.ttft_ms, ...bounds);
 });
 
 browserTest('a reply that is never shown has no ttft_ms', async (open) => {

@@ -1,12 +1,12 @@
 // Where the time went.
 
 import assert from 'node:assert/strict';
+import { browserTest } from '../support/browser/test';
 import { behindNginx } from '../support/proxies';
 import { DONE, delta, HELLO, ROLE, repeat, reply, say, sse, usage, whole } from '../support/replies';
+import { assertBetween, assertFields, assertPhasesAddUp } from '../support/samples';
+import { serveFarAway } from '../support/tls';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { serveFarAway } from './support/network.js';
-import { assertBetween, assertFields, assertPhasesAddUp } from './support/tab.js';
 
 const ROUND_TRIP = 100;
 const THINKING = 120;

@@ -1,11 +1,10 @@
 // When a turn's clock starts, and which requests belong to it.
 
 import assert from 'node:assert/strict';
+import { ENTER } from '../support/browser/tab';
+import { browserTest } from '../support/browser/test';
 import { callTool, DONE, gate, HELLO, inTurn, ROLE, reply, say, usage, whole } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { assertBetween, assertFields } from './support/tab.js';
-
-const ENTER = '\uE007';
+import { assertBetween, assertFields } from '../support/samples';
 
 browserTest('the clock starts at the Enter key, and the app’s own delay counts', async (open) => {
   const tab = await open();

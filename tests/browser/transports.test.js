@@ -1,10 +1,10 @@
 // Every way in which a reply reaches a page.
 
 import assert from 'node:assert/strict';
+import { browserTest } from '../support/browser/test';
 import { DONE, HANG, HELLO, reply, say, sse, whole } from '../support/replies';
+import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { assertBetween, assertFields } from './support/tab.js';
 
 const attributes = 'data-match="/api/reply, /api/jobs/*"';
 const PLAIN = { 'content-type': 'text/plain' };

@@ -1,10 +1,10 @@
 // The plain case: one tag, one fetch, one reply.
 
 import assert from 'node:assert/strict';
+import { serveWasm, WASM_PATH } from '../support/browser/site';
+import { browserTest } from '../support/browser/test';
 import { DONE, gate, ROLE, repeat, reply, say, usage } from '../support/replies';
-import { browserTest } from './support/browser.js';
-import { serveWasm, WASM_PATH } from './support/site.js';
-import { assertBetween, assertFields } from './support/tab.js';
+import { assertBetween, assertFields } from '../support/samples';
 
 browserTest('a chat gives one complete sample, in the page and at the collector', async (open) => {
   const words = ['Hello', ' there', ' my', ' good', ' friend'].flatMap((word) => [say(word), 40]);

@@ -6,7 +6,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { type TestContext, test } from 'node:test';
-import { buildSync } from 'esbuild';
+import { bundleSource } from '../support/bundle';
 import { measureTurn, startChatApp, tagIn } from '../support/chat-app';
 import { openPage } from '../support/chromium';
 import { Machine, ROOT } from '../support/collector';
@@ -43,8 +43,7 @@ async function sentry(t: TestContext): Promise<string> {
       tracesSampleRate: 1,
       tracePropagationTargets: [/./],
     });`;
-  const stdin = { contents, resolveDir: join(ROOT, 'tests') };
-  script = buildSync({ stdin, bundle: true, write: false }).outputFiles[0].text;
+  script = bundleSource(contents);
   return `<script src="http://${host}/sentry.js"></script>`;
 }
 

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { createServer } from 'node:http';
-import type { TestContext } from 'node:test';
 import type { Page } from 'playwright-core';
-import { type Collector, until } from './collector';
-import { listen } from './loopback';
-import { DONE, play, say } from './replies';
+import type { Collector } from './collector';
+import type { Lifetime } from './lifetime';
+import { serveHttp } from './loopback';
+import { byPath, DONE, reply, say, whole } from './replies';
+import { assertBetween, assertFields, type Sample } from './samples';
+import { until } from './until';
 
 const TOKEN_AFTER_MS = 200;
 
@@ -14,20 +15,16 @@ const SCRIPT = `addEventListener('click', async () => {
 });`;
 
 /** The least of chat apps. Its page has `tag`, which can be set once the app's address is known. */
-export async function startChatApp(t: TestContext) {
+export async function startChatApp(t: Lifetime): Promise<{ url: string; tag: string }> {
   const app = { url: '', tag: '' };
-  const server = createServer(async ({ url }, response) => {
-    if (url === '/chat') {
-      // No early headers: Caddy can cut off a reply that begins while it is still passing on the request.
-      await play(response, [TOKEN_AFTER_MS, say('Hello there'), DONE]);
-    } else if (url === '/chat-script') {
-      response.setHeader('Content-Type', 'text/javascript').end(SCRIPT);
-    } else if (url === '/') {
-      const page = `<!doctype html>${app.tag}<script src="/chat-script"></script><button>Send</button>`;
-      response.setHeader('Content-Type', 'text/html').end(page);
-    } else response.writeHead(404).end();
+  const page = () => `<!doctype html>${app.tag}<script src="/chat-script"></script><button>Send</button>`;
+  const routes = byPath({
+    '/': (request, response) => whole(page(), 'text/html')(request, response),
+    '/chat-script': whole(SCRIPT, 'text/javascript'),
+    // No early headers: Caddy can cut off a reply that begins while it is still passing on the request.
+    '/chat': reply([TOKEN_AFTER_MS, say('Hello there'), DONE]),
   });
-  app.url = `http://127.0.0.1:${await listen(t, server)}`;
+  app.url = await serveHttp(t, routes);
   return app;
 }
 
@@ -42,12 +39,13 @@ export async function sendMessage(page: Page, url: string): Promise<void> {
 }
 
 /** Sends a message on the site `shop`, and returns its sample once that is stored. */
-export async function measureTurn(page: Page, url: string, collector: Collector) {
+export async function measureTurn(page: Page, url: string, collector: Collector): Promise<Sample> {
   await sendMessage(page, url);
   const stored = await until(
     'the sample',
-    async () => (await collector.api('sites/shop/samples')).samples[0],
+    async () => (await collector.api<{ samples: Sample[] }>('sites/shop/samples')).samples[0],
   );
-  assert.ok(stored.ttft_ms >= TOKEN_AFTER_MS && stored.browser === 'Chrome', JSON.stringify(stored));
+  assertBetween(stored.ttft_ms, TOKEN_AFTER_MS);
+  assertFields(stored, { browser: 'Chrome' });
   return stored;
 }

@@ -1,18 +1,28 @@
-import { execFileSync } from 'node:child_process';
-import { chromium } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import type { Lifetime } from './lifetime';
+import { which } from './programs';
 
-export function launchChromium(args: string[]) {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args });
+export const CHROMIUM_FLAGS = ['--disable-gpu', '--disable-quic'];
+
+export function findChromium(): string {
+  const path = process.env.CHROMIUM ?? which('chromium');
+  if (!path) throw new Error('Chromium is missing. Install it, or set CHROMIUM to its path');
+  return path;
+}
+
+export function launchChromium(args: string[]): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args });
 }
 
 /** A page in a new Chromium, which `t.after` closes. Uncaught errors and CSP violations go to `problems`. */
-export async function openPage(t, options = {}) {
-  const browser = await launchChromium(['--disable-gpu', '--disable-quic']);
+export async function openPage(
+  t: Lifetime,
+  options: BrowserContextOptions = {},
+): Promise<{ page: Page; problems: string[] }> {
+  const browser = await launchChromium(CHROMIUM_FLAGS);
   t.after(() => browser.close());
   const page = await (await browser.newContext(options)).newPage();
-  const problems = [];
+  const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on(
     'console',

@@ -1,20 +1,24 @@
 import assert from 'node:assert/strict';
+import type { SpawnOptions } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chownSync, copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { finish, start } from './programs';
+import { join } from 'node:path';
+import type { Lifetime } from './lifetime';
+import { ROOT, TARGET } from './paths';
+import { IS_ROOT } from './processes';
+import { type Finished, finish, type Started, start } from './programs';
+import type { Sample } from './samples';
 import { until } from './until';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
+type Env = NodeJS.ProcessEnv;
+
 export const ADMIN_TOKEN = 'the-admin-token-of-the-tests';
 const NOBODY = 65534;
 
-export { until };
+export { ROOT, TARGET, until };
 
-export function sample(fields = {}) {
+export function sample(fields: Partial<Sample> = {}): Sample {
   return { id: randomBytes(16).toString('hex'), age_ms: 1000, outcome: 'ok', ...fields };
 }
 
@@ -23,11 +27,11 @@ export class Machine {
   home = mkdtempSync(join(tmpdir(), 'ttft-e2e-'));
   dataDir = join(this.home, 'ttft data');
   binary = join(TARGET, 'debug/ttft');
-  user = {};
-  env = {};
-  #started = [];
+  user: Pick<SpawnOptions, 'uid' | 'gid' | 'cwd'> = {};
+  env: Env = {};
+  #started: Collector[] = [];
 
-  constructor(t) {
+  constructor(t: Lifetime) {
     t.after(async () => {
       for (const collector of this.#started.reverse()) await collector.stop('SIGTERM');
       rmSync(this.home, { recursive: true, force: true, maxRetries: 20 });
@@ -35,8 +39,8 @@ export class Machine {
   }
 
   /** Under root, makes later commands run as an ordinary user, from a copy that this user can reach. */
-  dropRoot() {
-    if (process.getuid() !== 0) return;
+  dropRoot(): void {
+    if (!IS_ROOT) return;
     const copy = join(this.home, 'ttft');
     copyFileSync(this.binary, copy);
     chownSync(this.home, NOBODY, NOBODY);
@@ -44,7 +48,7 @@ export class Machine {
   }
 
   /** Starts a command, and gathers what it prints. */
-  spawn(args, env = {}) {
+  spawn(args: string[], env: Env = {}): Started {
     return start(this.binary, args, {
       ...this.user,
       env: { PATH: process.env.PATH, HOME: this.home, ...this.env, ...env },
@@ -52,25 +56,25 @@ export class Machine {
   }
 
   /** Runs a command to its end. */
-  run(args, { input = '', env = {} } = {}) {
+  run(args: string[], { input, env }: { input?: string; env?: Env } = {}): Promise<Finished> {
     return finish(this.spawn(args, env), input);
   }
 
   /** Runs a command that must succeed, and returns what it printed. */
-  async ttft(...args) {
+  async ttft(...args: string[]): Promise<string> {
     const { code, stdout, stderr } = await this.run(args);
     assert.equal(code, 0, stderr);
     return stdout;
   }
 
   /** Starts `serve` or `demo`, and returns once it listens. */
-  start(command, ...args) {
+  start(command: 'serve' | 'demo', ...args: string[]): Promise<Collector> {
     const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
     return this.launch([command, ...listen, ...args], { TTFT_DATA_DIR: this.dataDir });
   }
 
   /** The same, with no argument or variable added. */
-  async launch(args, env = {}) {
+  async launch(args: string[], env: Env = {}): Promise<Collector> {
     const collector = new Collector(this.spawn(args, env));
     this.#started.push(collector);
     await until('the collector', () => {
@@ -80,12 +84,12 @@ export class Machine {
     return collector;
   }
 
-  get postgresSocket() {
+  get postgresSocket(): string {
     return join(this.dataDir, 'postgres/.s.PGSQL.5432');
   }
 
   /** Of the private Postgres that one of this machine's collectors started. NaN while it is starting. */
-  get postgresPid() {
+  get postgresPid(): number {
     try {
       return Number.parseInt(readFileSync(join(this.dataDir, 'postgres/data/postmaster.pid'), 'utf8'), 10);
     } catch {
@@ -95,30 +99,33 @@ export class Machine {
 }
 
 export class Collector {
-  constructor(run) {
-    this.run = run;
+  constructor(readonly run: Started) {}
+
+  get url(): string {
+    return this.run.stdout.match(/Listening +(\S+)/)?.[1] ?? assert.fail(this.run.stdout);
   }
 
-  get url() {
-    return this.run.stdout.match(/Listening +(\S+)/)[1];
-  }
-
-  get signInLink() {
+  get signInLink(): string | undefined {
     return this.run.stdout.match(/\S+login#token=\S+/)?.[0];
   }
 
-  async api(path, { method = 'GET', body = undefined } = {}) {
+  /** The answer's JSON, or else its text. Nothing checks that it is an `Answer`. */
+  async api<Answer>(
+    path: string,
+    { method = 'GET', body }: { method?: string; body?: unknown } = {},
+  ): Promise<Answer> {
     const headers = { Authorization: `Bearer ${this.signInLink?.split('#token=')[1] ?? ADMIN_TOKEN}` };
     const response = await fetch(`${this.url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
     assert.ok(response.ok, `${path}: ${response.status}`);
-    return response.headers.get('content-type') === 'application/json' ? response.json() : response.text();
+    const isJson = response.headers.get('content-type') === 'application/json';
+    return (await (isJson ? response.json() : response.text())) as Answer;
   }
 
-  addSite(name, settings = {}) {
+  addSite<Site>(name: string, settings: object = {}): Promise<Site> {
     return this.api('sites', { method: 'POST', body: { name, ...settings } });
   }
 
-  beacon(site, samples, headers = {}) {
+  beacon(site: string, samples: unknown[], headers: Record<string, string> = {}): Promise<Response> {
     return fetch(`${this.url}/v1/samples`, {
       method: 'POST',
       headers,
@@ -126,7 +133,7 @@ export class Collector {
     });
   }
 
-  stop(signal) {
+  stop(signal: NodeJS.Signals): Started['exited'] {
     this.run.child.kill(signal);
     return this.run.exited;
   }

@@ -1,15 +1,26 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:net';
+import { createServer as createHttpServer, type RequestListener } from 'node:http';
+import { type AddressInfo, createServer, type Server } from 'node:net';
+import type { Lifetime } from './lifetime';
 
-/** Listens on a free loopback port until `t.after`, and returns the port. */
-export async function listen(t, server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+/** Listens on a loopback port, by default a free one, until `t.after`. Returns the port. */
+export async function listen(
+  t: Lifetime,
+  server: Server & { closeAllConnections?(): void },
+  port = 0,
+): Promise<number> {
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   t.after(() => {
     server.closeAllConnections?.();
     server.close();
   });
-  return server.address().port;
+  return (server.address() as AddressInfo).port;
+}
+
+/** The same for a new HTTP server. Returns its origin. */
+export async function serveHttp(t: Lifetime, listener: RequestListener, port = 0): Promise<string> {
+  return `http://127.0.0.1:${await listen(t, createHttpServer(listener), port)}`;
 }
 
 /** Undefined if the port is taken. */

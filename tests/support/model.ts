@@ -1,7 +1,8 @@
 // A stand-in for an OpenAI-compatible server, whose every reply a test scripts.
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import type { Server } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { TestContext } from 'node:test';
+import type { Lifetime } from './lifetime';
 import { listen } from './loopback';
 
 export interface Call {
@@ -15,8 +16,20 @@ export interface Call {
   arrived: number;
 }
 
-/** `create` may make a TLS server instead. `calls` has every request, preflights too. */
-export async function serveModel(t: TestContext, answer: (call: Call) => unknown, create = createServer) {
+export interface Model {
+  /** Every request, preflights too. */
+  calls: Call[];
+  port: number;
+  origin: string;
+  url: string;
+}
+
+/** `create` may make a TLS server instead. */
+export async function serveModel(
+  t: Lifetime,
+  answer: (call: Call) => unknown,
+  create: (listener: RequestListener) => Server = createServer,
+): Promise<Model> {
   const calls: Call[] = [];
   let [chats, inflight] = [0, 0];
   const server = create(async (request, response) => {
@@ -32,7 +45,7 @@ export async function serveModel(t: TestContext, answer: (call: Call) => unknown
       inflight--;
     }
   });
-  const port: number = await listen(t, server);
+  const port = await listen(t, server);
   return {
     calls,
     port,

@@ -1,7 +1,10 @@
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 
+export const IS_ROOT = process.getuid?.() === 0;
+
 /** A zombie counts as gone: in a container, nothing may ever collect it. */
-export function isRunning(pid) {
+export function isRunning(pid: number): boolean {
   try {
     return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
@@ -10,6 +13,7 @@ export function isRunning(pid) {
 }
 
 /** The most memory that it has had resident, in MB of 1024 kB. */
-export function peakMegabytes(pid) {
-  return Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(/VmHWM:\s+(\d+)/)[1]) / 1024;
+export function peakMegabytes(pid: number): number {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  return Number(status.match(/VmHWM:\s+(\d+)/)?.[1] ?? assert.fail(status)) / 1024;
 }

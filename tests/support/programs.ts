@@ -1,12 +1,35 @@
 import assert from 'node:assert/strict';
-import { type SpawnOptions, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { TestContext } from 'node:test';
+import type { Lifetime } from './lifetime';
 import { until } from './until';
+
+export type Command = [program: string, ...args: string[]];
+
+/** A program that was started, with what it has printed so far. */
+export interface Started {
+  child: ChildProcessWithoutNullStreams;
+  stdout: string;
+  stderr: string;
+  /** Its exit code, or null if a signal ended it. */
+  exited: Promise<number | null>;
+}
+
+export interface Finished {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Something other than a program that a machine may lack. */
+export interface Ability {
+  name: string;
+  isPresent(): boolean;
+}
 
 const scratchFolders: string[] = [];
 process.once('exit', () => {
@@ -20,14 +43,23 @@ export function scratchFolder(prefix = join(tmpdir(), 'ttft-e2e-')): string {
   return folder;
 }
 
-/** A test's options, for programs that scripts/test cannot install on every machine. */
-export function needs(...programs: string[]): { skip: string | false } {
-  const missing = programs.filter((program) => spawnSync('which', [program]).status !== 0);
+/** The path of a program, if it is installed. */
+export function which(program: string): string | undefined {
+  const { status, stdout } = spawnSync('which', [program], { encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/** A test's options, for programs and abilities that scripts/test cannot give every machine. */
+export function needs(...wanted: (string | Ability)[]): { skip: string | false } {
+  const missing = wanted
+    .map((one) => (typeof one === 'string' ? { name: one, isPresent: () => which(one) } : one))
+    .filter(({ isPresent }) => !isPresent())
+    .map(({ name }) => name);
   return { skip: missing.length > 0 && `it needs ${missing.join(' and ')}` };
 }
 
-/** Starts a program, and gathers what it prints. `exited` gives its exit code. */
-export function start(program: string, args: string[], options: SpawnOptions = {}) {
+/** Starts a program, and gathers what it prints. */
+export function start(program: string, args: string[], options: SpawnOptions = {}): Started {
   const child = spawn(program, args, { ...options, stdio: 'pipe' });
   const started = { child, stdout: '', stderr: '', exited: once(child, 'close').then(([code]) => code) };
   for (const stream of ['stdout', 'stderr'] as const) {
@@ -39,7 +71,7 @@ export function start(program: string, args: string[], options: SpawnOptions = {
 }
 
 /** Gives a started program its whole input, and waits for its end. */
-export async function finish(started: ReturnType<typeof start>, input = '') {
+export async function finish(started: Started, input = ''): Promise<Finished> {
   started.child.stdin.on('error', () => {}).end(input);
   const code = await started.exited;
   return { code, stdout: started.stdout, stderr: started.stderr };
@@ -54,11 +86,11 @@ export async function run(program: string, args: string[], options: SpawnOptions
 
 /** Runs a server until `t.after`, and returns once it listens on that loopback port. */
 export async function serve(
-  t: TestContext,
+  t: Lifetime,
   port: number,
-  [program, ...args]: string[],
+  [program, ...args]: Command,
   options: SpawnOptions = {},
-) {
+): Promise<Started> {
   const server = start(program, args, options);
   t.after(() => server.child.kill('SIGKILL') && server.exited);
   await until(program, async () => {

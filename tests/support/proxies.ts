@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TestContext } from 'node:test';
-import { ROOT } from './collector';
+import type { Lifetime } from './lifetime';
 import { freePort } from './loopback';
+import { ROOT } from './paths';
 import { scratchFolder, serve } from './programs';
 
 /** A snippet of deploy/, with the two changes that its user makes: the collector's address and the path. */
@@ -13,7 +13,7 @@ export function shipped(file: string, collectorUrl: string, path = '/ttft/'): st
 }
 
 /** A real nginx with these directives in its `server` and `http` blocks. Returns its URL. */
-export async function startNginx(t: TestContext, server: string, http = ''): Promise<string> {
+export async function startNginx(t: Lifetime, server: string, http = ''): Promise<string> {
   const [folder, port] = [scratchFolder(), await freePort()];
   const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${kind};`,
@@ -27,11 +27,16 @@ export async function startNginx(t: TestContext, server: string, http = ''): Pro
   return `http://127.0.0.1:${port}`;
 }
 
-export const behindNginx = (t: TestContext, upstream: string, directives: string): Promise<string> =>
+export const behindNginx = (t: Lifetime, upstream: string, directives: string): Promise<string> =>
   startNginx(t, `location / { proxy_pass ${upstream}; ${directives} }`);
 
 /** A real Caddy with these site blocks. It signs its own certificates, and leaves the machine's trust alone. */
-export async function startCaddy(t: TestContext, port: number, sites: string, env = {}): Promise<void> {
+export async function startCaddy(
+  t: Lifetime,
+  port: number,
+  sites: string,
+  env: NodeJS.ProcessEnv = {},
+): Promise<void> {
   const folder = scratchFolder();
   const options = [
     'admin off',

@@ -6,7 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** Text or bytes are sent, a number is a pause in milliseconds, and a function is awaited. */
 export type Step =
   string | Uint8Array | number | ((response: ServerResponse, request: IncomingMessage) => unknown);
-type Headers = Record<string, string>;
+type Headers = Record<string, string | string[]>;
+/** By path. */
+export type Routes = Record<string, RequestListener>;
 
 export const sse = (event: object): string => `data: ${JSON.stringify(event)}\n\n`;
 export const delta = (fields: object, rest = {}): string =>
@@ -21,12 +23,12 @@ export const usage = (input: number, output: number): string =>
   sse({ choices: [], usage: { prompt_tokens: input, completion_tokens: output } });
 export const DONE = 'data: [DONE]\n\n';
 /** A step that never ends. */
-export const HANG = () => new Promise(() => {});
-export const HELLO = [ROLE, 60, say('Hello'), 20, say(' there'), 20, say('!'), usage(12, 3), DONE];
+export const HANG = (): Promise<never> => new Promise(() => {});
+export const HELLO: Step[] = [ROLE, 60, say('Hello'), 20, say(' there'), 20, say('!'), usage(12, 3), DONE];
 export const repeat = (count: number, ...steps: Step[]): Step[] => Array(count).fill(steps).flat();
 
 /** A step that waits until the test opens it. */
-export function gate() {
+export function gate(): { (): Promise<void>; open(): void } {
   let open = () => {};
   const opened = new Promise<void>((resolve) => {
     open = resolve;
@@ -66,8 +68,19 @@ export const whole =
     response.writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(text) }).end(text);
   };
 
+export const NOT_FOUND = whole('Not found', 'text/plain', 404);
+
 /** A route that is each of `routes` in turn, and then stays the last. */
 export function inTurn(...routes: RequestListener[]): RequestListener {
   let calls = 0;
-  return (request, response) => routes[Math.min(calls++, routes.length - 1)](request, response);
+  return (request, response) =>
+    (routes[Math.min(calls++, routes.length - 1)] ?? NOT_FOUND)(request, response);
 }
+
+export const pathOf = ({ url = '' }: IncomingMessage): string => url.replace(/\?.*/, '');
+
+/** A route that hands each request to the route of its path. */
+export const byPath =
+  (routes: Routes): RequestListener =>
+  (request, response) =>
+    (routes[pathOf(request)] ?? NOT_FOUND)(request, response);

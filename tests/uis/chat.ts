@@ -3,8 +3,9 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import { bundle } from '../support/bundle';
 import { until } from '../support/until';
-import { bundle, HERE } from './files';
+import { HERE } from './files';
 import type { Model } from './model';
 import type { Turn } from './scenarios';
 import type { Ui } from './ui';

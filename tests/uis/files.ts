@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 
 export const HERE = fileURLToPath(new URL('.', import.meta.url));
 
@@ -10,9 +9,3 @@ export const appFile = (app: string, name: string): string => join(HERE, 'apps',
 export const npmFile = (path: string): string => readFileSync(join(HERE, 'node_modules', path), 'utf8');
 
 export const npmVersion = (name: string): string => JSON.parse(npmFile(`${name}/package.json`)).version;
-
-/** A production build for the browser. */
-export function bundle(entry: string, define: Record<string, string> = {}): string {
-  const options = { bundle: true, minify: true, write: false, jsx: 'automatic', define } as const;
-  return buildSync({ entryPoints: [entry], ...options }).outputFiles[0].text;
-}

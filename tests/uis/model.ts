@@ -1,11 +1,10 @@
 // The OpenAI-compatible server behind every UI.
 
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { listen } from '../support/loopback';
+import type { Lifetime } from '../support/lifetime';
+import { serveHttp } from '../support/loopback';
 import { play, whole } from '../support/replies';
 import type { Reply } from './scenarios';
-import type { Lifetime } from './ui';
 
 export interface Model {
   url: string;
@@ -26,13 +25,13 @@ export async function startModel(lifetime: Lifetime): Promise<Model> {
   const message = { role: 'assistant', content: JSON.stringify(SIDE_JOB) };
   const sideJob = whole({ model: model.name, choices: [{ index: 0, message, finish_reason: 'stop' }] });
 
-  const server = createServer(async (request, response) => {
+  const origin = await serveHttp(lifetime, async (request, response) => {
     if (request.method === 'GET') return models(request, response);
     const { stream } = (await json(request)) as { stream?: boolean };
     if (!stream) return sideJob(request, response);
     model.askedAt = Date.now();
     return model.reply ? play(response, model.reply.steps) : failure(request, response);
   });
-  model.url = `http://127.0.0.1:${await listen(lifetime, server)}/v1`;
+  model.url = `${origin}/v1`;
   return model;
 }

@@ -7,14 +7,15 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
-import { launchChromium } from '../support/chromium';
+import { CHROMIUM_FLAGS, launchChromium } from '../support/chromium';
+import { Scope } from '../support/lifetime';
 import { freePort } from '../support/loopback';
 import { leave, open, type Played, playTurn, turnsFor } from './chat';
 import { appFile, HERE } from './files';
 import { type Model, startModel } from './model';
 import { SCENARIOS } from './scenarios';
 import { type Sink, startSink } from './sink';
-import { type Lifetime, parseTag, type Ui } from './ui';
+import { parseTag, type Ui } from './ui';
 import { COLUMNS, judge, type Verdict } from './verdict';
 
 interface Stage {
@@ -26,7 +27,6 @@ interface Stage {
   browser: Browser;
 }
 
-const PROBE_DIR = process.env.PROBE_DIR ?? join(HERE, '../../web/loader/generated');
 const RECORD_DIR = process.env.RECORD_DIR ?? join(HERE, '../../crates/probe/tests/recorded');
 const NAMES = readdirSync(join(HERE, 'apps'));
 const USAGE = `Usage: scripts/test-uis [--record] [--verbose] [UI[:SCENARIO]...]
@@ -65,12 +65,7 @@ function choose(): Map<string, string[]> {
 
 const load = async (name: string): Promise<Ui> => (await import(appFile(name, 'ui.ts'))).ui;
 
-const cleanups: (() => unknown)[] = [];
-const lifetime: Lifetime = { after: (cleanup) => cleanups.push(cleanup) };
-
-async function cleanUp(): Promise<void> {
-  await Promise.all(cleanups.splice(0).map((cleanup) => cleanup()));
-}
+const lifetime = new Scope();
 
 function saveRecording({ name, ui }: Stage, scenario: string, played: Played[], facts: string): void {
   if (!facts) throw new Error('Nothing was recorded: the probe told its core nothing');
@@ -114,10 +109,10 @@ async function runScenario(stage: Stage, scenario: string): Promise<Verdict> {
 async function setStage(name: string): Promise<Stage> {
   const began = performance.now();
   const [ui, port] = [await load(name), await freePort()];
-  const [model, sink] = [await startModel(lifetime), await startSink(lifetime, PROBE_DIR)];
+  const [model, sink] = [await startModel(lifetime), await startSink(lifetime, process.env.PROBE_DIR)];
   await ui.start({ lifetime, port, model, tag: parseTag(sink.snippet) });
   console.error(`==> ${name} ${ui.version} started in ${((performance.now() - began) / 1000).toFixed(1)} s`);
-  const browser = await launchChromium(['--disable-gpu', '--disable-quic', LOOPBACK_ONLY]);
+  const browser = await launchChromium([...CHROMIUM_FLAGS, LOOPBACK_ONLY]);
   lifetime.after(() => browser.close());
   return { name, ui, url: `http://127.0.0.1:${port}/`, model, sink, browser };
 }
@@ -143,7 +138,7 @@ async function test(): Promise<void> {
     } catch (error) {
       report(name, '-', { passed: false, cells: [], details: [String(error)] });
     } finally {
-      await cleanUp();
+      await lifetime.end();
     }
   }
   console.log();
@@ -161,7 +156,7 @@ async function serve(): Promise<void> {
 
 for (const signal of ['SIGINT', 'SIGTERM']) {
   once(process, signal)
-    .then(cleanUp)
+    .then(() => lifetime.end())
     .then(() => process.exit(130));
 }
 await (flags.serve ? serve() : test());

@@ -1,11 +1,7 @@
 // What the harness needs to know of a UI. Each folder in apps/ has a ui.ts that exports one.
 
 import type { Locator, Page } from 'playwright-core';
-
-/** Runs cleanups once the UI is no longer needed. */
-export interface Lifetime {
-  after(cleanup: () => unknown): void;
-}
+import type { Lifetime } from '../support/lifetime';
 
 /** The snippet, and its parts for UIs that take no HTML. */
 export interface Tag {

@@ -1,8 +1,9 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundle } from '../../../support/bundle';
 import { freePort } from '../../../support/loopback';
 import { scratchFolder } from '../../../support/programs';
-import { appFile, bundle, npmVersion } from '../../files';
+import { appFile, npmVersion } from '../../files';
 import { startPython } from '../../python';
 import type { Ui } from '../../ui';
 import { script, startWebApp } from '../../web-app';
@@ -28,7 +29,9 @@ export const ui: Ui = {
         },
       },
     );
-    const app = bundle(appFile('langgraph', 'app.tsx'), { API_URL: `"http://127.0.0.1:${port}"` });
+    const app = bundle(appFile('langgraph', 'app.tsx'), {
+      define: { API_URL: `"http://127.0.0.1:${port}"` },
+    });
     await startWebApp(setting, 'langgraph', { '/app.js': script(app) });
   },
   field: (page) => page.getByRole('textbox'),

@@ -2,7 +2,8 @@ import type { RequestListener } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { convertToModelMessages, streamText, type UIMessage } from 'ai';
-import { appFile, bundle, npmVersion } from '../../files';
+import { bundle } from '../../../support/bundle';
+import { appFile, npmVersion } from '../../files';
 import type { Setting, Ui } from '../../ui';
 import { script, startWebApp } from '../../web-app';
 

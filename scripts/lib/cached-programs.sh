@@ -51,7 +51,7 @@ install_from_conda() {
   ln -sf "$folder/bin/$1" "$cache/bin"
 }
 
-# want_conda_programs PROGRAM[:PACKAGE]..., for what Debian lacks. Without micromamba, their tests are skipped, except in CI.
+# want_conda_programs PROGRAM[:PACKAGE]..., for what Debian lacks. Without micromamba, their tests are skipped.
 want_conda_programs() {
   local wanted program
   for wanted; do
@@ -61,7 +61,6 @@ want_conda_programs() {
     elif has micromamba; then
       install_from_conda "$program" "${wanted#*:}"
     else
-      [ -z "${CI:-}" ] || fail "$program is missing. Install it, or micromamba, and run this again."
       say "$program is missing, so its tests are skipped. Install it, or micromamba, to run them"
     fi
   done

@@ -126,11 +126,11 @@ const READERS = {
 };
 
 for (const [name, read] of Object.entries(READERS)) {
-  browserTest(`reading with ${name} gives the same bytes`, async (open) => {
+  browserTest(`reading with ${name} gives the same bytes`, async (open, context) => {
     const tab = await open({ steps: BODY });
     const text = await assertAsNative(tab, read);
-    // WebKit has no BYOB readers, with or without the probe.
-    if (text === 'TypeError' && name.includes('BYOB')) return;
+    if (text === 'TypeError' && name.includes('BYOB'))
+      return context.skip('its own fetch has no BYOB readers');
     assert.equal(text, TEXT);
     assertFields((await tab.allSamples())[0], { model: 'test-model' });
   });
@@ -151,7 +151,7 @@ for (const how of ['text', 'reader']) {
 
 browserTest('odd calls of fetch behave as they always do', async (open) => {
   const tab = await open({ attributes: MATCH_ALL, steps: BODY });
-  await assertAsNative(tab, (fetch) =>
+  const answers = await assertAsNative(tab, (fetch) =>
     Promise.all(
       [
         [],
@@ -169,6 +169,7 @@ browserTest('odd calls of fetch behave as they always do', async (open) => {
       ),
     ),
   );
+  assert.deepEqual(answers.slice(1), [...Array(3).fill('TypeError'), ...Array(3).fill(TEXT)]);
 });
 
 browserTest('a second copy of the snippet changes nothing', async (open) => {

@@ -158,9 +158,12 @@ browserTest('a service worker that answers hides the connection', async (open) =
   await tab.run(async () => (await navigator.serviceWorker.ready).unregister());
 });
 
-browserTest('Early Hints are not the start of the response', async (open) => {
+browserTest('Early Hints are not the start of the response', async (open, context) => {
   const hint = (response) => response.writeEarlyHints({ link: '</page.js>; rel=preload; as=script' });
   const tab = await open({ steps: [hint, 500, ...HELLO] });
   await tab.send();
-  assertBetween((await tab.paintedSample()).first_byte_ms ?? 500, 495);
+  const { first_byte_ms } = await tab.paintedSample();
+  if (tab.engine === 'firefox' && first_byte_ms === undefined)
+    return context.skip('it gave no time for the first byte');
+  assertBetween(first_byte_ms, 495);
 });

@@ -8,7 +8,7 @@ import { validate } from 'dockerfile-utils';
 import { measureTurn, startChatApp, tagIn } from '../support/chat-app';
 import { openPage } from '../support/chromium';
 import { ADMIN_TOKEN, ROOT, sample, until } from '../support/collector';
-import { DOCKERFILE, Image } from '../support/image';
+import { CHROOT, DOCKERFILE, Image } from '../support/image';
 import { freePort } from '../support/loopback';
 import { emptyDatabase } from '../support/postgres';
 import { needs, run, scratchFolder } from '../support/programs';
@@ -18,21 +18,25 @@ test('the Dockerfile passes its linter', () => {
   assert.deepEqual(validate(DOCKERFILE), []);
 });
 
-test("the image's files are enough to serve, with DB-IP's countries and without root", async (t) => {
-  const image = await Image.assemble(t);
-  await assert.rejects(image.start({}), /pass --database-url/);
-  await assert.rejects(image.checkHealth(), /ttft serve/);
+test(
+  "the image's files are enough to serve, with DB-IP's countries and without root",
+  needs(CHROOT),
+  async (t) => {
+    const image = await Image.assemble(t);
+    await assert.rejects(image.start({}), /pass --database-url/);
+    await assert.rejects(image.checkHealth(), /ttft serve/);
 
-  const { tcpUrl } = await emptyDatabase(t);
-  const collector = await image.start({ TTFT_DATABASE_URL: tcpUrl, TTFT_TRUSTED_PROXY: '127.0.0.1' });
-  await image.checkHealth();
-  assert.doesNotMatch(readFileSync(`/proc/${collector.run.child.pid}/status`, 'utf8'), /^Uid:\t0\t/m);
-  await collector.addSite('shop');
-  await collector.beacon('shop', [sample()], { 'X-Forwarded-For': '129.187.255.1' });
-  assert.match(await image.ttft('report'), /^DE /m);
-  assert.match(JSON.stringify(await collector.api('status')), /IP Geolocation by DB-IP/);
-  assert.equal(await collector.stop('SIGTERM'), 0);
-});
+    const { tcpUrl } = await emptyDatabase(t);
+    const collector = await image.start({ TTFT_DATABASE_URL: tcpUrl, TTFT_TRUSTED_PROXY: '127.0.0.1' });
+    await image.checkHealth();
+    assert.doesNotMatch(readFileSync(`/proc/${collector.run.child.pid}/status`, 'utf8'), /^Uid:\t0\t/m);
+    await collector.addSite('shop');
+    await collector.beacon('shop', [sample()], { 'X-Forwarded-For': '129.187.255.1' });
+    assert.match(await image.ttft('report'), /^DE /m);
+    assert.match(JSON.stringify(await collector.api('status')), /IP Geolocation by DB-IP/);
+    assert.equal(await collector.stop('SIGTERM'), 0);
+  },
+);
 
 test("the image has the binary's notices, and DB-IP's credit", async (t) => {
   const { root } = await Image.assemble(t);
@@ -42,7 +46,7 @@ test("the image has the binary's notices, and DB-IP's credit", async (t) => {
 
 test(
   "Compose's collector and Caddy take a turn from Chromium over TLS",
-  needs('docker-compose'),
+  needs('docker-compose', CHROOT),
   async (t) => {
     const [cwd, port] = [scratchFolder(), await freePort()];
     cpSync(join(ROOT, 'deploy/compose/compose.yaml'), join(cwd, 'compose.yaml'));

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { type TestContext, test } from 'node:test';
 import { ADMIN_TOKEN, ROOT, until } from '../support/collector';
-import { Image } from '../support/image';
+import { CHROOT, Image } from '../support/image';
 import { freePort } from '../support/loopback';
 import { emptyDatabase } from '../support/postgres';
 import { needs, run, scratchFolder, serve } from '../support/programs';
@@ -75,7 +75,7 @@ test('the chart passes lint, and names what is wrong with its values', needs('he
 
 test(
   'Kubernetes accepts it, and its pod answers its probes',
-  needs('helm', 'etcd', 'kube-apiserver'),
+  needs('helm', 'etcd', 'kube-apiserver', CHROOT),
   async (t) => {
     const [{ call, env }, image, database] = [
       await startApiServer(t),

@@ -145,19 +145,19 @@ async function tryProxy(t: TestContext, start: Start, isBehindCloudflare = false
     assert.deepEqual([other.status, other.headers['cache-control']], [404, 'no-store']);
   });
 
-  // Next.js answers OPTIONS itself, so its route serves only the app's own pages.
-  if (start !== nextJs) {
-    await t.test("another origin's preflight gets the collector's answer", async () => {
-      const asked = { Origin: 'https://chat.example', 'Access-Control-Request-Headers': 'sentry-trace' };
-      for (const path of ['v1/samples', 'ttft-897cc858b562.wasm']) {
-        const { status, headers } = await ask(origin, path, { method: 'OPTIONS', headers: asked });
-        assert.deepEqual(
-          [status, headers['access-control-allow-origin'], headers['access-control-allow-headers']],
-          [200, asked.Origin, 'sentry-trace'],
-        );
-      }
-    });
-  }
+  const preflights = {
+    skip: start === nextJs && "Next.js answers them itself, and serves only the app's own pages",
+  };
+  await t.test("another origin's preflight gets the collector's answer", preflights, async () => {
+    const asked = { Origin: 'https://chat.example', 'Access-Control-Request-Headers': 'sentry-trace' };
+    for (const path of ['v1/samples', 'ttft-897cc858b562.wasm']) {
+      const { status, headers } = await ask(origin, path, { method: 'OPTIONS', headers: asked });
+      assert.deepEqual(
+        [status, headers['access-control-allow-origin'], headers['access-control-allow-headers']],
+        [200, asked.Origin, 'sentry-trace'],
+      );
+    }
+  });
 
   await t.test('nothing else reaches the collector', async () => {
     tap.seen.length = 0;
@@ -178,15 +178,17 @@ async function tryProxy(t: TestContext, start: Start, isBehindCloudflare = false
         assert.ok(status === 404 || status === 308, `${method} ${path}: ${status}`);
       }
     }
-    // Caddy streams a body, and leaves its limit to the collector.
-    if (start !== caddy) {
-      const tooLarge = await ask(origin, 'v1/samples', { method: 'POST' }, ' '.repeat(64 * 1024 + 1));
-      assert.equal(tooLarge.status, 413);
-    }
     assert.deepEqual(
       tap.seen.map(({ url }) => url),
       [],
     );
+  });
+
+  const limit = { skip: start === caddy && 'Caddy streams a body, and leaves its limit to the collector' };
+  await t.test('nor does a beacon that is too large', limit, async () => {
+    tap.seen.length = 0;
+    const { status } = await ask(origin, 'v1/samples', { method: 'POST' }, ' '.repeat(64 * 1024 + 1));
+    assert.deepEqual([status, tap.seen.length], [413, 0]);
   });
 
   await t.test('without the collector, the chat works and beacons are told to try again', async () => {

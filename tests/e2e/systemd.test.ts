@@ -52,7 +52,9 @@ test('its command, with the private Postgres, does nothing that the sandbox forb
   await until('Postgres to stop', () => !isRunning(postgres));
 
   const traced = readFileSync(trace, 'utf8');
-  const found = (pattern: RegExp) => [...new Set(traced.match(pattern))];
+  const found = (pattern: RegExp) => [
+    ...new Set(traced.match(pattern) ?? assert.fail(`the trace has no ${pattern}`)),
+  ];
   const [allowed, denied] = await Promise.all(
     settings('SystemCallFilter').map((group) => callsIn(group.replace('~', ''))),
   );
@@ -67,7 +69,7 @@ test('its command, with the private Postgres, does nothing that the sandbox forb
     found(/(?<=socket\()AF_\w+/g).filter((family) => !families.includes(family)),
     [],
   );
-  assert.deepEqual(found(/PROT_WRITE\|PROT_EXEC|mprotect.*PROT_EXEC/g), []);
+  assert.equal(traced.match(/PROT_WRITE\|PROT_EXEC|mprotect.*PROT_EXEC/g), null);
   // Postgres writes by paths relative to its data, and the sandbox has a /dev/shm of its own.
   const written = found(/(?<=openat\(AT_FDCWD, ")\/[^"]*(?=", O_(WRONLY|RDWR))/g);
   assert.deepEqual(

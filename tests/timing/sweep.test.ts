@@ -23,6 +23,7 @@ for (const [name, queueMs, knee] of [
       `sweep ${url} --model m --concurrency ${STEPS} --requests 150`,
     );
     assert.equal(found.knee, knee, JSON.stringify(found.tiers.map((tier) => tier.first_token_ms)));
+    assert.equal(found.tiers.length, STEPS.length);
     for (const [at, { concurrency, requests, errors, first_token_ms }] of found.tiers.entries()) {
       assert.deepEqual([concurrency, requests, errors, first_token_ms.measured], [STEPS[at], 150, 0, 150]);
       assertAtLeast(first_token_ms.p95, queueMs(concurrency - 4) - 1);

@@ -86,9 +86,11 @@ async function runScenario(stage: Stage, scenario: string): Promise<Verdict> {
   try {
     await open(page, ui, url, flags.record);
     const played: Played[] = [];
-    for (const turn of turnsFor(ui, SCENARIOS[scenario])) {
-      played.push(await playTurn(page, ui, model, turn));
+    const turns = turnsFor(ui, SCENARIOS[scenario]);
+    for (const turn of SCENARIOS[scenario].filter((turn) => !turns.includes(turn))) {
+      console.log(`${name}:${scenario} skips "${turn.name}", for which it has no button`);
     }
+    for (const turn of turns) played.push(await playTurn(page, ui, model, turn));
     const facts = await leave(page, sink.origin);
     if (flags.record) saveRecording(stage, scenario, played, facts);
     const verdict = judge(played, [...sink.samples.values()]);

@@ -1,12 +1,12 @@
 // Where the time went.
 
 import assert from 'node:assert/strict';
+import { browserTest } from '../support/browser/test';
 import { behindNginx } from '../support/proxies';
 import { DONE, delta, HELLO, ROLE, repeat, reply, say, sse, usage, whole } from '../support/replies';
+import { assertBetween, assertFields, assertPhasesAddUp } from '../support/samples';
+import { serveFarAway } from '../support/tls';
 import { until } from '../support/until';
-import { browserTest } from './support/browser.js';
-import { serveFarAway } from './support/network.js';
-import { assertBetween, assertFields, assertPhasesAddUp } from './support/tab.js';
 
 const ROUND_TRIP = 100;
 const THINKING = 120;
@@ -158,9 +158,12 @@ browserTest('a service worker that answers hides the connection', async (open) =
   await tab.run(async () => (await navigator.serviceWorker.ready).unregister());
 });
 
-browserTest('Early Hints are not the start of the response', async (open) => {
+browserTest('Early Hints are not the start of the response', async (open, context) => {
   const hint = (response) => response.writeEarlyHints({ link: '</page.js>; rel=preload; as=script' });
   const tab = await open({ steps: [hint, 500, ...HELLO] });
   await tab.send();
-  assertBetween((await tab.paintedSample()).first_byte_ms ?? 500, 495);
+  const { first_byte_ms } = await tab.paintedSample();
+  if (tab.engine === 'firefox' && first_byte_ms === undefined)
+    return context.skip('it gave no time for the first byte');
+  assertBetween(first_byte_ms, 495);
 });

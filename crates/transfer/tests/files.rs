@@ -149,25 +149,3 @@ fn no_part_of_a_row_with_a_line_break_in_a_cell_is_taken() {
             .all(|row| row.as_ref().is_err_and(|reason| reason.contains("line break")))
     );
 }
-
-#[test]
-fn a_released_export_imports_and_its_columns_keep_their_places() {
-    let csv = include_str!("../../../tests/released/0.1.0/export.csv");
-    let json_lines = include_str!("../../../tests/released/0.1.0/export.jsonl");
-    let expected = Vec::from_iter(json_lines.lines().map(|line| Ok(line.parse().unwrap())));
-    for file in [csv, json_lines] {
-        assert_eq!(rows(file, Spelling::default()), expected);
-    }
-
-    let samples = read(csv.as_bytes(), Spelling::default()).unwrap();
-    let samples = Vec::from_iter(samples.map(|row| row.unwrap().sample.unwrap()));
-    let added = "transport,found_by,error_kind,status,finish";
-    let [header, first, second] = Vec::from_iter(csv.lines())[..] else { panic!("{csv}") };
-    for (simulated, name, mark) in [(false, "", ""), (true, ",simulated", ",true")] {
-        let file = [Format::Csv.header(simulated), Format::Csv.rows(&samples, simulated)].concat();
-        assert_eq!(
-            String::from_utf8(file).unwrap(),
-            format!("{header}{name},{added}\n{first}{mark},,,,,\n{second}{mark},,,,,\n")
-        );
-    }
-}

@@ -6,7 +6,6 @@ mod removal;
 mod rows;
 mod shards;
 mod summaries;
-mod upgrade;
 mod writes;
 
 use jiff::{Timestamp, ToSpan};

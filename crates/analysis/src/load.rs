@@ -5,7 +5,6 @@ use ttft_question::{EXACT_UP_TO, Groups, Question, Selection, Split, Summed};
 use ttft_sample::{Dimension, Label, Number};
 use ttft_stats::{Distribution, Percentile};
 
-use super::selection::equal_cuts;
 use crate::error::Error;
 use crate::parameters::read_duration;
 use crate::selection::read_period;

@@ -9,18 +9,13 @@ use ttft_api::{CompareParams, Comparison, SelectionParams};
 use ttft_question::{Groups, Question, Selection, Split, Summed, off_the_runtime};
 use ttft_sample::Number;
 
+use self::answer::answer;
 use self::mix::Mix;
 pub use self::request::Request;
 use crate::error::Error;
-use crate::problem::Problem;
 use crate::site::Site;
 
 /// Whether slice b is faster or slower than slice a, and whether it fails more.
-#[utoipa::path(
-    get, path = "/v1/sites/{site}/compare",
-    params(("site" = String, Path), SelectionParams, CompareParams),
-    responses((status = 200, body = Comparison), (status = "default", body = Problem))
-)]
 pub async fn compare(
     site: Site<'_>,
     both: &SelectionParams,

@@ -8,7 +8,6 @@ use ttft_stats::Change;
 use super::finding::Found;
 use super::rise::{NOTABLE_RISE, NOTABLE_TAIL_RISE, extra_waiting_ms, sure_rise, waits_moved};
 use super::study::Study;
-use crate::api::selection::equal_cuts;
 use crate::error::Error;
 
 const NOTABLE_FAILURE_RISE: f64 = 0.01;

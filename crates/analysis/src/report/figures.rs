@@ -1,1 +1,37 @@
 //! What a report says of any set of turns: a group, the total, or one point of a series.
+
+use ttft_api::{Figures, Phase};
+use ttft_question::{Sum, Tally};
+use ttft_sample::{BAND_NAMES, Number};
+
+use super::request::Request;
+use crate::rounding::round;
+
+pub fn figures(request: &Request, tally: &Tally) -> Figures {
+    let measured = tally.values.count();
+    let estimates = tally.values.estimates(&request.percentiles);
+    let phase = |sum: &Sum| Phase {
+        mean: (sum.measured > 0).then(|| round(sum.total / measured as f64, 6)),
+        measured: sum.measured,
+    };
+    let banded: u64 = tally.bands.iter().sum();
+    let shares = tally.bands.map(|turns| turns as f64 / banded as f64);
+    Figures {
+        samples: tally.samples,
+        measured,
+        errors: tally.errors,
+        abandoned: tally.abandoned,
+        stopped: tally.stopped,
+        hidden: tally.hidden,
+        unjudged: tally.samples - tally.good - tally.missed,
+        goodput: tally.goodput(),
+        estimated_turns: tally.estimated_turns.round() as u64,
+        mixed_sample_rates: tally.sample_rates.is_some_and(|(low, high)| low < high),
+        percentiles: request.percentiles.iter().map(ToString::to_string).zip(estimates).collect(),
+        phases: (Number::PHASES.map(|phase| phase.to_string()).into_iter())
+            .zip(tally.sums.iter().map(phase))
+            .collect(),
+        bands: (request.metric.is_wait() && banded > 0)
+            .then(|| BAND_NAMES.map(String::from).into_iter().zip(shares).collect()),
+    }
+}

@@ -10,6 +10,7 @@ use ttft_api::{Report, ReportParams, SelectionParams};
 use ttft_question::{Groups, Question, Split, Summed, off_the_runtime};
 use ttft_sample::Number;
 
+use self::answer::answer;
 pub use self::csv::report_as_csv;
 use self::request::Request;
 use crate::error::Error;

@@ -6,7 +6,7 @@ import { Link } from './parts/link';
 import { AddSite } from './settings/add-site';
 import { SignIn } from './sign-in';
 import { SitePages } from './site-pages';
-import type { Grant, Site, Status } from './types';
+import type { Grant, SiteWithSnippet as Site, Status } from './generated/api';
 import { useLive } from './use-live';
 import { CurrentView, go, useQuery, View } from './view';
 

@@ -1,5 +1,6 @@
-/** What each dimension is called on the page. */
-export const DIMENSIONS: Record<string, string> = {
+import { DIMENSION_NAMES } from './generated/fields';
+
+const NAMED: Record<string, string> = {
   model: 'Model',
   release: 'Release',
   route: 'Route',
@@ -32,6 +33,12 @@ export const DIMENSIONS: Record<string, string> = {
   network: 'Network',
   timezone: 'Time zone',
   geo_source: 'Source of location',
+};
+
+/** What each dimension is called on the page. A new one has its own name until it is given another. */
+export const DIMENSIONS: Record<string, string> = {
+  ...NAMED,
+  ...Object.fromEntries(DIMENSION_NAMES.map((name) => [name, NAMED[name] ?? name])),
 };
 
 /** Those whose values have an order of their own. */

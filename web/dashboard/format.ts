@@ -1,4 +1,5 @@
-import type { Estimate } from './types';
+import type { Estimate } from './generated/api';
+import { isDuration } from './metrics';
 
 const SECONDS_FROM_MS = 10_000;
 
@@ -13,7 +14,7 @@ function digits(value: number, most: number): string {
 export function formatValue(metric: string, value: number | null | undefined): string {
   if (value == null) return '–';
   const size = Math.abs(value);
-  if (!metric.endsWith('_ms')) return digits(value, size < 1 ? 3 : 1);
+  if (!isDuration(metric)) return digits(value, size < 1 ? 3 : 1);
   return size < SECONDS_FROM_MS ? `${digits(value, size < 100 ? 1 : 0)} ms` : `${digits(value / 1000, 1)} s`;
 }
 
@@ -25,7 +26,7 @@ export function formatShare(share: number | null | undefined): string {
 /** Rounded outwards, so that it never looks surer than it is. */
 export function formatInterval(metric: string, { value, low, high }: Estimate): string {
   if (value == null) return '';
-  const unit = metric.endsWith('_ms') && value >= SECONDS_FROM_MS ? 1000 : 1;
+  const unit = isDuration(metric) && value >= SECONDS_FROM_MS ? 1000 : 1;
   const scale = value / unit < 100 ? 10 : 1;
   const bound = (known: number | null, round: (value: number) => number): string =>
     known == null ? '?' : digits(round((known / unit) * scale) / scale, 1);

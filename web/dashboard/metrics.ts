@@ -1,5 +1,10 @@
-/** What each metric is called on the page, in groups. */
-export const METRICS: Record<string, Record<string, string>> = {
+import { NUMBERS } from './generated/fields';
+
+type Meaning = (typeof NUMBERS)[keyof typeof NUMBERS];
+
+const MEANINGS = new Map<string, Meaning>(Object.entries(NUMBERS));
+
+const NAMED: Record<string, Record<string, string>> = {
   'Since send': {
     ttft_ms: 'First token painted',
     answer_ms: 'First answer painted',
@@ -42,6 +47,22 @@ export const METRICS: Record<string, Record<string, string>> = {
     inflight: 'Server concurrency',
   },
 };
+
+const unnamed = [...MEANINGS]
+  .filter(([, { unit }]) => unit !== 'probability')
+  .filter(([metric]) => !Object.values(NAMED).some((group) => metric in group))
+  .map(([metric]) => [metric, metric]);
+
+/** What each metric is called on the page, in groups. A new one has its own name until it is given another. */
+export const METRICS: typeof NAMED = unnamed.length > 0 ? { ...NAMED, Other: Object.fromEntries(unnamed) } : NAMED;
+
+export function isDuration(metric: string): boolean {
+  return MEANINGS.get(metric)?.unit === 'milliseconds';
+}
+
+export function moreIs(metric: string): Meaning['moreIs'] {
+  return MEANINGS.get(metric)?.moreIs ?? 'neither';
+}
 
 export function metricName(metric: string): string {
   return Object.values(METRICS).find((group) => Object.hasOwn(group, metric))?.[metric] ?? metric;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type ApiError, CHANGED, call } from './api';
-import type { Report } from './types';
+import type { Report } from './generated/api';
 
 export interface Live<T> {
   data?: T;

@@ -1,6 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import type { Site } from './types';
+import type { SiteWithSnippet as Site } from './generated/api';
+import { isDuration } from './metrics';
 
 /** Parameters to set. A list repeats its name, and null takes it out. */
 export type Changes = Record<string, string | string[] | null>;
@@ -61,7 +62,7 @@ export class View {
 
   /** For the views that make sense only of a duration. */
   get duration(): string {
-    return this.metric.endsWith('_ms') ? this.metric : 'ttft_ms';
+    return isDuration(this.metric) ? this.metric : 'ttft_ms';
   }
 
   get filters(): string[] {

@@ -1,7 +1,5 @@
 //! Alerts that have fired, their notices, and where those go.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};

@@ -1,9 +1,20 @@
 //! Talks to a collector's API.
 
+use std::ops::Deref;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use ttft_api::{ProblemDocument, Sites};
+use ttft_outgoing::{client_builder, root_cause};
 use url::Url;
+
+use crate::local::LocalCollector;
+use crate::urls::read_url;
+use crate::usage::Usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Collector")]

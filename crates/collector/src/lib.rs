@@ -26,3 +26,4 @@ pub use collector::Collector;
 pub use config::Config;
 pub use listen::listen;
 pub use location::{Cdn, GeoipError, LocationConfig, LocationHeader};
+pub use routes::openapi;

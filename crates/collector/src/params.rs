@@ -10,7 +10,6 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::Body as _;
 use serde::de::DeserializeOwned;
-use ttft_api::Rejection;
 use ttft_sample::limits::BEACON_BYTES;
 use utoipa::IntoParams;
 

@@ -29,15 +29,21 @@ use crate::{api, pages};
 )]
 struct Api;
 
-pub fn all(app: Arc<App>) -> Router {
-    let routes = Routes::with_openapi(Api::openapi())
-        .merge(browser_routes())
-        .merge(api::health::routes())
-        .merge(api::guarded(app.clone()));
-    let (router, mut document) = routes.split_for_parts();
+pub fn openapi() -> utoipa::openapi::OpenApi {
+    let described = Routes::with_openapi(Api::openapi());
+    let mut document = described.merge(open_routes()).merge(api::resources()).into_openapi();
     let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build());
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
-    finish(router.merge(pages::dashboard()).route("/openapi.json", get(Json(document))), app)
+    document
+}
+
+pub fn all(app: Arc<App>) -> Router {
+    let router = Router::from(open_routes().merge(api::guarded(app.clone())));
+    finish(router.merge(pages::dashboard()).route("/openapi.json", get(Json(openapi()))), app)
+}
+
+fn open_routes() -> Routes {
+    browser_routes().merge(api::health::routes())
 }
 
 pub fn for_browsers(app: Arc<App>) -> Router {

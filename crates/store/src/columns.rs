@@ -1,5 +1,6 @@
 //! A sample as a row of `samples`: written in COPY's binary form, and read back.
 
+use bytes::BufMut;
 use std::sync::LazyLock;
 
 use sqlx::Row;

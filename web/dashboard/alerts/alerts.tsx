@@ -6,7 +6,7 @@ import { Destinations } from './destinations';
 import { Editor } from './editor';
 import { History } from './history';
 import { Rules } from './rules';
-import type { Destination, Rule } from './types';
+import type { Destination, Rule } from '../generated/api';
 
 export function Alerts(): VNode {
   const { site, isAdmin } = useView();

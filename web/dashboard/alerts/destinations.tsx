@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { call } from '../api';
 import { Card } from '../parts/card';
 import { Form } from '../parts/form';
-import type { Destination } from './types';
+import type { Destination } from '../generated/api';
 
 const KINDS = { slack: 'Slack-style message', webhook: 'Signed JSON' };
 

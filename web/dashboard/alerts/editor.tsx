@@ -5,7 +5,7 @@ import { DIMENSIONS } from '../dimensions';
 import { Card } from '../parts/card';
 import { Choice, Field, Form, type FormFields, fieldsOf, options } from '../parts/form';
 import { Preview } from './preview';
-import type { Definition, Destination, Rule } from './types';
+import type { RuleText, Destination, Rule } from '../generated/api';
 
 const EXAMPLES =
   'p95 ttft_ms > 2s · goodput < 90% · errors > 2x usual · abandoned > 5% · silence · unusual silence';
@@ -28,13 +28,13 @@ async function unusedName(path: string, typed: string): Promise<string> {
 }
 
 export function Editor({ path, rule, destinations, onClose }: Props): VNode {
-  const [previewed, setPreviewed] = useState<Definition>();
+  const [previewed, setPreviewed] = useState<RuleText>();
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => top.current?.querySelector('input')?.focus(), []);
   // One more than it has, so that another can be added.
   const filters = [...(rule?.where ?? []), ''];
 
-  const definitionIn = (field: FormFields): Definition => ({
+  const definitionIn = (field: FormFields): RuleText => ({
     when: field('when'),
     where: filters.map((_, at) => field(`where-${at}`)).filter(Boolean),
     by: field('by') || null,

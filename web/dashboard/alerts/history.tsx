@@ -5,7 +5,7 @@ import { Card, Empty, Loaded } from '../parts/card';
 import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { groupName } from './group-name';
-import type { Alert, Notice } from './types';
+import type { Alert, Notice } from '../generated/api';
 
 const PAGE = 25;
 const ENDINGS = {

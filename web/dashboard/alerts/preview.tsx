@@ -4,7 +4,7 @@ import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { changed } from '../view';
 import { groupName } from './group-name';
-import type { Definition, Key, Observation } from './types';
+import type { RuleText, Survey } from '../generated/api';
 
 const SHOWN = 10;
 const STANDINGS = {
@@ -14,13 +14,8 @@ const STANDINGS = {
   too_few: ['Too few turns', ''],
 } as const;
 
-interface Survey {
-  groups: (Observation & { key: Key })[];
-  problem: string | null;
-}
-
 /** What a rule, saved or not, would say now. */
-export function Preview({ path, definition }: { path: string; definition: Definition }): VNode {
+export function Preview({ path, definition }: { path: string; definition: RuleText }): VNode {
   const { when, where, by, window, min_count } = definition;
   const query = changed(new URLSearchParams(), {
     when,

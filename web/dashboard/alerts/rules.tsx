@@ -9,7 +9,7 @@ import { filterName } from '../parts/slices';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 import { Preview } from './preview';
-import type { Rule } from './types';
+import type { Rule } from '../generated/api';
 
 interface Props {
   path: string;

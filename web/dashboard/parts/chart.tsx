@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import { formatTime } from '../format';
-import type { Estimate } from '../types';
+import type { Estimate } from '../generated/api';
 
 export interface Line {
   name: string;

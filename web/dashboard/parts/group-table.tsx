@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { dimensionName, ORDERED, position, valueName } from '../dimensions';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
-import type { Estimate, Figures, Group, Report } from '../types';
+import type { Estimate, Figures, Group, Report } from '../generated/api';
 import { useView } from '../view';
 import { Empty, Scroll } from './card';
 import { Link } from './link';

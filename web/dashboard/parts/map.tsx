@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { valueName } from '../dimensions';
 import { formatCount, formatValue } from '../format';
-import type { Report } from '../types';
+import type { Report } from '../generated/api';
 import { Empty, Failure } from './card';
 import { sureValue } from './group-table';
 import { ShadeLegend, Shades } from './shade';

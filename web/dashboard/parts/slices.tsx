@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { DIMENSIONS, dimensionName, valueName } from '../dimensions';
 import { formatCount } from '../format';
-import type { Report } from '../types';
+import type { Report } from '../generated/api';
 import { useLive } from '../use-live';
 import { filterFor, go, useView } from '../view';
 import { options, Picker } from './form';

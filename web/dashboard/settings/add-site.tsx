@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { change } from '../api';
 import { Card } from '../parts/card';
 import { Field, Form } from '../parts/form';
-import type { Site } from '../types';
+import type { SiteWithSnippet as Site } from '../generated/api';
 import { go } from '../view';
 import { listOf } from './settings';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Table } from '../parts/table';
-import type { Sample } from '../types';
+import type { Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -2,15 +2,15 @@ import type { VNode } from 'preact';
 import { formatCount } from '../format';
 import { Card } from '../parts/card';
 import { Table } from '../parts/table';
-import type { Drop, Status } from '../types';
+import type { DropTotal, Status } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 
 export function Drops(): VNode | null {
-  const own = useLive<{ drops: Drop[] }>(`sites/${useView().site.name}/drops`, 1_000).data?.drops ?? [];
+  const own = useLive<{ drops: DropTotal[] }>(`sites/${useView().site.name}/drops`, 1_000).data?.drops ?? [];
   // A misspelled site in the tag shows here.
   const unplaced = useLive<Status>('status', 3_000).data?.drops ?? [];
-  const rowsOf = (drops: Drop[], suffix: string): string[][] =>
+  const rowsOf = (drops: DropTotal[], suffix: string): string[][] =>
     drops.map(({ reason, count, last_detail }) => [
       reason.replaceAll('_', ' ') + suffix,
       formatCount(count),

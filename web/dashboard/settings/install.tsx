@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatTime, formatValue } from '../format';
 import { Form } from '../parts/form';
-import type { Sample } from '../types';
+import type { Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

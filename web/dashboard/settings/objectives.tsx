@@ -5,7 +5,7 @@ import { metricName } from '../metrics';
 import { Card, Loaded } from '../parts/card';
 import { Choice, Field, Form, metricOptions, options } from '../parts/form';
 import { filterName } from '../parts/slices';
-import type { Objective } from '../types';
+import type { Objective } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -2,11 +2,9 @@ import type { VNode } from 'preact';
 import { change } from '../api';
 import { Card, Loaded } from '../parts/card';
 import { Choice, Field, Form, options } from '../parts/form';
-import type { Grant } from '../types';
+import type { Token } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
-
-type Token = Grant & { id: number; name: string | null };
 
 async function revoke({ id, name }: Token): Promise<undefined> {
   if (confirm(`Whoever uses ${name ?? `token ${id}`} will be signed out at once.`))

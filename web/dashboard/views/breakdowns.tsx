@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { DIMENSIONS, dimensionName, position } from '../dimensions';
 import { formatCount, formatValue } from '../format';
-import { metricName } from '../metrics';
+import { metricName, moreIs } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { options, Picker } from '../parts/form';
 import { GroupTable, isFew, Percentile } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Table } from '../parts/table';
-import type { Report, Sample } from '../types';
+import type { Report, Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { go, useView } from '../view';
 import { PromptSize } from './prompt-size';
@@ -130,7 +130,7 @@ function Connections(): VNode {
 
 function Metrics({ title, note, metrics }: { title: string; note: string; metrics: string[] }): VNode {
   const view = useView();
-  const tails = (metric: string): string => (metric === 'tokens_per_s' ? '50,5,1' : '50,95,99');
+  const tails = (metric: string): string => (moreIs(metric) === 'better' ? '50,5,1' : '50,95,99');
   // The list never changes, so the hooks keep their order.
   const lives = metrics.map((metric) =>
     useLive<Report>(view.report({ metric, by: 'none', percentiles: tails(metric) })),

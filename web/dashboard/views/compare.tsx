@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { dimensionName } from '../dimensions';
 import { formatCount, formatShare, formatTime, formatValue } from '../format';
+import type { Comparison, Difference } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, Loaded } from '../parts/card';
 import { PhaseBar, PhaseLegend, totalOf } from '../parts/phases';
@@ -8,24 +9,6 @@ import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
 import { useLive } from '../use-live';
 import { type Changes, go, useView } from '../view';
-
-type Difference = Record<'a' | 'b' | 'difference' | 'low' | 'high', number | null> & {
-  change: 'better' | 'worse' | 'cannot_tell';
-};
-
-interface Comparison
-  extends Record<
-    'a' | 'b',
-    { where: string[]; from: string; to: string; samples: number; left_out: number }
-  > {
-  metric: string;
-  verdict: 'faster' | 'slower' | 'cannot_tell';
-  regressed: boolean;
-  summary: string;
-  percentiles: Record<string, Difference>;
-  rates: Record<string, Difference>;
-  phases: Record<string, Record<'a' | 'b', number | null>>;
-}
 
 const HOLDABLE = ['prompt_size', 'model', 'country', 'cache'];
 const MOST_HELD = 3;

@@ -1,13 +1,9 @@
 import type { VNode } from 'preact';
+import type { Insights } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { useView } from '../view';
-
-interface Insights {
-  too_few: boolean;
-  findings: { sentence: string; evidence: string; seconds_lost: number; link: string }[];
-}
 
 function lost(seconds: number): string {
   const [amount, unit] =

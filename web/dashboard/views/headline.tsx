@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
-import { metricName } from '../metrics';
+import { metricName, moreIs } from '../metrics';
 
-import type { Estimate, Figures, Report } from '../types';
+import type { Estimate, Figures, Report } from '../generated/api';
 
 interface Tile {
   name: string;
@@ -31,9 +31,10 @@ function points(now: number | null, before: number | null | undefined): Tile['ch
 /** A change gets a colour only if the two intervals do not overlap. */
 function percentileTile(metric: string, name: string, now: Estimate, before?: Estimate): Tile {
   const change = relative(now.value, before?.value);
+  const more = moreIs(metric);
   const [lower, upper] = change?.up ? [before, now] : [now, before];
-  if (change && lower?.high != null && upper?.low != null && lower.high < upper.low) {
-    change.tone = change.up === (metric === 'tokens_per_s') ? 'better' : 'worse';
+  if (change && lower?.high != null && upper?.low != null && lower.high < upper.low && more !== 'neither') {
+    change.tone = change.up === (more === 'better') ? 'better' : 'worse';
   }
   return {
     name: `${MEANINGS[name]} (${name})`,
@@ -55,7 +56,7 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
       : null;
   const isSampled = total.estimated_turns !== total.samples;
   const tiles: Tile[] = [
-    ...(metric === 'tokens_per_s' ? ['p50', 'p5'] : ['p50', 'p95', 'p99']).map((name) =>
+    ...(moreIs(metric) === 'better' ? ['p50', 'p5'] : ['p50', 'p95', 'p99']).map((name) =>
       percentileTile(metric, name, total.percentiles[name] as Estimate, before?.percentiles[name]),
     ),
     {

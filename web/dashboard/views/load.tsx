@@ -5,17 +5,9 @@ import { Card, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { Percentile } from '../parts/group-table';
 import { Table } from '../parts/table';
-import type { Estimate } from '../types';
+import type { Load as Answer } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
-
-interface Answer {
-  metric: string;
-  estimated: boolean;
-  steps: { concurrency: number; measured: number; percentiles: Record<string, Estimate> }[];
-  knee: number | null;
-  safe_limit: number | null;
-}
 
 const TOLD = 'Concurrency is the number of requests in flight, as the server tells it.';
 const ESTIMATED =

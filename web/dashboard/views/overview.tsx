@@ -4,7 +4,7 @@ import { GroupTable } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Drops } from '../settings/drops';
 import { Install } from '../settings/install';
-import type { Report } from '../types';
+import type { Report } from '../generated/api';
 import { pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
 import { DemoHint } from './demo-hint';

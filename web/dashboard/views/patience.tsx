@@ -4,15 +4,9 @@ import { Card, Empty, Loaded } from '../parts/card';
 import { Chart } from '../parts/chart';
 import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
-import type { Estimate } from '../types';
+import type { Patience as Answer } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
-
-interface Answer {
-  turns: number;
-  abandoned: number;
-  points: { seconds: number; given_up: Estimate; still_waiting: number }[];
-}
 
 type Curve = Answer & { name: string };
 

@@ -4,7 +4,7 @@ import { metricName } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { isFew } from '../parts/group-table';
-import type { Group, Report } from '../types';
+import type { Group, Report } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

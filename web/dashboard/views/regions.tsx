@@ -9,7 +9,7 @@ import { Link } from '../parts/link';
 import { WorldMap } from '../parts/map';
 import { ShadeLegend, Shades } from '../parts/shade';
 import { Table } from '../parts/table';
-import type { Group, Report } from '../types';
+import type { Group, Report } from '../generated/api';
 import { pauseByVolume, useLive } from '../use-live';
 import { go, useView } from '../view';
 

@@ -4,7 +4,7 @@ import { formatTime, formatValue } from '../format';
 import { METRICS, metricName } from '../metrics';
 import { Card, Empty, Loaded } from '../parts/card';
 import { PHASES, PhaseBar, PhaseLegend, totalOf } from '../parts/phases';
-import type { Sample } from '../types';
+import type { Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

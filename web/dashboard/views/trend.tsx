@@ -3,7 +3,7 @@ import { formatTime, formatValue } from '../format';
 import { metricName } from '../metrics';
 import { Empty, Loaded } from '../parts/card';
 import { Chart, type Mark, percentileLines } from '../parts/chart';
-import type { Report } from '../types';
+import type { Report } from '../generated/api';
 import { type Live, pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
 

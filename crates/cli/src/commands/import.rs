@@ -1,9 +1,15 @@
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
-use anyhow::Context;
-use ttft_api::Imported;
+use anyhow::{Context, Result, bail};
+use reqwest::{Body, Method};
+use tokio::io::AsyncRead;
+use tokio_util::io::ReaderStream;
+use ttft_api::{ImportParams, Imported};
 
 use crate::client::{Connection, WithParams};
+use crate::output::{Output, Table, byte_progress, cells, printable};
+use crate::usage::Usage;
 
 const CHUNK_BYTES: usize = 64 * 1024;
 

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::selection::Selection;
 use crate::client::{Answer, Connection, WithParams};
-use crate::output::{Output, Table, cells, printable, site_title, text};
+use crate::output::{Output, Table, cells, printable, site_title};
 
 /// Say what costs users the most time, with the evidence
 #[derive(clap::Args)]

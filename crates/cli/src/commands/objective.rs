@@ -1,6 +1,5 @@
 use anyhow::{Result, bail};
 use reqwest::Method;
-use serde_json::json;
 use ttft_api::Objectives;
 use ttft_sample::{Filter, Number};
 

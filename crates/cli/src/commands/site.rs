@@ -1,10 +1,9 @@
 use anyhow::Result;
 use reqwest::Method;
-use serde_json::json;
-use ttft_api::{LocationPrecision, NewSite, SettingsChange, SiteWithSnippet};
+use ttft_api::{Drops, LocationPrecision, NewSite, SettingsChange, SiteWithSnippet, Sites};
 
 use crate::client::{Answer, Connection};
-use crate::output::Output;
+use crate::output::{Output, Table, cells, merge};
 
 /// Add, list, change and remove sites
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 use anyhow::Result;
 use reqwest::Method;
-use serde_json::json;
 use ttft_api::{NewToken, Secret, Tokens};
 
 use crate::client::{Answer, Connection};

@@ -1,5 +1,18 @@
 //! The flags of `ttft serve`, which `ttft demo` takes too.
 
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use axum::http::HeaderName;
+use bytesize::ByteSize;
+use ipnet::IpNet;
+use ttft_api::Role;
+use ttft_collector::{AlertConfig, AuthProxy, Cdn, Config, LocationConfig, LocationHeader};
+
+use super::destinations::Destinations;
+use crate::role::RoleFlag;
+use crate::urls::read_public_url;
+
 const SHORTEST_SECRET: usize = 16;
 
 /// Run the collector and its dashboard

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::time::{Duration, Instant};
+use ttft_store::ShardAddress;
 
 use anyhow::{Context, Result, bail};
 use ttft_store::{Cluster, Error, PgConnectOptions, Store};

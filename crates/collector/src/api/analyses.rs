@@ -5,10 +5,11 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ttft_analysis::report_as_csv;
 use ttft_api::{
-    CompareParams, Comparison, Insights, Load, MetricParam, Patience, ProblemDocument,
+    CompareParams, Comparison, Insights, Load, MetricParam, Patience, ProblemDocument, Report,
     ReportParams, SelectionParams,
 };
 use ttft_question::off_the_runtime;
+use ttft_sample::plain_name;
 use utoipa_axum::routes;
 
 use super::guard::ReaderOf;
@@ -25,6 +26,15 @@ pub fn routes() -> Routes {
         .routes(routes!(get_patience))
 }
 
+/// Percentiles of a metric for each group, over the last 24 hours unless a period is given.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/report",
+    params(("site" = String, Path), SelectionParams, ReportParams),
+    responses(
+        (status = 200, content((Report = "application/json"), (String = "text/csv"))),
+        (status = "default", body = ProblemDocument)
+    )
+)]
 async fn get_report(
     app: State,
     ReaderOf(site): ReaderOf,
@@ -47,6 +57,12 @@ async fn get_report(
     Ok(off_the_runtime(respond).await)
 }
 
+/// Whether slice b is faster or slower than slice a, and whether it fails more.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/compare",
+    params(("site" = String, Path), SelectionParams, CompareParams),
+    responses((status = 200, body = Comparison), (status = "default", body = ProblemDocument))
+)]
 async fn get_comparison(
     app: State,
     ReaderOf(site): ReaderOf,

@@ -3,7 +3,7 @@ use std::net::SocketAddr;
 use axum::Json;
 use axum::extract::{ConnectInfo, Request};
 use axum::http::request::Parts;
-use ttft_api::Receipt;
+use ttft_api::{Beacon, ProblemDocument, Receipt};
 use utoipa_axum::routes;
 
 use crate::app::{Routes, State};
@@ -13,6 +13,11 @@ pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_samples))
 }
 
+/// Store samples. The answer comes only after the commit.
+#[utoipa::path(
+    post, path = "/v1/samples", security(()), request_body = Beacon,
+    responses((status = 200, body = Receipt), (status = "default", body = ProblemDocument))
+)]
 async fn add_samples(
     app: State,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,

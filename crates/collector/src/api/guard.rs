@@ -8,7 +8,7 @@ use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
-use ttft_api::{Grant, Rejection, Role};
+use ttft_api::{Grant, Role};
 use ttft_store::Site;
 
 use crate::access::find_site;

@@ -22,6 +22,11 @@ use crate::app::{App, Routes};
 
 /// The routes that need a token.
 pub fn guarded(app: Arc<App>) -> Routes {
+    resources().route_layer(middleware::from_fn_with_state(app, guard::authenticate))
+}
+
+/// Without the guard, they serve only to be described.
+pub fn resources() -> Routes {
     let resources = [
         sites::routes(),
         analyses::routes(),
@@ -34,6 +39,5 @@ pub fn guarded(app: Arc<App>) -> Routes {
         session::routes(),
         status::routes(),
     ];
-    (resources.into_iter().fold(Routes::new(), Routes::merge))
-        .route_layer(middleware::from_fn_with_state(app, guard::authenticate))
+    resources.into_iter().fold(Routes::new(), Routes::merge)
 }

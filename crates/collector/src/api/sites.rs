@@ -1,13 +1,21 @@
+//! Sites and their settings.
+
+use axum::Json;
 use axum::http::header::HOST;
 use axum::http::{HeaderMap, StatusCode};
-use ttft_api::{ProblemDocument, SiteWithSnippet};
+use ttft_api::{
+    NewSite, ProblemDocument, Role, SettingsChange, SiteSettings, SiteWithSnippet, Sites,
+    read_site_name,
+};
 use ttft_store::Site;
 use utoipa_axum::routes;
 
-use super::guard::AdminOf;
+use super::guard::{AdminOf, Caller, ReaderOf};
+use crate::access::require;
 use crate::app::{App, Routes, State};
-use crate::params::NoQuery;
+use crate::params::{JsonBody, NoQuery};
 use crate::problem::Problem;
+use crate::settings;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_sites, add_site)).routes(routes!(

@@ -117,6 +117,8 @@ impl Uncounted {
 #[cfg(test)]
 mod tests {
     use ttft_api::SiteSettings;
+    use ttft_sample::SampleId;
+    use ttft_store::{Store, testing};
 
     use super::*;
 

@@ -3,7 +3,7 @@ use serde_json::json;
 use ttft_api::Role;
 use ttft_collector::{AuthProxy, Config, LocationConfig};
 
-use crate::app::{ADMIN, TestApp, sample, serve};
+use crate::app::{ADMIN, Expect, TestApp, sample, serve};
 
 const OPEN: [&str; 3] = ["POST /v1/samples", "GET /healthz", "GET /readyz"];
 

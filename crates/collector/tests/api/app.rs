@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use ttft_collector::{Collector, Config, listen};
-use ttft_store::{PgConnectOptions, testing};
+use ttft_store::{PgConnectOptions, Store, testing};
 
 pub const ADMIN: &str = "the-admin-token-of-the-tests";
 

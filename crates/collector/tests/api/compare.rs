@@ -4,7 +4,7 @@ use ttft_sample::{Label, Sample};
 use ttft_simulate::{Conditions, Scenario};
 use ttft_store::Store;
 
-use crate::app::{TestApp, pick};
+use crate::app::{Expect, TestApp, pick};
 
 /// Two days from a Tuesday, so that both have the same rhythm.
 const PERIOD: &str = "from=2025-03-04&to=2025-03-06";

@@ -1,9 +1,11 @@
 //! Pages of other origins may send anything to the probe's routes, and nothing to the rest.
 
-use reqwest::Method;
+use reqwest::header::HeaderMap;
+use reqwest::{Method, RequestBuilder};
+use serde_json::json;
 use ttft_collector::Config;
 
-use crate::app::{ADMIN, TestApp};
+use crate::app::{ADMIN, Expect, TestApp, sample};
 
 const PAGE: &str = "https://shop.example";
 const WASM: &str = "/ttft-897cc858b562.wasm";

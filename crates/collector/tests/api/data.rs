@@ -5,7 +5,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_store::testing;
 
-use crate::app::{TestApp, pick};
+use crate::app::{Expect, TestApp, pick, sample};
 
 async fn import(app: &TestApp, site: &str, file: String) -> Value {
     app.as_admin(Method::POST, &format!("/v1/sites/{site}/import")).body(file).expect(200).await

@@ -2,7 +2,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_collector::{Config, LocationConfig};
 
-use crate::app::{TestApp, pick, sample, until};
+use crate::app::{Expect, TestApp, pick, sample, until};
 
 const CHROME: &str = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0";
 

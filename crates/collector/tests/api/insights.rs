@@ -6,7 +6,7 @@ use ttft_sample::Number;
 use ttft_simulate::{Conditions, Scenario};
 use ttft_store::Store;
 
-use crate::app::{TestApp, sample};
+use crate::app::{Expect, TestApp, sample};
 
 /// The second of each scenario's two weeks.
 const WEEK: &str = "from=2026-06-08&to=2026-06-15";

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use ttft_collector::{Config, LocationConfig};
 
-use crate::app::{TestApp, pick, sample};
+use crate::app::{Expect, TestApp, pick, sample};
 
 const PLACE: [&str; 5] = ["country", "subdivision", "city", "network", "geo_source"];
 /// In blocks that have long been registered in Germany and Japan.

@@ -1,7 +1,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::{TestApp, sample};
+use crate::app::{Expect, TestApp, sample};
 
 /// The series whose names start so, less the name's start.
 fn series(text: &Value, start: &str) -> Vec<String> {

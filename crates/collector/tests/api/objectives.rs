@@ -1,7 +1,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::{TestApp, pick, sample};
+use crate::app::{Expect, TestApp, pick, sample};
 
 const PATH: &str = "/v1/sites/shop/objectives";
 

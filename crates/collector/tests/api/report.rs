@@ -2,7 +2,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_store::{Store, testing};
 
-use crate::app::{TestApp, pick, sample, until};
+use crate::app::{Expect, TestApp, pick, sample, until};
 
 const COUNTS: [&str; 6] = ["samples", "measured", "errors", "abandoned", "stopped", "hidden"];
 

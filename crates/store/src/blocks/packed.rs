@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use bitpacking::BitPacker8x;
+use bitpacking::{BitPacker, BitPacker8x};
 use multiversion::multiversion;
 
 pub const CHUNK: usize = BitPacker8x::BLOCK_LEN;

@@ -61,7 +61,7 @@ impl Store {
                 builder.push_block(&stored::load(&mut transaction, small, &sources).await?);
                 stored::delete(&mut transaction, &[small]).await?;
             }
-            let block = crate::scan::off_the_runtime(|| builder.finish()).await;
+            let block = ttft_question::off_the_runtime(|| builder.finish()).await;
             stored::insert(&mut transaction, site, &block).await?;
         }
         Ok(transaction.commit().await?)

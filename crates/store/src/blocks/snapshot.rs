@@ -129,7 +129,7 @@ impl<'a> Snapshot<'a> {
         let mut reading =
             self.unread[at].open(&mut self.transaction, self.selection, &self.sources).await?;
         while let Some(builder) = reading.next(&mut self.transaction).await? {
-            let block = crate::scan::off_the_runtime(|| builder.finish()).await;
+            let block = ttft_question::off_the_runtime(|| builder.finish()).await;
             bytes += block.bytes();
             read = read.filter(|_| bytes <= KEPT_TAIL_BYTES);
             read.iter_mut().for_each(|read| read.push(block.clone()));

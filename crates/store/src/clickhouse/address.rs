@@ -1,5 +1,6 @@
 //! Where a shard is: `http://USER:PASSWORD@HOST:8123/DATABASE`.
 
+use std::fmt;
 use std::str::FromStr;
 
 use reqwest::Url;

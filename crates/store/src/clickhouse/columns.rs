@@ -2,6 +2,7 @@
 //!
 //! No column is nullable. An absent number or flag is -1, and absent text is empty.
 
+use bytes::BufMut;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jiff::{Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp, ToSpan};
 use serde_json::json;
 use ttft_question::{Question, Selection};
 use ttft_sample::{Number, Sample};
@@ -10,7 +10,7 @@ use ttft_stats::Percentile;
 use ttft_store::Written::{Duplicate, Stored};
 use ttft_store::{Error, Order, Store, testing};
 
-use crate::engines::{addresses, clickhouse};
+use crate::engines::{addresses, chdb, clickhouse};
 use crate::relay::{Fault, Relay};
 use crate::{TestStore, days_ago, sample};
 

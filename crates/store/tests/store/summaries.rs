@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use jiff::{Timestamp, ToSpan};
 use rand::rngs::StdRng;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
 use ttft_question::{Groups, Question, Selection, SiteId, Split, Summed};

@@ -2,7 +2,6 @@ mod show;
 
 use anyhow::Result;
 use reqwest::Method;
-use serde_json::json;
 use ttft_api::{Alerts, Destinations, HistoryParams, NewRule, RuleText, Rules, StoredRule, Survey};
 use ttft_sample::{Invalid, plain_name};
 

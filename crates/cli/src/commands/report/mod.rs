@@ -7,7 +7,7 @@ use ttft_api::ReportParams;
 
 use super::selection::Selection;
 use crate::client::{Connection, WithParams};
-use crate::output::{Format, Output, text};
+use crate::output::{Format, Output};
 
 /// Show percentiles, by country or by anything else
 #[derive(clap::Args)]

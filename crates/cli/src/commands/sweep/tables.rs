@@ -6,7 +6,7 @@ use ttft_lab::sweep::{Findings, METRICS, Tier};
 use ttft_sample::Number;
 
 use super::chart::chart;
-use crate::output::{Table, cells, percent, printable};
+use crate::output::{Table, percent, printable};
 
 /// A metric, its heading, and which of its percentiles are shown.
 type Columns = (Number, &'static str, &'static [&'static str]);

@@ -1,9 +1,10 @@
 use axum::http::StatusCode;
+use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_store::Store;
 
 use super::scene::{ALERTS, DAY, Scene, outage};
-use crate::app::pick;
+use crate::app::{Expect, pick};
 
 async fn notices(scene: &Scene, destination: &str) -> Value {
     let alert = scene.history().await.remove(0);

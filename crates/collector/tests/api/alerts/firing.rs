@@ -1,7 +1,8 @@
 use jiff::ToSpan;
 use serde_json::{Value, json};
+use ttft_store::{Store, testing};
 
-use super::scene::{ALERTS, Scene};
+use super::scene::{ALERTS, DAY, Scene, outage};
 use crate::app::pick;
 
 const NOTHING: [&str; 0] = [];

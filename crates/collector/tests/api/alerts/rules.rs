@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use ttft_store::{Store, testing};
 
 use super::scene::{ALERTS, Scene, outage};
-use crate::app::{pick, sample};
+use crate::app::{Expect, pick, sample};
 
 #[tokio::test]
 async fn a_rule_is_stored_in_one_spelling_and_a_faulty_one_is_refused() {

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
-use axum::http::{HeaderMap, StatusCode};
+use axum::Json;
+use axum::http::{HeaderMap, StatusCode, Uri};
 use jiff::{Timestamp, ToSpan};
 use reqwest::Method;
 use serde_json::{Value, json};
-use ttft_collector::{Config, Destination, SigningKey};
+use ttft_collector::{AlertConfig, Config, Destination, SigningKey};
 
-use crate::app::{TestApp, sample};
+use crate::app::{Expect, TestApp, sample, serve};
 
 pub const ALERTS: &str = "/v1/sites/shop/alerts";
 pub const DAY: i64 = 24 * 60;

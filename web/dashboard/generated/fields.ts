@@ -1,0 +1,2 @@
+export const NUMBERS = {};
+export const DIMENSION_NAMES = [];

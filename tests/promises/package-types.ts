@@ -17,7 +17,9 @@ export type Declarations = Record<string, string>;
 /** Without checks, which would need the built wasm. */
 export async function readDeclarations(checkout: string): Promise<Declarations> {
   const out = scratchFolder();
-  const flags = `${OPTIONS} --noCheck --declaration --emitDeclarationOnly --removeComments`.split(' ');
+  const flags = `${OPTIONS} --noCheck --declaration --emitDeclarationOnly --removeComments --rootDir .`.split(
+    ' ',
+  );
   const entries = ENTRIES.map((name) => `${name}.ts`);
   await run(TSC, [...flags, '--outDir', out, ...entries], { cwd: join(checkout, 'web/loader/src') });
   const read = (name: string): string => readFileSync(join(out, `${name}.d.ts`), 'utf8');

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { call } from './api';
+import type { Grant, SiteWithSnippet as Site, Status } from './generated/api';
 import { Card, Loaded } from './parts/card';
 import { options, Picker } from './parts/form';
 import { Link } from './parts/link';
 import { AddSite } from './settings/add-site';
 import { SignIn } from './sign-in';
 import { SitePages } from './site-pages';
-import type { Grant, SiteWithSnippet as Site, Status } from './generated/api';
 import { useLive } from './use-live';
 import { CurrentView, go, useQuery, View } from './view';
 

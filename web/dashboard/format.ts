@@ -28,7 +28,7 @@ export function formatInterval(metric: string, { value, low, high }: Estimate): 
   if (value == null) return '';
   const unit = isDuration(metric) && value >= SECONDS_FROM_MS ? 1000 : 1;
   const scale = value / unit < 100 ? 10 : 1;
-  const bound = (known: number | null, round: (value: number) => number): string =>
+  const bound = (known: Estimate['low'], round: (value: number) => number): string =>
     known == null ? '?' : digits(round((known / unit) * scale) / scale, 1);
   return `${bound(low, Math.floor)}–${bound(high, Math.ceil)}`;
 }

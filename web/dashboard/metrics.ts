@@ -54,7 +54,8 @@ const unnamed = [...MEANINGS]
   .map(([metric]) => [metric, metric]);
 
 /** What each metric is called on the page, in groups. A new one has its own name until it is given another. */
-export const METRICS: typeof NAMED = unnamed.length > 0 ? { ...NAMED, Other: Object.fromEntries(unnamed) } : NAMED;
+export const METRICS: typeof NAMED =
+  unnamed.length > 0 ? { ...NAMED, Other: Object.fromEntries(unnamed) } : NAMED;
 
 export function isDuration(metric: string): boolean {
   return MEANINGS.get(metric)?.unit === 'milliseconds';

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Destination, Rule } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 import { Destinations } from './destinations';
 import { Editor } from './editor';
 import { History } from './history';
 import { Rules } from './rules';
-import type { Destination, Rule } from '../generated/api';
 
 export function Alerts(): VNode {
   const { site, isAdmin } = useView();

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { call } from '../api';
+import type { Destination } from '../generated/api';
 import { Card } from '../parts/card';
 import { Form } from '../parts/form';
-import type { Destination } from '../generated/api';
 
 const KINDS = { slack: 'Slack-style message', webhook: 'Signed JSON' };
 

@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, change } from '../api';
 import { DIMENSIONS } from '../dimensions';
+import type { Destination, Rule, RuleText } from '../generated/api';
 import { Card } from '../parts/card';
 import { Choice, Field, Form, type FormFields, fieldsOf, options } from '../parts/form';
 import { Preview } from './preview';
-import type { RuleText, Destination, Rule } from '../generated/api';
 
 const EXAMPLES =
   'p95 ttft_ms > 2s · goodput < 90% · errors > 2x usual · abandoned > 5% · silence · unusual silence';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatTime } from '../format';
+import type { Alert, Notice } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { groupName } from './group-name';
-import type { Alert, Notice } from '../generated/api';
 
 const PAGE = 25;
 const ENDINGS = {
@@ -58,7 +58,7 @@ function delivery({ event, destination, state, attempts, problem }: Notice): str
 }
 
 function Entry({ alert }: { alert: Alert }): VNode {
-  const { rule, key, fired_at, fired, resolved_at, reason, notices } = alert;
+  const { rule, key, fired_at, fired, resolved_at, reason, notices = [] } = alert;
   const tone = reason ? (reason === 'recovered' ? 'better' : '') : 'worse';
   return (
     <li>

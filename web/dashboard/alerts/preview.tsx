@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import type { RuleText, Survey } from '../generated/api';
 import { Empty, Loaded } from '../parts/card';
 import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { changed } from '../view';
 import { groupName } from './group-name';
-import type { RuleText, Survey } from '../generated/api';
 
 const SHOWN = 10;
 const STANDINGS = {
@@ -16,7 +16,7 @@ const STANDINGS = {
 
 /** What a rule, saved or not, would say now. */
 export function Preview({ path, definition }: { path: string; definition: RuleText }): VNode {
-  const { when, where, by, window, min_count } = definition;
+  const { when, where = [], by = null, window = null, min_count } = definition;
   const query = changed(new URLSearchParams(), {
     when,
     where,

@@ -3,13 +3,13 @@ import { useState } from 'preact/hooks';
 import { change } from '../api';
 import { dimensionName } from '../dimensions';
 import { formatTime } from '../format';
+import type { Rule } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Form } from '../parts/form';
 import { filterName } from '../parts/slices';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 import { Preview } from './preview';
-import type { Rule } from '../generated/api';
 
 interface Props {
   path: string;
@@ -42,7 +42,7 @@ export function Rules({ path, onEdit }: Props): VNode {
   );
 }
 
-function scope({ where, by, window, min_count, notify, checked_at }: Rule): string {
+function scope({ where = [], by, window, min_count, notify, checked_at }: Rule): string {
   return [
     by && `For each ${dimensionName(by).toLowerCase()}`,
     ...where.map(filterName),

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { change } from '../api';
+import type { SiteWithSnippet as Site } from '../generated/api';
 import { Card } from '../parts/card';
 import { Field, Form } from '../parts/form';
-import type { SiteWithSnippet as Site } from '../generated/api';
 import { go } from '../view';
 import { listOf } from './settings';
 

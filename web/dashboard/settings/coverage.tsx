@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import type { Sample } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Table } from '../parts/table';
-import type { Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 
@@ -49,7 +49,8 @@ export function Coverage(): VNode {
         {({ samples }) => {
           if (samples.length === 0) return <Empty>This fills in once a turn has completed.</Empty>;
           const rows = FIELDS.map(([field, use, fix]) => {
-            const share = samples.filter((sample) => sample[field] != null).length / samples.length;
+            const share =
+              samples.filter((sample) => sample[field as keyof Sample] != null).length / samples.length;
             return [
               <code key="field">{field}</code>,
               share > 0 ? `${Math.round(100 * share)}%` : 'missing',

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { formatCount } from '../format';
+import type { DropTotal, Status } from '../generated/api';
 import { Card } from '../parts/card';
 import { Table } from '../parts/table';
-import type { DropTotal, Status } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatTime, formatValue } from '../format';
-import { Form } from '../parts/form';
 import type { Sample } from '../generated/api';
+import { Form } from '../parts/form';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { change } from '../api';
 import { formatValue } from '../format';
+import type { Objective } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, Loaded } from '../parts/card';
 import { Choice, Field, Form, metricOptions, options } from '../parts/form';
 import { filterName } from '../parts/slices';
-import type { Objective } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { change } from '../api';
+import type { Token } from '../generated/api';
 import { Card, Loaded } from '../parts/card';
 import { Choice, Field, Form, options } from '../parts/form';
-import type { Token } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

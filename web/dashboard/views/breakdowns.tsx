@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { DIMENSIONS, dimensionName, position } from '../dimensions';
 import { formatCount, formatValue } from '../format';
+import type { Report, Sample } from '../generated/api';
 import { metricName, moreIs } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
@@ -8,7 +9,6 @@ import { options, Picker } from '../parts/form';
 import { GroupTable, isFew, Percentile } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Table } from '../parts/table';
-import type { Report, Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { go, useView } from '../view';
 import { PromptSize } from './prompt-size';

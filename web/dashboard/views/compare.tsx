@@ -80,10 +80,10 @@ function Verdict({ comparison }: { comparison: Comparison }): VNode {
   const row = (
     name: string,
     { a, b, difference, low, high, change }: Difference,
-    format: (value: number | null) => string,
+    format: (value?: number | null) => string,
     step = format,
   ): (VNode | string)[] => {
-    const signed = (value: number | null): string =>
+    const signed = (value?: number | null): string =>
       value == null ? '?' : `${value < 0 ? '−' : '+'}${step(Math.abs(value))}`;
     const words = change === 'cannot_tell' ? 'cannot tell' : change;
     return [
@@ -123,7 +123,7 @@ function Verdict({ comparison }: { comparison: Comparison }): VNode {
             <strong>{side.toUpperCase()}</strong> {where.map(filterName).join(', ')}
             <span class="note">
               {' '}
-              {formatTime(from)} to {formatTime(to)}, {formatCount(samples)} turns
+              {from && formatTime(from)} to {to && formatTime(to)}, {formatCount(samples)} turns
               {left_out > 0 && `; ${formatCount(left_out)} more have no counterpart`}
             </span>
             {metric === 'ttft_ms' && <PhaseBar times={times} longest={longest} />}

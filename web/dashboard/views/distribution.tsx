@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatCount, formatShare, formatValue } from '../format';
-import { Card, Empty } from '../parts/card';
 import type { Report } from '../generated/api';
+import { Card, Empty } from '../parts/card';
 
 const BANDS = [
   { name: 'instant', title: 'Instant', upTo: 100, range: 'up to 0.1 s' },

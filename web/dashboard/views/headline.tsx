@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
-import { metricName, moreIs } from '../metrics';
-
 import type { Estimate, Figures, Report } from '../generated/api';
+import { metricName, moreIs } from '../metrics';
 
 interface Tile {
   name: string;
@@ -23,7 +22,7 @@ function relative(now: number | null | undefined, before: number | null | undefi
   return { text: `${Math.abs(100 * (now / before - 1)).toFixed(0)}%`, up: now >= before };
 }
 
-function points(now: number | null, before: number | null | undefined): Tile['change'] {
+function points(now: number | null | undefined, before: number | null | undefined): Tile['change'] {
   if (now == null || before == null || Number.isNaN(before)) return undefined;
   return { text: `${Math.abs(100 * (now - before)).toFixed(1)} pts`, up: now >= before };
 }

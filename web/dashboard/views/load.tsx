@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { formatCount, formatValue } from '../format';
+import type { Load as Answer } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { Percentile } from '../parts/group-table';
 import { Table } from '../parts/table';
-import type { Load as Answer } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
+import type { Report } from '../generated/api';
 import { Card, Failure, Loaded } from '../parts/card';
 import { GroupTable } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Drops } from '../settings/drops';
 import { Install } from '../settings/install';
-import type { Report } from '../generated/api';
 import { pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
 import { DemoHint } from './demo-hint';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { formatCount, formatShare } from '../format';
+import type { Patience as Answer } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Chart } from '../parts/chart';
 import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
-import type { Patience as Answer } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

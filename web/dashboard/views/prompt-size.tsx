@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { formatCount, formatValue } from '../format';
+import type { Group, Report } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { isFew } from '../parts/group-table';
-import type { Group, Report } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { dimensionName, valueName } from '../dimensions';
 import { formatCount, formatValue } from '../format';
+import type { Group, Report } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { options, Picker } from '../parts/form';
@@ -9,7 +10,6 @@ import { Link } from '../parts/link';
 import { WorldMap } from '../parts/map';
 import { ShadeLegend, Shades } from '../parts/shade';
 import { Table } from '../parts/table';
-import type { Group, Report } from '../generated/api';
 import { pauseByVolume, useLive } from '../use-live';
 import { go, useView } from '../view';
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { dimensionName, valueName } from '../dimensions';
 import { formatTime, formatValue } from '../format';
+import type { Sample } from '../generated/api';
 import { METRICS, metricName } from '../metrics';
 import { Card, Empty, Loaded } from '../parts/card';
 import { PHASES, PhaseBar, PhaseLegend, totalOf } from '../parts/phases';
-import type { Sample } from '../generated/api';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 
@@ -22,7 +22,7 @@ const LABELS = [
   'network',
 ];
 
-const timesOf = (sample: Sample) => (field: string) => sample[field] as number | undefined;
+const timesOf = (sample: Sample) => (field: string) => sample[field as keyof Sample] as number | undefined;
 
 export function Slowest(): VNode {
   const view = useView();
@@ -65,12 +65,13 @@ function Waterfall({ sample }: { sample: Sample }): VNode {
   const percent = (ms: number): string => `${(100 * ms) / totalOf(times)}%`;
   const startOf = (phase: string): number =>
     totalOf((other) => (PHASES.indexOf(other) < PHASES.indexOf(phase) ? times(other) : 0));
-  const present = (fields: string[]): string[] => fields.filter((field) => sample[field] != null);
+  const present = (fields: string[]): string[] =>
+    fields.filter((field) => sample[field as keyof Sample] != null);
   const facts = [
     ...present([...SERVER_PARTS, 'input_tokens']).map(
       (field) => `${metricName(field)} ${formatValue(field, times(field))}`,
     ),
-    ...present(LABELS).map((field) => `${dimensionName(field)} ${sample[field]}`),
+    ...present(LABELS).map((field) => `${dimensionName(field)} ${sample[field as keyof Sample]}`),
   ];
   const trace = typeof sample.trace_id === 'string' ? sample.trace_id : undefined;
   return (

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { formatTime, formatValue } from '../format';
+import type { Report } from '../generated/api';
 import { metricName } from '../metrics';
 import { Empty, Loaded } from '../parts/card';
 import { Chart, type Mark, percentileLines } from '../parts/chart';
-import type { Report } from '../generated/api';
 import { type Live, pauseByVolume, useLive } from '../use-live';
 import { useView } from '../view';
 

@@ -1,6 +1,6 @@
 use reqwest::Method;
 use serde_json::{Value, json};
-use ttft_sample::{Label, Sample};
+use ttft_sample::{Label, Number, Sample};
 use ttft_simulate::{Conditions, Scenario};
 use ttft_store::Store;
 
@@ -143,5 +143,25 @@ async fn a_mistake_in_the_slices_is_named() {
             .problem(400)
             .await;
         assert!(given.contains(detail), "{query}: {given}");
+    }
+}
+
+#[tokio::test]
+async fn more_of_a_metric_means_what_the_metric_declares() {
+    let mut samples = released(|_| {});
+    for sample in samples.iter_mut().filter(|it| it[Label::Release].as_deref() == Some("new")) {
+        for number in [Number::InputTokens, Number::TokensPerS, Number::E2eMs] {
+            sample[number] = sample[number].map(|value| 2.0 * value);
+        }
+    }
+    let app = app_with(samples).await;
+    for (metric, change, verdict, regressed) in [
+        ("input_tokens", "higher", "cannot_tell", false),
+        ("tokens_per_s", "better", "faster", false),
+        ("e2e_ms", "worse", "slower", true),
+    ] {
+        let comparison = compare(&app, &format!("{RELEASES}&metric={metric}")).await;
+        assert_eq!(comparison["percentiles"]["p50"]["change"], change);
+        assert_eq!(pick(&comparison, &["verdict", "regressed"]), json!([verdict, regressed]));
     }
 }

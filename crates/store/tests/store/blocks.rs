@@ -186,6 +186,16 @@ async fn damaged_blocks_are_named_and_can_be_rebuilt_from_the_rows() {
 }
 
 #[tokio::test]
+async fn a_block_of_a_later_format_is_refused_and_not_misread() {
+    let test = TestStore::new().await;
+    test.write_numbered(0..3, |_| days_ago(0)).await;
+    test.seal().await;
+    testing::execute(&test.database, "UPDATE blocks SET format = 99").await;
+    let question = Question::new(Selection::all_of(test.site), Number::TtftMs);
+    assert!(matches!(test.store.summarize(&question).await, Err(Error::LaterBlockFormat(99))));
+}
+
+#[tokio::test]
 async fn the_sql_view_has_every_field_under_its_own_name() {
     let test = TestStore::new().await;
     test.write_numbered(7..8, |_| days_ago(0)).await;

@@ -1,0 +1,761 @@
+// Made by scripts/build-api-types from the OpenAPI document.
+
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Alert: {
+            /** @description The rule as it was when it fired. */
+            definition: components["schemas"]["RuleText"];
+            fired: components["schemas"]["Observation"];
+            /** Format: date-time */
+            fired_at: string;
+            /** Format: int64 */
+            id: number;
+            /** @description The group, as in `{"country": "DE"}`. Empty for a rule without `by`. */
+            key: {
+                [key: string]: string | null;
+            };
+            notices?: components["schemas"]["Notice"][];
+            reason?: components["schemas"]["Reason"] | null;
+            resolved?: components["schemas"]["Observation"] | null;
+            /**
+             * Format: date-time
+             * @description Null while it fires.
+             */
+            resolved_at?: string | null;
+            rule: string;
+        };
+        Alerts: {
+            alerts: components["schemas"]["Alert"][];
+            simulated: boolean;
+        };
+        Beacon: {
+            /** @description Each needs `id`, `age_ms` and `outcome`. They are read one by one, so a bad one fails alone. */
+            samples: Record<string, never>[];
+            site: string;
+            /**
+             * Format: int32
+             * @example 1
+             */
+            v: number;
+        };
+        /** @description The values from `low` up to, but not including, `high`. */
+        Bin: {
+            /** Format: int64 */
+            count: number;
+            /** Format: double */
+            high: number;
+            /** Format: double */
+            low: number;
+        };
+        /**
+         * @description `higher` and `lower` are for a metric of which more is neither better nor worse.
+         * @enum {string}
+         */
+        Change: "better" | "worse" | "higher" | "lower" | "cannot_tell";
+        Comparison: {
+            a: components["schemas"]["Slice"];
+            b: components["schemas"]["Slice"];
+            /** @description If not, percentiles are within 1%, which their intervals allow for. */
+            exact: boolean;
+            /** @description The phase whose mean moved furthest in the direction of the verdict. */
+            explained_by?: string | null;
+            hold: string[];
+            metric: string;
+            /** @description By names such as `p50`. */
+            percentiles: {
+                [key: string]: components["schemas"]["Difference"];
+            };
+            phases: {
+                [key: string]: components["schemas"]["PhaseMeans"];
+            };
+            rates: components["schemas"]["Rates"];
+            /** @description Some percentile or rate is really worse in b. */
+            regressed: boolean;
+            simulated: boolean;
+            /** @description The verdict in words. */
+            summary: string;
+            /** @description There are too few samples to tell anything. */
+            too_few: boolean;
+            /** @description Of b. It is never `faster` if b has regressed. */
+            verdict: components["schemas"]["Verdict"];
+        };
+        /** @description To be shown wherever locations are. */
+        Credit: {
+            text: string;
+            url?: string | null;
+        };
+        Deleted: {
+            /** Format: int64 */
+            deleted: number;
+        };
+        /** @enum {string} */
+        Delivery: "pending" | "delivered" | "failed";
+        /** @description Where it leads is the operator's secret. */
+        Destination: {
+            kind: components["schemas"]["DestinationKind"];
+            name: string;
+        };
+        /** @enum {string} */
+        DestinationKind: "webhook" | "slack";
+        Destinations: {
+            destinations: components["schemas"]["Destination"][];
+        };
+        /** @description All the intervals of a comparison hold together 95% of the time. */
+        Difference: {
+            /** Format: double */
+            a?: number | null;
+            /** Format: double */
+            b?: number | null;
+            change: components["schemas"]["Change"];
+            /**
+             * Format: double
+             * @description b less a.
+             */
+            difference?: number | null;
+            /** Format: double */
+            high?: number | null;
+            /** Format: double */
+            low?: number | null;
+        };
+        /**
+         * @description What turns can be grouped by, besides `tag.NAME`.
+         * @enum {string}
+         */
+        Dimension: "outcome" | "first_token_kind" | "model" | "route" | "release" | "backend" | "backend_release" | "cache" | "connection" | "protocol" | "timezone" | "continent" | "country" | "subdivision" | "city" | "network" | "geo_source" | "browser" | "os" | "device" | "transport" | "found_by" | "error_kind" | "status" | "finish" | "hidden" | "buffered" | "streamed" | "turn" | "inflight" | "prompt_size" | "hour";
+        DropTotal: {
+            /**
+             * Format: int64
+             * @description Samples, or requests where the samples in them could not be counted.
+             */
+            count: number;
+            /** Format: date-time */
+            last_at: string;
+            last_detail: string;
+            reason: string;
+        };
+        Drops: {
+            drops: components["schemas"]["DropTotal"][];
+        };
+        /** @description A value with its 95% interval. What the number of samples cannot support is null. */
+        Estimate: {
+            /** Format: double */
+            high?: number | null;
+            /** Format: double */
+            low?: number | null;
+            /** Format: double */
+            value?: number | null;
+        };
+        /** @enum {string} */
+        Event: "fired" | "resolved";
+        Figures: {
+            /** Format: int64 */
+            abandoned: number;
+            /** @description The shares that feel `instant`, `good`, `sluggish`, `slow` and `lost`, if the metric is a wait. */
+            bands?: {
+                [key: string]: number;
+            } | null;
+            /** Format: int64 */
+            errors: number;
+            /**
+             * Format: int64
+             * @description How many turns there were, going by each sample's `sample_rate`.
+             */
+            estimated_turns: number;
+            /**
+             * Format: double
+             * @description The share of the other turns that met every objective.
+             */
+            goodput?: number | null;
+            /** Format: int64 */
+            hidden: number;
+            /**
+             * Format: int64
+             * @description The samples that have the metric.
+             */
+            measured: number;
+            mixed_sample_rates: boolean;
+            /** @description By names such as `p50`. */
+            percentiles: {
+                [key: string]: components["schemas"]["Estimate"];
+            };
+            phases: {
+                [key: string]: components["schemas"]["Phase"];
+            };
+            /** Format: int64 */
+            samples: number;
+            /** Format: int64 */
+            stopped: number;
+            /**
+             * Format: int64
+             * @description Turns that neither failed nor missed an objective, but lack the metric of one.
+             */
+            unjudged: number;
+        };
+        Finding: {
+            evidence: string;
+            /**
+             * @description `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
+             *     `buffered` or `timing_hidden`.
+             */
+            kind: string;
+            /** @description The dashboard's view of it, as a path. */
+            link: string;
+            /**
+             * Format: int64
+             * @description A rough total of the extra waiting, over the sampled turns. Findings can overlap.
+             */
+            seconds_lost: number;
+            sentence: string;
+        };
+        /** @description What the holder of a token may do. */
+        Grant: {
+            role: components["schemas"]["Role"];
+            /** @description The only site that it reaches; `null` for all. */
+            site?: string | null;
+        };
+        Group: components["schemas"]["Figures"] & {
+            /** @description With `histogram`: eight bins to a doubling, from the lowest value to the highest. */
+            histogram?: components["schemas"]["Bin"][] | null;
+            /** @description Its value of each dimension. The total and `other` have none. */
+            key?: {
+                [key: string]: string | null;
+            };
+            /** @description With `interval`: a point for each, empty ones included. */
+            series?: components["schemas"]["Point"][] | null;
+        };
+        Imported: {
+            /** Format: int64 */
+            accepted: number;
+            /** Format: int64 */
+            duplicates: number;
+            /** @description The first 100. */
+            rejected: components["schemas"]["RejectedLine"][];
+            /** Format: int64 */
+            rejected_count: number;
+        };
+        Insights: {
+            /** @description A release that loses turns first, and then the costliest. */
+            findings: components["schemas"]["Finding"][];
+            simulated: boolean;
+            /** @description There are too few samples to look for anything. */
+            too_few: boolean;
+        };
+        Load: {
+            /** @description The server does not tell `inflight`, so concurrency is the average overlap of turns. */
+            estimated: boolean;
+            /**
+             * Format: double
+             * @description The concurrency after which p95 rises clearly and stays up.
+             */
+            knee?: number | null;
+            metric: string;
+            /**
+             * Format: double
+             * @description 80% of the knee.
+             */
+            safe_limit?: number | null;
+            simulated: boolean;
+            steps: components["schemas"]["LoadStep"][];
+        };
+        LoadStep: {
+            /**
+             * Format: double
+             * @description The mean over the step's turns.
+             */
+            concurrency: number;
+            /** Format: int64 */
+            measured: number;
+            percentiles: {
+                [key: string]: components["schemas"]["Estimate"];
+            };
+        };
+        /**
+         * @description The finest location that a site stores.
+         * @enum {string}
+         */
+        LocationPrecision: "none" | "continent" | "country" | "subdivision" | "city";
+        NewRule: components["schemas"]["RuleText"] & {
+            /** @description The names of the destinations to tell; all by default. */
+            notify?: string[] | null;
+        };
+        NewSite: components["schemas"]["SettingsChange"] & {
+            name: string;
+            /** @description Marks the site's samples as made up, for good. It then takes imports but no beacons. */
+            simulated?: boolean;
+        };
+        /** @description A misspelled `site` must not give a token for all sites, so unknown fields are refused. */
+        NewToken: {
+            /** @description A note of who or what it is for. */
+            name?: string | null;
+            role: components["schemas"]["Role"];
+            /** @description Limits the token to one site. */
+            site?: string | null;
+        };
+        Notice: {
+            /** Format: int32 */
+            attempts: number;
+            destination: string;
+            event: components["schemas"]["Event"];
+            /** @description Why the last attempt failed. */
+            problem?: string | null;
+            state: components["schemas"]["Delivery"];
+        };
+        Objective: {
+            /** Format: double */
+            at_least?: number | null;
+            /** Format: double */
+            at_most?: number | null;
+            metric: string;
+            /** @description Filters such as `model:gpt-4o`. Other turns are not held to this objective. */
+            where?: string[];
+        };
+        Objectives: {
+            objectives: components["schemas"]["Objective"][];
+        };
+        Observation: components["schemas"]["Reading"] & {
+            /** @description The dashboard's view of those turns, as a path. */
+            link: string;
+        };
+        Patience: {
+            /** Format: int64 */
+            abandoned: number;
+            points: components["schemas"]["PatiencePoint"][];
+            simulated: boolean;
+            /**
+             * Format: int64
+             * @description Turns in a visible tab that were served, failed or given up.
+             */
+            turns: number;
+        };
+        PatiencePoint: {
+            /** @description The share that would have given up by then, had none been served. */
+            given_up: components["schemas"]["Estimate"];
+            /** Format: int32 */
+            seconds: number;
+            /** Format: int64 */
+            still_waiting: number;
+        };
+        Phase: {
+            /**
+             * Format: double
+             * @description Over all the measured turns, with 0 for those without the phase. Null if none has it.
+             */
+            mean?: number | null;
+            /**
+             * Format: int64
+             * @description How many of those turns have the phase.
+             */
+            measured: number;
+        };
+        PhaseMeans: {
+            /** Format: double */
+            a?: number | null;
+            /** Format: double */
+            b?: number | null;
+            /**
+             * Format: double
+             * @description Null if either slice lacks the phase.
+             */
+            difference?: number | null;
+        };
+        Point: components["schemas"]["Figures"] & {
+            /** @description Some of the interval is outside the period, and not counted. */
+            partial: boolean;
+            /**
+             * Format: date-time
+             * @description When its interval starts.
+             */
+            time: string;
+        };
+        /** @description RFC 9457. */
+        Problem: {
+            /** @description The cause, and where possible the fix. */
+            detail: string;
+            /** Format: int32 */
+            status: number;
+            title: string;
+            type: string;
+        };
+        /** @description Shares of the turns. */
+        Rates: {
+            /** @description Given up before the first token. */
+            abandoned: components["schemas"]["Difference"];
+            errors: components["schemas"]["Difference"];
+            goodput: components["schemas"]["Difference"];
+            /** @description Given up before the answer. */
+            unanswered: components["schemas"]["Difference"];
+        };
+        /** @description Times are in milliseconds, and shares from 0 to 1. */
+        Reading: {
+            /**
+             * Format: int64
+             * @description The turns that the value rests on.
+             */
+            count: number;
+            /** Format: double */
+            high?: number | null;
+            /** Format: double */
+            limit?: number | null;
+            /** Format: double */
+            low?: number | null;
+            standing: components["schemas"]["Standing"];
+            /** @description All this in a sentence. */
+            summary: string;
+            /**
+             * Format: double
+             * @description For this time of the week, if the rule asks.
+             */
+            usual?: number | null;
+            /** Format: double */
+            value?: number | null;
+        };
+        /**
+         * @description Why an alert ended. Only `recovered` says that things are well.
+         * @enum {string}
+         */
+        Reason: "recovered" | "too_few" | "rule_changed" | "rule_removed";
+        Receipt: {
+            /** Format: int64 */
+            accepted: number;
+            /** Format: int64 */
+            duplicates: number;
+            rejected: components["schemas"]["Rejection"][];
+        };
+        RejectedLine: {
+            /** Format: int64 */
+            line: number;
+            reason: string;
+        };
+        Rejection: {
+            index: number;
+            reason: string;
+        };
+        Report: {
+            by: string[];
+            /** @description If not, percentiles are within 1%. All else is always exact. */
+            exact: boolean;
+            /** Format: date-time */
+            from: string;
+            /** @description On all pages together. */
+            group_count: number;
+            /** @description The largest first. */
+            groups: components["schemas"]["Group"][];
+            metric: string;
+            mixed_sample_rates: boolean;
+            /** @description What `goodput` is judged by. */
+            objectives: components["schemas"]["Objective"][];
+            other?: components["schemas"]["Group"] | null;
+            simulated: boolean;
+            /** Format: date-time */
+            to: string;
+            total: components["schemas"]["Group"];
+        };
+        /** @enum {string} */
+        Role: "read" | "admin";
+        Rule: components["schemas"]["RuleText"] & {
+            /** Format: date-time */
+            checked_at?: string | null;
+            /**
+             * Format: int64
+             * @description For how many groups it is firing.
+             */
+            firing: number;
+            name: string;
+            /** @description The destinations that it tells; null for all. */
+            notify?: string[] | null;
+            /** @description Why the last check failed, or what it left out. */
+            problem?: string | null;
+        };
+        /** @description A rule as it is typed, shown and stored. */
+        RuleText: {
+            /** @description A dimension whose values are watched one by one. */
+            by?: string | null;
+            /**
+             * Format: int64
+             * @description The fewest turns that are judged; 30 by default.
+             */
+            min_count?: number | null;
+            /** @description Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual` or `silence`. */
+            when: string;
+            /** @description Filters such as `model:gpt-4o`. */
+            where?: string[];
+            /** @description How far back each check looks, from `1m` to `24h`; `15m` by default. */
+            window?: string | null;
+        };
+        Rules: {
+            rules: components["schemas"]["Rule"][];
+        };
+        /** @description One turn. What was not measured is absent. */
+        Sample: {
+            answer_ms?: number;
+            app_ms?: number;
+            backend?: string;
+            backend_release?: string;
+            browser?: string;
+            buffered?: boolean;
+            /** @enum {string} */
+            cache?: "miss" | "prefix" | "semantic";
+            cached_tokens?: number;
+            city?: string;
+            connect_ms?: number;
+            /** @enum {string} */
+            connection?: "cold" | "warm";
+            continent?: string;
+            country?: string | null;
+            device?: string;
+            dns_ms?: number;
+            e2e_ms?: number;
+            /** @enum {string} */
+            error_kind?: "network" | "timeout" | "status" | "stream" | "truncated" | "empty";
+            feedback_ms?: number;
+            /** @enum {string} */
+            finish?: "stop" | "length" | "tool" | "filter";
+            first_answer_ms?: number;
+            first_byte_ms?: number;
+            /** @enum {string} */
+            first_token_kind?: "answer" | "reasoning" | "tool";
+            first_token_ms?: number;
+            /** @enum {string} */
+            found_by?: "format" | "text" | "page" | "app";
+            geo_source?: string;
+            hidden?: boolean;
+            id: string;
+            inflight?: number;
+            input_tokens?: number;
+            itl_ms?: number;
+            model?: string;
+            network?: string;
+            os?: string;
+            /** @enum {string} */
+            outcome: "ok" | "error" | "abandoned" | "stopped";
+            output_tokens?: number;
+            page?: string;
+            prefill_ms?: number;
+            prompt_bytes?: number;
+            protocol?: string;
+            queue_ms?: number;
+            reasoning_tokens?: number;
+            release?: string;
+            render_ms?: number;
+            retrieval_ms?: number;
+            route?: string;
+            sample_rate?: number;
+            setup_ms?: number;
+            stall_ms?: number;
+            status?: string;
+            steps?: number;
+            streamed?: boolean;
+            subdivision?: string;
+            tags?: {
+                [key: string]: string;
+            };
+            /** Format: date-time */
+            time: string;
+            timezone?: string;
+            tls_ms?: number;
+            tokenize_ms?: number;
+            tokens_per_s?: number;
+            tpot_ms?: number;
+            trace_id?: string;
+            transit_ms?: number;
+            /** @enum {string} */
+            transport?: "fetch" | "xhr" | "eventsource" | "websocket";
+            ttft_ms?: number;
+            turn?: number;
+            wait_ms?: number;
+        };
+        SamplePage: {
+            /** @description `null` on the last page. */
+            next?: string | null;
+            samples: components["schemas"]["Sample"][];
+            simulated: boolean;
+        };
+        Secret: {
+            /** Format: int32 */
+            id: number;
+            /** @description Shown this once. */
+            token: string;
+        };
+        SettingsChange: {
+            /** @description Fields to discard at ingest, such as `trace_id`, `tags` or `tag.plan`. */
+            dropped_fields?: string[] | null;
+            /** @description `ttft_ms` for a new site. `answer_ms` suits a reasoning model. */
+            headline_metric?: string | null;
+            location_precision?: components["schemas"]["LocationPrecision"] | null;
+            /** @description Such as `https://shop.example` or `https://*.shop.example`. A new site has `*`, which is any. */
+            origins?: string[] | null;
+            /**
+             * Format: int32
+             * @description 90 for a new site.
+             */
+            retention_days?: number | null;
+            /** @description Such as `https://traces.example/trace/{trace_id}`; empty for none. */
+            trace_url?: string | null;
+        };
+        Site: components["schemas"]["SiteSettings"] & {
+            /** Format: date-time */
+            created_at: string;
+            name: string;
+            /** @description Its samples were made up by a simulation. */
+            simulated: boolean;
+        };
+        SiteSettings: {
+            /** @description Fields that are discarded before a sample is stored. */
+            dropped_fields: string[];
+            /** @description The metric that the dashboard opens on. */
+            headline_metric: string;
+            location_precision: components["schemas"]["LocationPrecision"];
+            /** @description The pages that may send samples. */
+            origins: string[];
+            /** Format: int32 */
+            retention_days: number;
+            /** @description Where a turn's trace is, with `{trace_id}` in place of its id. */
+            trace_url?: string | null;
+        };
+        SiteWithSnippet: components["schemas"]["Site"] & {
+            /** @description The HTML to put in the site's pages. */
+            snippet: string;
+        };
+        Sites: {
+            sites: components["schemas"]["SiteWithSnippet"][];
+        };
+        Slice: {
+            /** Format: date-time */
+            from?: string | null;
+            /**
+             * Format: int64
+             * @description With `hold`, the samples that have no counterpart in the other slice.
+             */
+            left_out: number;
+            /** Format: int64 */
+            measured: number;
+            /**
+             * Format: int64
+             * @description Those that were compared.
+             */
+            samples: number;
+            /** Format: date-time */
+            to?: string | null;
+            where: string[];
+        };
+        Slowest: {
+            metric: string;
+            samples: components["schemas"]["Sample"][];
+            simulated: boolean;
+        };
+        /**
+         * @description The worst first.
+         * @enum {string}
+         */
+        Standing: "breached" | "borderline" | "within" | "too_few";
+        Status: {
+            credits: components["schemas"]["Credit"][];
+            /** @description Drops whose site could not be told. Empty for a token that is limited to one site. */
+            drops: components["schemas"]["DropTotal"][];
+            version: string;
+            /** @description Signs that users are being put in the wrong place. */
+            warnings: string[];
+        };
+        Survey: {
+            /** @description The worst first. */
+            groups: components["schemas"]["Watched"][];
+            /** @description Set if there are more groups than a rule watches. */
+            problem?: string | null;
+            simulated: boolean;
+        };
+        Token: components["schemas"]["Grant"] & {
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int32 */
+            id: number;
+            name?: string | null;
+        };
+        Tokens: {
+            tokens: components["schemas"]["Token"][];
+        };
+        /** @enum {string} */
+        Verdict: "faster" | "slower" | "cannot_tell";
+        Watched: components["schemas"]["Observation"] & {
+            key: {
+                [key: string]: string | null;
+            };
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type Alert = components['schemas']['Alert'];
+export type Alerts = components['schemas']['Alerts'];
+export type Beacon = components['schemas']['Beacon'];
+export type Bin = components['schemas']['Bin'];
+export type Change = components['schemas']['Change'];
+export type Comparison = components['schemas']['Comparison'];
+export type Credit = components['schemas']['Credit'];
+export type Deleted = components['schemas']['Deleted'];
+export type Delivery = components['schemas']['Delivery'];
+export type Destination = components['schemas']['Destination'];
+export type DestinationKind = components['schemas']['DestinationKind'];
+export type Destinations = components['schemas']['Destinations'];
+export type Difference = components['schemas']['Difference'];
+export type Dimension = components['schemas']['Dimension'];
+export type DropTotal = components['schemas']['DropTotal'];
+export type Drops = components['schemas']['Drops'];
+export type Estimate = components['schemas']['Estimate'];
+export type Event = components['schemas']['Event'];
+export type Figures = components['schemas']['Figures'];
+export type Finding = components['schemas']['Finding'];
+export type Grant = components['schemas']['Grant'];
+export type Group = components['schemas']['Group'];
+export type Imported = components['schemas']['Imported'];
+export type Insights = components['schemas']['Insights'];
+export type Load = components['schemas']['Load'];
+export type LoadStep = components['schemas']['LoadStep'];
+export type LocationPrecision = components['schemas']['LocationPrecision'];
+export type NewRule = components['schemas']['NewRule'];
+export type NewSite = components['schemas']['NewSite'];
+export type NewToken = components['schemas']['NewToken'];
+export type Notice = components['schemas']['Notice'];
+export type Objective = components['schemas']['Objective'];
+export type Objectives = components['schemas']['Objectives'];
+export type Observation = components['schemas']['Observation'];
+export type Patience = components['schemas']['Patience'];
+export type PatiencePoint = components['schemas']['PatiencePoint'];
+export type Phase = components['schemas']['Phase'];
+export type PhaseMeans = components['schemas']['PhaseMeans'];
+export type Point = components['schemas']['Point'];
+export type Problem = components['schemas']['Problem'];
+export type Rates = components['schemas']['Rates'];
+export type Reading = components['schemas']['Reading'];
+export type Reason = components['schemas']['Reason'];
+export type Receipt = components['schemas']['Receipt'];
+export type RejectedLine = components['schemas']['RejectedLine'];
+export type Rejection = components['schemas']['Rejection'];
+export type Report = components['schemas']['Report'];
+export type Role = components['schemas']['Role'];
+export type Rule = components['schemas']['Rule'];
+export type RuleText = components['schemas']['RuleText'];
+export type Rules = components['schemas']['Rules'];
+export type Sample = components['schemas']['Sample'];
+export type SamplePage = components['schemas']['SamplePage'];
+export type Secret = components['schemas']['Secret'];
+export type SettingsChange = components['schemas']['SettingsChange'];
+export type Site = components['schemas']['Site'];
+export type SiteSettings = components['schemas']['SiteSettings'];
+export type SiteWithSnippet = components['schemas']['SiteWithSnippet'];
+export type Sites = components['schemas']['Sites'];
+export type Slice = components['schemas']['Slice'];
+export type Slowest = components['schemas']['Slowest'];
+export type Standing = components['schemas']['Standing'];
+export type Status = components['schemas']['Status'];
+export type Survey = components['schemas']['Survey'];
+export type Token = components['schemas']['Token'];
+export type Tokens = components['schemas']['Tokens'];
+export type Verdict = components['schemas']['Verdict'];
+export type Watched = components['schemas']['Watched'];
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 use std::time::{Duration, Instant};
-use ttft_store::ShardAddress;
 
 use anyhow::{Context, Result, bail};
-use ttft_store::{Cluster, Error, PgConnectOptions, Store};
+use ttft_store::{Cluster, Error, PgConnectOptions, ShardAddress, Store};
 
 use super::flags::Serve;
 use crate::usage::Usage;

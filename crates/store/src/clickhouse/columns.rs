@@ -2,9 +2,9 @@
 //!
 //! No column is nullable. An absent number or flag is -1, and absent text is empty.
 
-use bytes::BufMut;
 use std::sync::LazyLock;
 
+use bytes::BufMut;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,8 +1,8 @@
 //! A sample as a row of `samples`: written in COPY's binary form, and read back.
 
-use bytes::BufMut;
 use std::sync::LazyLock;
 
+use bytes::BufMut;
 use sqlx::Row;
 use sqlx::postgres::PgRow;
 use sqlx::types::{Json, Uuid};

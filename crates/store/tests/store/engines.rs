@@ -1,6 +1,6 @@
 //! The places that samples can be kept in. Each server is started once, and ends with the test program.
+//! Tests that need ClickHouse are ignored, but for `scripts/test`, which sets it up and asks for them.
 
-use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -14,55 +14,50 @@ const SUPPORT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/support"
 macro_rules! on_each_engine {
     ($($test:ident),+ $(,)?) => {$(
         mod $test {
-            $crate::engines::on_each_engine!(@on $test postgres Some(Vec::new()));
-            $crate::engines::on_each_engine!(@on $test clickhouse $crate::engines::clickhouse());
-            $crate::engines::on_each_engine!(@on $test chdb $crate::engines::chdb());
-        }
-    )+};
-    (@on $test:ident $engine:ident $shards:expr) => {
-        #[tokio::test(flavor = "multi_thread")]
-        async fn $engine() {
-            if let Some(shards) = $shards {
-                super::$test($crate::TestStore::on(shards).await).await;
+            use $crate::{TestStore, engines};
+
+            #[tokio::test(flavor = "multi_thread")]
+            async fn postgres() {
+                super::$test(TestStore::new().await).await;
+            }
+
+            #[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs ClickHouse"]
+            async fn clickhouse() {
+                super::$test(TestStore::on(engines::clickhouse()).await).await;
+            }
+
+            #[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs ClickHouse"]
+            async fn chdb() {
+                super::$test(TestStore::on(engines::chdb()).await).await;
             }
         }
-    };
+    )+};
 }
 pub(crate) use on_each_engine;
 
 /// Two servers of their own.
-pub fn clickhouse() -> Option<Vec<String>> {
-    static SERVERS: LazyLock<Option<[Server; 2]>> = LazyLock::new(|| {
-        let program = which::which("clickhouse-server").ok()?;
+pub fn clickhouse() -> Vec<String> {
+    static SERVERS: LazyLock<[Server; 2]> = LazyLock::new(|| {
+        let program = which::which("clickhouse-server").expect("scripts/test installs it");
         let command = r#"cp "$2/clickhouse.xml" . && exec "$1" -C "$PWD/clickhouse.xml" -- --http_port=$PORT --path="$PWD/data/""#;
-        Some([(); 2].map(|()| Server::start(program.as_ref(), command)))
+        [(); 2].map(|()| Server::start(program.as_ref(), command))
     });
-    let servers = installed(SERVERS.as_ref(), "clickhouse-server")?;
-    Some(servers.iter().map(|server| format!("http://127.0.0.1:{}/rum", server.port)).collect())
+    SERVERS.iter().map(|server| format!("http://127.0.0.1:{}/rum", server.port)).collect()
 }
 
 /// Two databases of one engine, the current one.
-pub fn chdb() -> Option<Vec<String>> {
-    static SERVER: LazyLock<Option<Server>> = LazyLock::new(|| {
-        let command = r#"exec "$1" "$2/clickhouse_chdb.py" $PORT "$PWD""#;
-        Some(Server::start(&std::env::var_os("CHDB_PYTHON")?, command))
+pub fn chdb() -> Vec<String> {
+    static SERVER: LazyLock<Server> = LazyLock::new(|| {
+        let python = std::env::var_os("CHDB_PYTHON").expect("scripts/test sets CHDB_PYTHON");
+        Server::start(&python, r#"exec "$1" "$2/clickhouse_chdb.py" $PORT "$PWD""#)
     });
-    let port = installed(SERVER.as_ref(), "CHDB_PYTHON")?.port;
-    Some(["east", "west"].map(|database| format!("http://127.0.0.1:{port}/{database}")).into())
+    ["east", "west"].map(|database| format!("http://127.0.0.1:{}/{database}", SERVER.port)).into()
 }
 
 pub fn addresses(urls: &[String]) -> Vec<ShardAddress> {
     urls.iter().map(|url| url.parse().unwrap()).collect()
-}
-
-fn installed<T>(servers: Option<T>, what: &str) -> Option<T> {
-    if servers.is_none() {
-        assert!(std::env::var_os("CI").is_none(), "there is no {what}");
-        // Unlike `eprintln`, this shows for a test that passes.
-        let mut stderr = std::io::stderr();
-        writeln!(stderr, "SKIPPED: there is no {what}; scripts/test sets it up").unwrap();
-    }
-    servers
 }
 
 struct Server {

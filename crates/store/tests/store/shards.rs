@@ -20,10 +20,10 @@ fn numbered(ids: Range<u128>, time: Timestamp) -> Vec<Sample> {
 
 impl TestStore {
     /// The second shard is behind the relay.
-    async fn relayed() -> Option<(Self, Relay)> {
-        let shards = clickhouse()?;
+    async fn relayed() -> (Self, Relay) {
+        let shards = clickhouse();
         let relay = Relay::to(&shards[1]).await;
-        Some((Self::on(vec![shards[0].clone(), relay.url.clone()]).await, relay))
+        (Self::on(vec![shards[0].clone(), relay.url.clone()]).await, relay)
     }
 
     async fn reopen(&self, shards: &[String]) -> Result<Store, Error> {
@@ -49,8 +49,9 @@ impl TestStore {
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn samples_are_shared_out_evenly_and_none_is_in_postgres() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards).await;
     test.store.write(test.site, numbered(0..1_000, days_ago(0))).await.unwrap();
     let shares = [test.rows_on_shard(0).await, test.rows_on_shard(1).await];
@@ -60,8 +61,9 @@ async fn samples_are_shared_out_evenly_and_none_is_in_postgres() {
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn while_a_shard_is_down_all_fails_and_nothing_is_partly_answered_or_deleted() {
-    let Some((test, relay)) = TestStore::relayed().await else { return };
+    let (test, relay) = TestStore::relayed().await;
     let (store, all) = (&test.store, Selection::all_of(test.site));
     store.write(test.site, numbered(0..20, days_ago(0))).await.unwrap();
 
@@ -92,8 +94,9 @@ async fn while_a_shard_is_down_all_fails_and_nothing_is_partly_answered_or_delet
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn a_write_that_is_cut_off_at_any_step_or_arrives_late_stores_each_id_once() {
-    let Some((test, relay)) = TestStore::relayed().await else { return };
+    let (test, relay) = TestStore::relayed().await;
     let other_collector = test.another_collector().await;
     let faults = (0..3).flat_map(|step| [Fault::LoseAnswer(step), Fault::Delay(step)]);
     for (fault, first) in faults.zip((0..).step_by(20)) {
@@ -109,8 +112,9 @@ async fn a_write_that_is_cut_off_at_any_step_or_arrives_late_stores_each_id_once
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn a_profile_that_cuts_answers_short_gives_an_error_instead() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test =
         TestStore::on(shards.iter().map(|url| url.replace("//", "//hasty@")).collect()).await;
     test.store.write(test.site, numbered(0..20, days_ago(0))).await.unwrap();
@@ -123,16 +127,18 @@ async fn a_profile_that_cuts_answers_short_gives_an_error_instead() {
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn one_write_may_span_more_days_than_the_current_engine_allows_by_default() {
-    let Some(shards) = chdb() else { return };
+    let shards = chdb();
     let test = TestStore::on(shards[..1].to_vec()).await;
     let samples = (0..101).map(|id| sample(id, days_ago(id as i64), json!({})));
     assert_eq!(test.store.write(test.site, samples.collect()).await.unwrap(), vec![Stored; 101]);
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn a_collector_starts_only_with_all_the_shards_but_in_any_order() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards.clone()).await;
     test.store.write(test.site, numbered(0..20, days_ago(0))).await.unwrap();
     let (first, second) = (shards[0].clone(), shards[1].clone());
@@ -147,8 +153,9 @@ async fn a_collector_starts_only_with_all_the_shards_but_in_any_order() {
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn an_emptied_shard_is_an_error_until_it_is_given_up() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards.clone()).await;
     test.store.write(test.site, numbered(0..20, days_ago(0))).await.unwrap();
     test.on_shard(0, "DROP TABLE SAMPLES").await;
@@ -166,8 +173,9 @@ async fn an_emptied_shard_is_an_error_until_it_is_given_up() {
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn a_table_from_before_a_field_gets_its_column_and_old_samples_lack_the_field() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards.clone()).await;
     let written = numbered(0..20, days_ago(0));
     test.store.write(test.site, written.clone()).await.unwrap();
@@ -186,8 +194,9 @@ async fn a_table_from_before_a_field_gets_its_column_and_old_samples_lack_the_fi
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn a_collector_without_the_shards_judges_no_alert_and_its_removals_reach_them() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards).await;
     test.store.write(test.site, numbered(0..20, days_ago(0))).await.unwrap();
     let without = Store::open(test.database.clone()).await.unwrap();
@@ -204,8 +213,9 @@ async fn a_collector_without_the_shards_judges_no_alert_and_its_removals_reach_t
 }
 
 #[tokio::test]
+#[ignore = "needs ClickHouse"]
 async fn after_postgres_goes_back_to_a_backup_a_new_site_starts_empty() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards.clone()).await;
     let forgotten = test.add_site("forgotten", 90).await;
     test.store.write(forgotten, numbered(0..20, days_ago(0))).await.unwrap();
@@ -216,8 +226,9 @@ async fn after_postgres_goes_back_to_a_backup_a_new_site_starts_empty() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs ClickHouse"]
 async fn exact_percentiles_are_those_of_one_moment_while_samples_arrive() {
-    let Some(shards) = clickhouse() else { return };
+    let shards = clickhouse();
     let test = TestStore::on(shards).await;
     // Arrivals of 0 push every rank down, so the count alone says what each percentile must be.
     for first in (1..=110_000).step_by(10_000) {

@@ -190,6 +190,7 @@ browserTest('the stub serves a client that kept `fetch` before the probe loaded'
   });
   assert.equal(await tab.run(async () => (await kept('/elsewhere')).status), 200);
   script.open();
+  await tab.until(() => ttft.f !== undefined);
   await tab.run(() => loadWasm());
   await tab.send(() => {
     window.fetch = kept;

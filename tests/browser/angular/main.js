@@ -63,7 +63,7 @@ class Chat {
   }
 
   async send(event, field) {
-    window.marks = { send: event.timeStamp };
+    Object.assign(marks, { send: event.timeStamp, token: undefined, events: '', isOver: false });
     const body = JSON.stringify({ q: field.value });
     const reply = { text: '' };
     this.messages.push({ text: field.value }, reply);

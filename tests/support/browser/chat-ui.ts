@@ -40,7 +40,9 @@ export async function openChat(
     '/plain': (request, response) => {
       const words = next();
       if (typeof words === 'number') return whole('Sorry about that', 'text/plain', words)(request, response);
-      return play(response, paced(words, String), { 'content-type': 'text/plain' });
+      // To guess its type, Chromium would keep a short text from XHR until it ends.
+      const headers = { 'content-type': 'text/plain', 'x-content-type-options': 'nosniff' };
+      return play(response, paced(words, String), headers);
     },
     '/jobs': whole({ job: 1 }),
     '/events': (_, response) =>

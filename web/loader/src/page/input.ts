@@ -4,9 +4,9 @@ import { expectTurn, isListening, listenFor } from '../attention.ts';
 import { newId } from '../facts.ts';
 import { listen } from '../guard.ts';
 import { now, session, tell } from '../link.ts';
+import { draft, field, fieldId, turnTo } from '../text/field.ts';
 import { eachFrame } from '../text/frames.ts';
 import { watchFeedback } from './feedback.ts';
-import { draft, field, fieldId, turnTo } from './field.ts';
 
 /** How long the core waits for a click to have an effect. */
 const PATIENCE = 2000;

@@ -2,8 +2,8 @@
 
 import type { Facts } from '../facts.ts';
 import { hold, tell } from '../link.ts';
-import { draft, field } from '../page/field.ts';
 import { type Changes, observeChanges, stopObserving, takeChanges } from './changes.ts';
+import { draft, field } from './field.ts';
 import { eachFrame, whenDrawn } from './frames.ts';
 import { blockOf, placeOf } from './place.ts';
 import { isConcealed, isVisible, type Known } from './visible.ts';

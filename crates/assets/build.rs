@@ -5,6 +5,7 @@ use std::process::{Command, exit};
 use std::{env, fs, io};
 
 const LOCK_FILE: &str = "package-lock.json";
+const MANIFEST: &str = "loader/package.json";
 const SOURCES: [&str; 5] = [LOCK_FILE, "package.json", "tsconfig.json", "dashboard", "demo"];
 
 fn main() -> io::Result<()> {
@@ -12,9 +13,12 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     refuse_stale_target_dir(&out)?;
     let work = out.join("web");
-    for embedded in ["loader/generated", "loader/released"] {
+    for embedded in ["loader/generated", "loader/released", "loader/packages", MANIFEST] {
         println!("cargo::rerun-if-changed={}", web.join(embedded).display());
     }
+    let manifest: serde_json::Value = serde_json::from_slice(&fs::read(web.join(MANIFEST))?)?;
+    let version = manifest["version"].as_str().expect("a package has a version");
+    println!("cargo::rustc-env=PACKAGE_VERSION={version}");
     fs::create_dir_all(&work)?;
     for stale in ["dashboard", "demo", "dist"] {
         let _ = fs::remove_dir_all(work.join(stale));

@@ -8,7 +8,8 @@ use ttft_sample::{Invalid, plain_name};
 use crate::Measure;
 use crate::inequality::{Inequality, Limit};
 
-const EXAMPLES: &str = "p95 ttft_ms > 2 s, goodput < 90%, errors > 2x usual, or silence";
+const EXAMPLES: &str =
+    "p95 ttft_ms > 2 s, goodput < 90%, errors > 2x usual, waiting > 20, or silence";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Condition {
@@ -43,6 +44,9 @@ impl FromStr for Condition {
             return Err(Invalid(format!("{past} would fire when all is well; try {meant}")));
         }
         match (past.limit, past.sign.is_upwards()) {
+            (Limit::TimesUsual(_), _) if past.measure == Measure::Waiting => {
+                Err(Invalid("waiting is known only for now, so it needs a fixed limit".into()))
+            }
             (Limit::TimesUsual(..=1.0), true) | (Limit::TimesUsual(1.0..), false) => Err(Invalid(
                 format!("{past} would fire on a usual day; try > 1.5x usual or < 0.9x usual"),
             )),

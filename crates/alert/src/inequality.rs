@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ttft_sample::{Invalid, Unit, limits};
+use ttft_sample::{Invalid, Unit, read_scaled};
 use ttft_stats::Estimate;
 
 use crate::Measure;
@@ -125,24 +125,12 @@ pub(crate) fn read_fixed(
     unit: Option<Unit>,
     typed: &str,
 ) -> Result<f64, Invalid> {
-    let compact = typed.replace(' ', "");
-    let (limit, examples) = match unit {
-        None => {
-            let percent = compact.strip_suffix('%').and_then(|percent| scaled(percent, -2));
-            (percent.filter(|share| *share <= 1.0), "2.5%, up to 100%")
-        }
-        Some(Unit::Milliseconds) => {
-            let number = compact.trim_end_matches(char::is_alphabetic);
-            let milliseconds = match &compact[number.len()..] {
-                "" | "ms" => scaled(number, 0),
-                "s" | "sec" | "second" | "seconds" => scaled(number, 3),
-                _ => None,
-            };
-            (milliseconds, "1500 ms or 1.5 s")
-        }
-        Some(_) => (scaled(&compact, 0), "20 or 1500.5"),
+    let share = || {
+        let percent = typed.replace(' ', "").strip_suffix('%').and_then(|it| read_scaled(it, -2));
+        percent.filter(|share| *share <= 1.0).ok_or("2.5%, up to 100%")
     };
-    limit.ok_or_else(|| bad_limit(subject, examples, typed))
+    let limit = unit.map_or_else(share, |unit| unit.read(typed));
+    limit.map_err(|examples| bad_limit(subject, examples, typed))
 }
 
 fn bad_limit(subject: impl fmt::Display, examples: &str, typed: &str) -> Invalid {
@@ -153,21 +141,15 @@ fn read_factor(compact: &str, unit: Option<Unit>) -> Option<f64> {
     let factor = match compact.split_once("usual")? {
         // Of a share, "usual + 5%" could be five points or a twentieth more.
         ("", change) if change.starts_with(['+', '-']) && unit.is_some() => {
-            let part = scaled(change[1..].strip_suffix('%')?, -2)?;
+            let part = read_scaled(change[1..].strip_suffix('%')?, -2)?;
             if change.starts_with('+') { 1.0 + part } else { 1.0 - part }
         }
         (factor, "") | ("", factor) => {
-            scaled(factor.trim_end_matches("times").trim_matches(['x', '*', '×']), 0)?
+            read_scaled(factor.trim_end_matches("times").trim_matches(['x', '*', '×']), 0)?
         }
         _ => return None,
     };
     Some((factor * 1e6).round() / 1e6).filter(|factor| *factor > 0.0)
-}
-
-/// The number times a power of ten. Multiplying would make 1.1 s into 1100.0000000000002 ms.
-fn scaled(number: &str, exponent: i32) -> Option<f64> {
-    let value: f64 = format!("{number}e{exponent}").parse().ok()?;
-    (value.is_sign_positive() && value <= limits::COUNT).then_some(value)
 }
 
 impl fmt::Display for Inequality {

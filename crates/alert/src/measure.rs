@@ -1,4 +1,4 @@
-//! The number that a rule watches: a percentile, or a share of the turns.
+//! The number that a rule watches: a percentile, a share of the turns, or how many are waiting.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,6 +12,10 @@ pub enum Measure {
     Goodput,
     Errors,
     Abandoned,
+    /// Before this wait had ended.
+    GaveUp(Number),
+    /// At this moment.
+    Waiting,
 }
 
 /// What a report says of one group in one period.
@@ -26,6 +30,14 @@ pub struct Turns {
     /// Those that have the measure's metric, and its percentile among them.
     pub measured: u64,
     pub percentile: Estimate,
+    /// Those that lack it because the user left first, and because of that or a failure.
+    pub gave_up: u64,
+    pub unserved: u64,
+}
+
+pub(crate) struct Overrun {
+    pub is_sure: bool,
+    pub sentence: String,
 }
 
 impl Measure {
@@ -36,16 +48,43 @@ impl Measure {
         }
     }
 
+    pub fn metric(self) -> Option<Number> {
+        match self {
+            Self::Percentile(_, metric) | Self::GaveUp(metric) => Some(metric),
+            _ => None,
+        }
+    }
+
     /// `None` for a share.
     pub(crate) fn unit(self) -> Option<Unit> {
-        self.percentile().map(|(_, metric)| metric.unit())
+        match self {
+            Self::Percentile(_, metric) => Some(metric.unit()),
+            Self::Waiting => Some(Unit::Count),
+            _ => None,
+        }
+    }
+
+    /// Percentiles are of served turns, so one of a wait means nothing if more than its tail were not.
+    pub(crate) fn overrun(self, turns: &Turns, min_count: u64) -> Option<Overrun> {
+        let (percentile, _) = self.percentile().filter(|(_, metric)| metric.is_wait())?;
+        let (count, tail) = (turns.measured + turns.unserved, percentile.mirrored().share());
+        let unserved = share(turns.unserved, count);
+        (count >= min_count && tail > 0.0 && unserved.value > Some(tail)).then(|| Overrun {
+            is_sure: unserved.low > Some(tail),
+            sentence: format!(
+                "{} of {} failed or were left before the wait ended, which is more than {percentile} \
+                 leaves room for.",
+                turns.unserved,
+                self::turns(count),
+            ),
+        })
     }
 
     pub(crate) fn more_is(self) -> MoreIs {
         match self {
             Self::Percentile(_, metric) => metric.more_is(),
             Self::Goodput => MoreIs::Better,
-            Self::Errors | Self::Abandoned => MoreIs::Worse,
+            Self::Errors | Self::Abandoned | Self::GaveUp(_) | Self::Waiting => MoreIs::Worse,
         }
     }
 
@@ -57,6 +96,11 @@ impl Measure {
             Self::Goodput => among(turns.good, turns.judged),
             Self::Errors => among(turns.errors, turns.samples),
             Self::Abandoned => among(turns.abandoned, turns.samples),
+            Self::GaveUp(_) => among(turns.gave_up, turns.samples),
+            Self::Waiting => {
+                let [value, low, high] = [Some(turns.samples as f64); 3];
+                (Estimate { value, low, high }, turns.samples)
+            }
         }
     }
 
@@ -114,12 +158,17 @@ impl FromStr for Measure {
             ([], ["abandoned" | "abandonment"] | ["abandon" | "abandonment", "rate"]) => {
                 return Ok(Self::Abandoned);
             }
+            ([], ["waiting"] | ["waiting", "now"]) => return Ok(Self::Waiting),
+            ([], ["gave", "up"]) => return Ok(Self::GaveUp(Number::FinalAnswerMs)),
+            ([], ["gave", "up", "before", wait @ ..] | ["gave", "up", wait @ ..]) => {
+                return wait.join("_").parse::<Number>()?.as_wait().map(Self::GaveUp);
+            }
             (["median"], _) => Percentile::whole(50),
             ([one], _) => one.parse().map_err(|error| Invalid(format!("{error}")))?,
             _ => {
                 return Err(Invalid(format!(
                     "{:?} cannot be measured; give a percentile and a metric, as in p95 ttft_ms, \
-                     or goodput, errors or abandoned",
+                     or goodput, errors, abandoned, gave up or waiting",
                     typed.trim()
                 )));
             }
@@ -136,6 +185,8 @@ impl fmt::Display for Measure {
             Self::Goodput => f.write_str("goodput"),
             Self::Errors => f.write_str("errors"),
             Self::Abandoned => f.write_str("abandoned"),
+            Self::GaveUp(metric) => write!(f, "gave up before {metric}"),
+            Self::Waiting => f.write_str("waiting"),
         }
     }
 }

@@ -26,7 +26,7 @@ impl Objective {
 
     pub fn attained_by(self, sample: &Sample) -> Attainment {
         match sample[self.metric] {
-            None => Attainment::LacksAMetric,
+            None => Attainment::lacking(self.metric),
             Some(value) if self.is_least && value < self.limit => Attainment::PastALimit,
             Some(value) if !self.is_least && value > self.limit => Attainment::PastALimit,
             Some(_) => Attainment::Met,

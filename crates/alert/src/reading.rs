@@ -4,17 +4,33 @@ use ttft_api::{Reading, Standing};
 
 use crate::inequality::{Inequality, Limit};
 use crate::measure::turns;
-use crate::{Condition, Rule, Turns, usual};
+use crate::{Condition, Measure, Rule, Turns, usual};
 
 impl Rule {
     /// `before` has an entry for each of [`Self::periods_before`].
     pub fn judge(&self, now: &Turns, before: &[Turns], is_firing: bool) -> Reading {
         match self.when {
+            Condition::Past(inequality @ Inequality { limit: Limit::Fixed(limit), .. }) => {
+                self.judge_against(inequality, limit, now)
+            }
             Condition::Past(inequality) => self.judge_value(inequality, now, before),
             Condition::Silence | Condition::UnusualSilence => {
                 self.judge_silence(now.samples, usual::samples(before), is_firing)
             }
         }
+    }
+
+    fn judge_against(&self, inequality: Inequality, limit: f64, now: &Turns) -> Reading {
+        if inequality.measure == Measure::Waiting {
+            return judge_waiting(inequality, limit, now);
+        }
+        let mut reading = self.judge_value(inequality, now, &[]);
+        if let Some(overrun) = inequality.measure.overrun(now, self.min_count) {
+            let standing = if overrun.is_sure { Standing::Breached } else { Standing::Borderline };
+            reading.standing = reading.standing.min(standing);
+            reading.summary = format!("{} {}", reading.summary, overrun.sentence);
+        }
+        reading
     }
 
     fn judge_value(&self, inequality: Inequality, now: &Turns, before: &[Turns]) -> Reading {
@@ -66,5 +82,20 @@ impl Rule {
             usual: is_weekly.then_some(expected as f64),
             ..Reading::default()
         }
+    }
+}
+
+/// It is a count and no estimate, so it needs no least number of turns.
+fn judge_waiting(Inequality { measure, sign, .. }: Inequality, limit: f64, now: &Turns) -> Reading {
+    let (ttft_stats::Estimate { value, low, high }, count) = measure.of(now);
+    Reading {
+        standing: if sign.holds(value, limit) { Standing::Breached } else { Standing::Within },
+        summary: format!("{} waiting now, for 10 s or more. The limit is {limit}.", turns(count)),
+        limit: Some(limit),
+        usual: None,
+        count,
+        value,
+        low,
+        high,
     }
 }

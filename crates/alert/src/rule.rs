@@ -41,8 +41,9 @@ impl Rule {
             window: text.window.as_deref().map_or(Ok(DEFAULT_WINDOW), read_window)?,
             min_count: text.min_count.unwrap_or(DEFAULT_MIN_COUNT),
         };
-        let filtered = rule.filters.iter().map(|filter| &filter.dimension);
-        match filtered.chain(&rule.by).find(|dimension| dimension.is_id()) {
+        let filtered = rule.filters.iter().filter(|filter| filter.is_on_id()).map(Filter::subject);
+        match filtered.chain(rule.by.iter().filter(|by| by.is_id()).map(ToString::to_string)).next()
+        {
             Some(id) => Err(Invalid(format!("a rule cannot watch {id}, which is an id"))),
             None => Ok(rule),
         }

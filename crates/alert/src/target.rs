@@ -32,6 +32,15 @@ impl Target {
 
     /// It passes or fails only if the whole interval does. The text says what was found.
     pub fn judge(&self, found: &Turns, min_count: u64) -> (Outcome, String) {
+        let (outcome, text) = self.judge_value(found, min_count);
+        let Some(overrun) = self.measure().overrun(found, min_count) else {
+            return (outcome, text);
+        };
+        let at_best = if overrun.is_sure { Outcome::Failed } else { Outcome::TooFew };
+        (outcome.max(at_best), format!("{text} {}", overrun.sentence))
+    }
+
+    fn judge_value(&self, found: &Turns, min_count: u64) -> (Outcome, String) {
         let Inequality { measure, sign, .. } = self.inequality;
         let (estimate, count) = measure.of(found);
         if count < min_count {
@@ -57,6 +66,9 @@ impl FromStr for Target {
         let problem = match inequality.limit {
             _ if inequality.is_good_news() == Some(false) => {
                 format!("is met when things go badly; try {}", inequality.opposite())
+            }
+            _ if inequality.measure == Measure::Waiting => {
+                "is about now, and suits an alert".into()
             }
             Limit::TimesUsual(_) => "needs a fixed limit; only alerts know the usual".into(),
             Limit::Fixed(0.0 | 1.0) if inequality.measure.unit().is_none() => {

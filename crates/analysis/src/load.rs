@@ -78,7 +78,7 @@ async fn estimated_levels(site: Site<'_>, question: &Question) -> Result<Vec<Lev
     // Other users load the server too, so only the filters that pick a server narrow the load.
     let mut filters = question.selection.filters.clone();
     filters.retain(|filter| {
-        matches!(filter.dimension, Dimension::Label(Label::Backend | Label::Model))
+        matches!(filter.dimension(), Some(Dimension::Label(Label::Backend | Label::Model)))
     });
     let selection = Selection { filters, ..question.selection.clone() };
     let busy = Question { selection, sums: vec![Summed::All(Number::E2eMs)], ..waits.clone() };

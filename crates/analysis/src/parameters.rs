@@ -1,6 +1,6 @@
 //! Reads the parameters that several analyses take, as people type them.
 
-use ttft_api::MetricParam;
+use ttft_api::{MetricParam, WaitParam};
 use ttft_sample::{Dimension, Invalid, Number, Unit, plain_name};
 use ttft_stats::Percentile;
 
@@ -15,6 +15,10 @@ pub fn read_duration(typed: &MetricParam) -> Result<Number, Invalid> {
     Some(read_metric(&typed.metric)?)
         .filter(|metric| metric.unit() == Unit::Milliseconds)
         .ok_or_else(|| Invalid::new("metric", "must be a duration, such as ttft_ms"))
+}
+
+pub fn read_wait(typed: &WaitParam) -> Result<Number, Invalid> {
+    read_metric(&typed.metric)?.as_wait()
 }
 
 pub fn read_dimensions(name: &str, list: &str) -> Result<Vec<Dimension>, Invalid> {

@@ -1,7 +1,7 @@
 //! The site that is being analysed, with the way to its samples.
 
 use ttft_question::{Question, Selection, SiteId, Summarize, Summary};
-use ttft_sample::Objective;
+use ttft_sample::{Objective, Sample};
 
 use crate::error::Error;
 
@@ -17,6 +17,13 @@ pub struct Site<'a> {
 impl Site<'_> {
     pub(crate) async fn ask(self, question: &Question) -> Result<Summary, Error> {
         Ok(self.store.answer(question).await?)
+    }
+
+    /// Those that are waiting now, and that `selection` picks.
+    pub(crate) async fn waiting_turns(self, selection: &Selection) -> Result<Vec<Sample>, Error> {
+        let mut turns = self.store.waiting_turns(self.id).await?;
+        turns.retain(|turn| selection.picks(turn));
+        Ok(turns)
     }
 
     /// A path in the dashboard.

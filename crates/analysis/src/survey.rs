@@ -83,7 +83,12 @@ impl Subject<'_> {
     }
 
     async fn count(&self, period: Period, groups: Groups) -> Result<PeriodCounts, Error> {
-        let (percentile, metric) = self.rule.when.measure().and_then(Measure::percentile).unzip();
+        let measure = self.rule.when.measure();
+        if measure == Some(Measure::Waiting) {
+            return self.count_waiting(period).await;
+        }
+        let (percentile, _) = measure.and_then(Measure::percentile).unzip();
+        let metric = measure.and_then(Measure::metric);
         let question = Question {
             by: Vec::from_iter(self.rule.by.clone()),
             groups,
@@ -101,27 +106,35 @@ impl Subject<'_> {
             good: tally.good,
             measured: tally.values.count(),
             percentile: tally.values.estimates(percentile.as_slice()).pop().unwrap_or_default(),
+            gave_up: tally.gave_up,
+            unserved: tally.unserved,
         };
         let read_all =
             move || groups.into_iter().map(|group| (group.key, read(group.whole))).collect();
         Ok(PeriodCounts { period, turns: off_the_runtime(read_all).await, is_cut })
     }
 
+    async fn count_waiting(&self, period: Period) -> Result<PeriodCounts, Error> {
+        let selection = Selection { from: None, to: None, ..self.selection(&period) };
+        let whole_site = self.rule.by.is_none().then(|| (Key::new(), Turns::default()));
+        let mut turns = BTreeMap::from_iter(whole_site);
+        for turn in self.site.waiting_turns(&selection).await? {
+            let key = self.rule.by.iter().map(|dimension| dimension.of(&turn).map(String::from));
+            turns.entry(key.collect()).or_default().samples += 1;
+        }
+        Ok(PeriodCounts { period, turns, is_cut: false })
+    }
+
     /// The overview of just these turns. For silence, it starts early enough to show them stop.
     fn link(&self, window: &Period, key: &Key) -> String {
         let mut shown = self.selection(window);
-        let own = self.rule.by.clone().map(|dimension| Filter {
-            dimension,
-            values: key.clone(),
-            negated: false,
-        });
+        let own = self.rule.by.clone().map(|dimension| Filter::among(dimension, key.clone()));
         shown.filters.extend(own);
         let measure = self.rule.when.measure();
         if measure.is_none() {
             shown.from = Some(window.start - jiff::SignedDuration::from_hours(24));
         }
-        let metric =
-            measure.and_then(Measure::percentile).map(|(_, metric)| ("metric", metric.name()));
+        let metric = measure.and_then(Measure::metric).map(|metric| ("metric", metric.name()));
         self.site.link(&shown, metric.as_slice())
     }
 }

@@ -13,6 +13,14 @@ pub struct Beacon<'a> {
     #[serde(borrow)]
     #[schema(value_type = Vec<Object>, max_items = 100)]
     pub samples: Vec<&'a RawValue>,
+    /// Turns that go on, each as the sample that it would be if the user left now.
+    #[serde(borrow, default)]
+    #[schema(value_type = Vec<Object>, max_items = 100)]
+    pub open: Vec<&'a RawValue>,
+    /// The ids of turns that were sent as open and no longer are, with a sample or without.
+    #[serde(default)]
+    #[schema(max_items = 100)]
+    pub closed: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]

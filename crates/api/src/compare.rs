@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use ttft_stats::{Change, Verdict};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::Unattributed;
+
 #[derive(Default, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct CompareParams {
@@ -69,6 +71,15 @@ pub struct Slice {
     pub measured: u64,
     /// With `hold`, the samples that have no counterpart in the other slice.
     pub left_out: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unattributed: Option<Unattributed>,
+}
+
+impl Slice {
+    /// Whether the failures that may belong to it would be over a hundredth of its turns.
+    pub fn may_hide_failures(&self) -> bool {
+        self.unattributed.as_ref().is_some_and(|it| 100 * it.failures() > self.samples)
+    }
 }
 
 /// Shares of the turns.
@@ -77,7 +88,7 @@ pub struct Rates {
     pub errors: Difference,
     /// Given up before the first token.
     pub abandoned: Difference,
-    /// Given up before the answer.
+    /// Given up while waiting for an answer, after a tool too.
     pub unanswered: Difference,
     pub goodput: Difference,
 }

@@ -5,6 +5,9 @@ use utoipa::ToSchema;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Insights {
+    /// The wait that they are about.
+    #[serde(default)]
+    pub metric: String,
     pub simulated: bool,
     /// There are too few samples to look for anything.
     pub too_few: bool,
@@ -15,7 +18,7 @@ pub struct Insights {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Finding {
     /// `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
-    /// `buffered` or `timing_hidden`.
+    /// `tools`, `buffered` or `timing_hidden`.
     pub kind: String,
     pub sentence: String,
     pub evidence: String,

@@ -16,6 +16,8 @@ mod samples;
 mod selection;
 mod sites;
 mod status;
+mod tags;
+mod waiting;
 
 pub use access::*;
 pub use alerts::*;
@@ -32,4 +34,6 @@ pub use samples::*;
 pub use selection::*;
 pub use sites::*;
 pub use status::*;
+pub use tags::*;
 pub use ttft_stats::{Change, Estimate, Verdict};
+pub use waiting::*;

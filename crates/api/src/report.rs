@@ -58,6 +58,24 @@ pub struct Report {
     pub other: Option<Group>,
     /// On all pages together.
     pub group_count: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unattributed: Option<Unattributed>,
+}
+
+/// Failed turns that a filter leaves out only because they lack what served turns have.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Unattributed {
+    pub dimensions: Vec<String>,
+    pub errors: u64,
+    pub abandoned: u64,
+    /// All this in a sentence.
+    pub summary: String,
+}
+
+impl Unattributed {
+    pub fn failures(&self) -> u64 {
+        self.errors + self.abandoned
+    }
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -101,6 +119,12 @@ pub struct Figures {
     pub errors: u64,
     pub abandoned: u64,
     pub stopped: u64,
+    /// Turns without the metric because the user left first.
+    #[serde(default)]
+    pub gave_up: u64,
+    /// Those, and the turns without it because they failed.
+    #[serde(default)]
+    pub unserved: u64,
     pub hidden: u64,
     /// Turns that neither failed nor missed an objective, but lack the metric of one.
     pub unjudged: u64,

@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct RuleText {
-    /// Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual` or `silence`.
+    /// Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `waiting > 20` or `silence`.
     pub when: String,
     /// Filters such as `model:gpt-4o`.
     #[serde(default, rename = "where")]

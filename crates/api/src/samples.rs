@@ -13,6 +13,8 @@ pub struct ListParams {
     pub limit: Option<u32>,
     /// The `next` of the page before.
     pub after: Option<String>,
+    /// For pages: a metric, whose greatest values then come first, or with `:asc` its least.
+    pub order: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -21,6 +23,12 @@ pub struct SamplePage {
     pub samples: Vec<Sample>,
     /// `null` on the last page.
     pub next: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct OneSample {
+    pub simulated: bool,
+    pub sample: Sample,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

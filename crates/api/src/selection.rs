@@ -6,7 +6,8 @@ use utoipa::IntoParams;
 #[derive(Default, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SelectionParams {
-    /// Repeatable: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, or `release:` for samples without one.
+    /// Repeatable: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, `ttft_ms>2000`, `tag.customer^=ac`,
+    /// or `release:` for samples without one.
     #[serde(default, rename = "where")]
     #[param(required = false)]
     pub filters: Vec<String>,
@@ -22,5 +23,12 @@ pub struct SelectionParams {
 #[into_params(parameter_in = Query)]
 pub struct MetricParam {
     /// Any duration; `ttft_ms` by default.
+    pub metric: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct WaitParam {
+    /// A wait, such as `answer_ms` or `final_answer_ms`; `ttft_ms` by default.
     pub metric: Option<String>,
 }

@@ -24,6 +24,9 @@ pub struct SiteWithSnippet {
     pub site: Site,
     /// The HTML to put in the site's pages.
     pub snippet: String,
+    /// For `npm install`. What it serves never changes.
+    #[serde(default)]
+    pub package_url: String,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

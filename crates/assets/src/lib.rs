@@ -17,6 +17,7 @@ use include_dir::{Dir, include_dir};
 static PROBE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/loader/generated");
 /// The wasm of every release, which a cached script may still ask for.
 static RELEASED_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/loader/released");
+static PACKAGE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/loader/packages");
 static DASHBOARD_FILES: Dir = include_dir!("$OUT_DIR/web/dist/dashboard");
 static DEMO_FILES: Dir = include_dir!("$OUT_DIR/web/dist/demo");
 
@@ -24,6 +25,9 @@ pub type Folder = LazyLock<HashMap<&'static str, Asset>>;
 
 pub static PROBE: Folder =
     LazyLock::new(|| index(&[&RELEASED_FILES, &PROBE_FILES], &[Coding::Brotli, Coding::Gzip]));
+/// Every version of the npm package.
+pub static PACKAGES: Folder = LazyLock::new(|| index(&[&PACKAGE_FILES], &[]));
+pub const NEWEST_PACKAGE: &str = concat!("ttft-", env!("PACKAGE_VERSION"), ".tgz");
 // These are many times the probe's size, and their first visitor would wait for Brotli.
 pub static DASHBOARD: Folder = LazyLock::new(|| index(&[&DASHBOARD_FILES], &[Coding::Gzip]));
 pub static DEMO: Folder = LazyLock::new(|| index(&[&DEMO_FILES], &[Coding::Gzip]));

@@ -47,6 +47,11 @@ impl Collector {
         }
     }
 
+    /// Stores the open turns that have been silent for too long by `now`.
+    pub async fn end_silent_turns(&self, now: Timestamp) -> Result<(), ttft_store::Error> {
+        self.app.intake.end_silent_turns(now).await
+    }
+
     /// Call it once the listeners have drained.
     pub async fn stop(self) {
         self.stopping.cancel();

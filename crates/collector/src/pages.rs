@@ -7,7 +7,7 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, REFERRER_POLICY};
 use axum::http::{HeaderMap, HeaderValue};
 use axum::routing::{MethodRouter, get};
 use tower_http::set_header::SetResponseHeaderLayer;
-use ttft_assets::{Asset, DASHBOARD, PROBE};
+use ttft_assets::{Asset, DASHBOARD, NEWEST_PACKAGE, PACKAGES, PROBE};
 
 use crate::app::App;
 
@@ -15,11 +15,14 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// The wasm's name holds its hash, so a loader can only ever get the module it was built with.
+/// A package's holds its version, since lock files pin a URL's bytes.
 pub fn probe() -> Router<Arc<App>> {
     // CORS is a layer, which answers a preflight only if its method has a route.
     let serve = |asset, cache_control| serve(asset, cache_control).options(());
-    let loader = Router::new().route("/ttft.js", serve(&PROBE["ttft.js"], "public, max-age=300"));
-    let modules = PROBE.iter().filter(|(name, _)| name.ends_with(".wasm"));
+    let loader = Router::new()
+        .route("/ttft.js", serve(&PROBE["ttft.js"], "public, max-age=300"))
+        .route("/ttft.tgz", serve(&PACKAGES[NEWEST_PACKAGE], "no-cache"));
+    let modules = PROBE.iter().filter(|(name, _)| name.ends_with(".wasm")).chain(&*PACKAGES);
     let router = modules.fold(loader, |router, (name, module)| {
         router.route(&format!("/{name}"), serve(module, "public, max-age=31536000, immutable"))
     });

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::alerts::{check_next, send_next};
+use crate::alerts::{check_next, log_unless_outage, send_next};
 use crate::app::App;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -37,6 +37,11 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
         }
     });
     if !app.alerter.config.by_hand {
+        tasks.every(5 * SECOND, |app| async move {
+            if let Err(error) = app.intake.end_silent_turns(Timestamp::now()).await {
+                log_unless_outage("turns that fell silent could not be ended", &error);
+            }
+        });
         tasks.every(SECOND, |app| async move {
             while check_next(&app.alerter, Timestamp::now).await {}
         });

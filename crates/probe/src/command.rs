@@ -13,6 +13,8 @@ pub enum Command<'a> {
         body: &'a str,
         is_new: bool,
     },
+    /// Tell the page's developer.
+    Warn(&'a str),
 }
 
 /// How much the loader must report beyond inputs and requests.
@@ -21,6 +23,8 @@ pub enum Attention {
     Nothing,
     /// What streams and sockets bring.
     Wire,
-    /// The page's text too.
+    /// The page's text too, whenever the page changes.
+    Changes,
+    /// The same in every frame, so that a first paint is timed exactly.
     Page,
 }

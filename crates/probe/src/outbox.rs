@@ -1,4 +1,4 @@
-//! Finished samples on their way to the collector. Each is a beacon of its own, of about a kilobyte,
+//! Samples on their way to the collector. Each is a beacon of its own, of about a kilobyte,
 //! since the page's keep-alive requests share 64 KiB.
 
 use alloc::string::String;
@@ -12,16 +12,30 @@ use crate::{Id, SECOND, Time, milliseconds};
 
 /// While the collector is away, the oldest samples give way to newer ones.
 const SAMPLES: usize = 32;
-/// With pauses that double, these cover a quarter of an hour.
-const ATTEMPTS: u32 = 11;
+/// These cover a quarter of an hour.
+const ATTEMPTS: u32 = 34;
 const FIRST_PAUSE: Time = SECOND;
+/// A collector that is back must hear of a turn's end before it gives the turn up.
+const DOUBLINGS: u32 = 5;
+
+#[derive(Clone, Copy)]
+pub enum News<'a> {
+    /// A turn that the collector has not heard of is over.
+    Whole(&'a Sample),
+    /// A turn goes on. This is not sent again, since newer word follows.
+    Open(&'a Sample),
+    /// A turn that was reported as open is no longer.
+    Closed(Option<&'a Sample>),
+}
 
 struct Beacon {
     number: Id,
     attempts: u32,
     /// When to send it. `None` while it is under way.
     due: Option<Time>,
-    send: Time,
+    is_retried: bool,
+    /// When its sample's turn began, if it has a sample.
+    send: Option<Time>,
     /// The same by the wall clock, which goes on while the computer sleeps. Known from the first attempt.
     sent_at: Option<f64>,
     /// The body, up to the sample's age.
@@ -36,24 +50,42 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// How many samples it has been given.
-    pub fn count(&self) -> u32 {
-        self.count
-    }
-
-    pub fn add(&mut self, id: &str, sample: &Sample) {
+    pub fn add(&mut self, id: &str, news: News) {
         let mut json = Json("{".into());
         json.number("v", limits::WIRE_VERSION.into(), 0);
         json.text("site", &self.site);
-        json.member("samples", "[{");
-        json.text("id", id);
-        sample.write(&mut json);
-        if self.beacons.len() == SAMPLES {
+        let (sample, opening) = match news {
+            News::Whole(sample) => (Some(sample), "[{"),
+            News::Open(sample) => (Some(sample), "[],\"open\":[{"),
+            News::Closed(sample) => {
+                json.member("closed", &(String::from("[\"") + id + "\"]"));
+                (sample, if sample.is_some() { "[{" } else { "[]}" })
+            }
+        };
+        json.member("samples", opening);
+        if let Some(sample) = sample {
+            json.text("id", id);
+            sample.write(&mut json);
+        }
+        let is_retried = !matches!(news, News::Open(_));
+        if is_retried && self.beacons.len() >= SAMPLES {
             self.beacons.remove(0);
         }
         self.count += 1;
-        let (number, send) = (self.count, sample.send);
-        self.beacons.push(Beacon { number, attempts: 0, due: Some(0), send, sent_at: None, json });
+        let (number, send, due) = (self.count, sample.map(|sample| sample.send), Some(0));
+        self.beacons.push(Beacon {
+            number,
+            attempts: 0,
+            due,
+            is_retried,
+            send,
+            sent_at: None,
+            json,
+        });
+    }
+
+    pub fn forget(&mut self) {
+        self.beacons.clear();
     }
 
     /// The page may get no other chance, so nothing waits.
@@ -69,18 +101,20 @@ impl Outbox {
         obey: &mut dyn FnMut(Command),
     ) -> Option<Time> {
         for beacon in self.beacons.iter_mut().filter(|it| it.due.is_some_and(|due| due <= now)) {
-            let sent_at =
-                *beacon.sent_at.get_or_insert(wall_clock - milliseconds(now - beacon.send));
             let mut json = beacon.json.clone();
-            json.number("age_ms", (wall_clock - sent_at).clamp(0.0, limits::DAY_MS), 0);
-            json.0.push_str("}]}");
+            if let Some(send) = beacon.send {
+                let sent_at = *beacon.sent_at.get_or_insert(wall_clock - milliseconds(now - send));
+                json.number("age_ms", (wall_clock - sent_at).clamp(0.0, limits::DAY_MS), 0);
+                json.0.push_str("}]}");
+            }
             obey(Command::Post {
                 beacon: beacon.number,
                 body: &json.0,
-                is_new: beacon.attempts == 0,
+                is_new: beacon.attempts == 0 && beacon.is_retried && beacon.send.is_some(),
             });
             (beacon.due, beacon.attempts) = (None, beacon.attempts + 1);
         }
+        self.beacons.retain(|beacon| beacon.is_retried);
         self.beacons.iter().filter_map(|beacon| beacon.due).min()
     }
 
@@ -96,7 +130,7 @@ impl Outbox {
             if beacon.number != number {
                 return true;
             }
-            let pause = FIRST_PAUSE << beacon.attempts >> 1;
+            let pause = FIRST_PAUSE << beacon.attempts.min(DOUBLINGS + 1) >> 1;
             // The clock's last digits are random enough to keep pages from all coming back at once.
             beacon.due = Some(now + retry_after.unwrap_or(0).max(pause / 2 + now % pause));
             may_pass && beacon.attempts < ATTEMPTS

@@ -13,7 +13,8 @@ use crate::{Attention, Command, Fact, Id, Probe, milliseconds, time_of};
 
 #[wasm_bindgen(raw_module = "#host")]
 extern "C" {
-    fn attend(wire: bool, page: bool);
+    fn attend(wire: bool, page: bool, each_frame: bool);
+    fn log(warning: &[u8]);
     #[wasm_bindgen(js_name = wakeAt)]
     fn wake_at(time: f64);
     fn post(beacon: Id, body: &[u8], is_new: bool);
@@ -55,7 +56,10 @@ pub fn tell(line: &[u8], payload: &[u8]) {
 #[wasm_bindgen]
 pub fn settle(now: f64, wall_clock: f64) {
     probe().settle(time_of(now), wall_clock, &mut |command| match command {
-        Command::Attend(level) => attend(level >= Attention::Wire, level == Attention::Page),
+        Command::Attend(level) => {
+            attend(level >= Attention::Wire, level >= Attention::Changes, level == Attention::Page)
+        }
+        Command::Warn(warning) => log(warning.as_bytes()),
         Command::WakeAt(time) => wake_at(milliseconds(time)),
         Command::Post { beacon, body, is_new } => post(beacon, body.as_bytes(), is_new),
     });

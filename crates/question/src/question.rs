@@ -83,7 +83,7 @@ impl Question {
     pub fn measures_only_ok_turns(&self) -> bool {
         let outcome = Dimension::Label(Label::Outcome);
         self.metric.needs_a_whole_reply()
-            && !self.selection.filters.iter().any(|filter| filter.dimension == outcome)
+            && !self.selection.filters.iter().any(|filter| filter.dimension() == Some(&outcome))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use ttft_sample::Filter;
+use ttft_sample::{Filter, Sample};
 
 /// Never reused, so a new site with an old name starts empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
@@ -22,6 +22,17 @@ pub struct Selection {
 impl Selection {
     pub fn all_of(site: SiteId) -> Self {
         Self { site, from: None, to: None, filters: Vec::new() }
+    }
+
+    pub fn and(&self, filters: impl IntoIterator<Item = Filter>) -> Self {
+        Self { filters: self.filters.iter().cloned().chain(filters).collect(), ..self.clone() }
+    }
+
+    /// Of one of the site's samples.
+    pub fn picks(&self, sample: &Sample) -> bool {
+        self.from.is_none_or(|from| sample.time >= from)
+            && self.to.is_none_or(|to| sample.time < to)
+            && self.filters.iter().all(|filter| filter.passes(sample))
     }
 
     /// Cuts a bounded selection into at most this many equal slices, each at least a minute long.

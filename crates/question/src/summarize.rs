@@ -2,13 +2,18 @@
 
 use std::pin::Pin;
 
-use crate::{Question, Summary};
+use ttft_sample::Sample;
+
+use crate::{Question, SiteId, Summary};
 
 pub trait Summarize: Sync {
-    fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a>;
+    fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a, Summary>;
+
+    /// The open turns that are waiting for an answer now, each as it was last heard of.
+    fn waiting_turns(&self, site: SiteId) -> Answering<'_, Vec<Sample>>;
 }
 
-pub type Answering<'a> = Pin<Box<dyn Future<Output = Result<Summary, Unanswered>> + Send + 'a>>;
+pub type Answering<'a, T> = Pin<Box<dyn Future<Output = Result<T, Unanswered>> + Send + 'a>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unanswered {

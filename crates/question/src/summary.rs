@@ -31,6 +31,9 @@ pub struct Tally {
     pub abandoned: u64,
     pub stopped: u64,
     pub unanswered: u64,
+    /// Without the metric: because the user left first, and because of that or a failure.
+    pub gave_up: u64,
+    pub unserved: u64,
     pub hidden: u64,
     pub good: u64,
     pub missed: u64,
@@ -72,6 +75,8 @@ impl Tally {
         self.abandoned += if_so(class.ending == Ending::Abandoned);
         self.stopped += if_so(class.ending.is_stopped());
         self.unanswered += if_so(class.ending.is_unanswered());
+        self.gave_up += if_so(class.gave_up());
+        self.unserved += if_so(class.is_unserved());
         self.hidden += if_so(class.hidden);
         self.good += if_so(is_good == Some(true));
         self.missed += if_so(is_good == Some(false));
@@ -92,6 +97,8 @@ impl Tally {
         self.abandoned += other.abandoned;
         self.stopped += other.stopped;
         self.unanswered += other.unanswered;
+        self.gave_up += other.gave_up;
+        self.unserved += other.unserved;
         self.hidden += other.hidden;
         self.good += other.good;
         self.missed += other.missed;

@@ -21,7 +21,7 @@ macro_rules! fields {
                 match name { $($name => Some(Self::$field),)+ _ => None }
             }
 
-            #[allow(dead_code, reason = "flags have no properties")]
+            #[allow(dead_code, reason = "not every list has properties")]
             const fn properties(self) -> $properties {
                 match self { $(Self::$field => $value,)+ }
             }
@@ -103,6 +103,13 @@ fields! {
         Steps "steps" (Count, Neither),
         Inflight "inflight" (Count, Neither),
         SampleRate "sample_rate" (Probability, Neither),
+        FinalAnswerMs "final_answer_ms" (Milliseconds, Worse),
+        SilenceMs "silence_ms" (Milliseconds, Worse),
+        ReasoningMs "reasoning_ms" (Milliseconds, Worse),
+        ToolMs "tool_ms" (Milliseconds, Worse),
+        ToolCalls "tool_calls" (Count, Neither),
+        ContextTokens "context_tokens" (Count, Neither),
+        PreviousWaitMs "previous_wait_ms" (Milliseconds, Neither),
     }
 }
 
@@ -136,6 +143,10 @@ fields! {
         ErrorKind "error_kind" (Probe, OneOf(&["network", "timeout", "status", "stream", "truncated", "empty"])),
         Status "status" (Probe, Free),
         Finish "finish" (Probe, OneOf(&["stop", "length", "tool", "filter"])),
+        LeftDuring "left_during" (Probe, OneOf(&["wait", "reasoning", "tool", "answer"])),
+        SlowestTool "slowest_tool" (Probe, Free),
+        RequestedModel "requested_model" (Probe, Free),
+        PreviousModel "previous_model" (Probe, Free),
     }
 }
 
@@ -145,6 +156,17 @@ fields! {
         Hidden "hidden" (),
         Buffered "buffered" (),
         Streamed "streamed" (),
+        Inferred "inferred" (),
+    }
+}
+
+fields! {
+    /// What a span of the timeline is spent on.
+    Activity: () {
+        Wait "wait" (),
+        Reasoning "reasoning" (),
+        Tool "tool" (),
+        Answer "answer" (),
     }
 }
 

@@ -6,6 +6,6 @@ pub mod limits;
 #[cfg(feature = "record")]
 mod record;
 
-pub use fields::{Flag, Label, MoreIs, Number, Source, Text, Unit};
+pub use fields::{Activity, Flag, Label, MoreIs, Number, Source, Text, Unit};
 #[cfg(feature = "record")]
 pub use record::*;

@@ -83,6 +83,12 @@ impl Confidence {
         }
     }
 
+    /// For a normal estimate with this standard error.
+    pub(crate) fn around(self, value: f64, error: f64) -> Estimate {
+        let [value, low, high] = [0.0, -self.z, self.z].map(|z| Some(value + z * error));
+        Estimate { value, low, high }
+    }
+
     /// Wilson's interval for a share seen in `count` independent trials.
     pub fn around_share(self, share: f64, count: f64) -> (f64, f64) {
         let pull = self.z * self.z / count;

@@ -6,6 +6,7 @@ mod distribution;
 mod interval;
 mod knee;
 mod percentile;
+mod stratified;
 mod survival;
 
 pub use bucket::{Bucket, Step};
@@ -14,4 +15,5 @@ pub use distribution::Distribution;
 pub use interval::{Confidence, Estimate};
 pub use knee::knee;
 pub use percentile::{InvalidPercentile, Percentile};
+pub use stratified::{Stratified, Trials, stratified};
 pub use survival::{GivenUp, given_up};

@@ -2,12 +2,11 @@
 //! as is not theirs to say: see [`TurnClass`].
 
 use ttft_question::Tally;
-use ttft_sample::{Attainment, BAND_LIMITS_MS, Clue, Ending, TurnClass};
+use ttft_sample::{Attainment, BAND_LIMITS_MS, Clue, Ending, Number, TurnClass};
 
 /// A class is its [`EndingCode`] times this, plus its band times [`BAND_STEP`], plus its attainment.
 pub const ENDING_STEP: u32 = BANDS * BAND_STEP;
-/// Two bits, so that the attainments of several objectives can be joined by `|`.
-pub const BAND_STEP: u32 = 4;
+pub const BAND_STEP: u32 = Attainment::ALL.len() as u32;
 /// Band 0 is for turns without the metric.
 const BANDS: u32 = BAND_LIMITS_MS.len() as u32 + 2;
 /// Classes are below this.
@@ -21,8 +20,13 @@ impl EndingCode {
     /// One less than the code, given how an engine tests a flag and whether a number is there.
     pub fn sql(is_hidden: &str, is_present: &str) -> String {
         let cases = Ending::CLUES.map(|(clue, ending)| match clue {
-            Clue::Is(label, value) => {
-                format!("WHEN {} = '{value}' THEN {}", label.name(), ending as u32)
+            Clue::Is(label, values) => {
+                format!(
+                    "WHEN {} IN ('{}') THEN {}",
+                    label.name(),
+                    values.join("', '"),
+                    ending as u32
+                )
             }
             Clue::Has(number) => format!("WHEN {number} {is_present} THEN {}", ending as u32),
         });
@@ -37,15 +41,15 @@ impl EndingCode {
 }
 
 /// Adds so many turns of each class.
-pub fn count_classes(tally: &mut Tally, counts: impl Iterator<Item = (u32, u64)>) {
+pub fn count_classes(tally: &mut Tally, metric: Number, counts: impl Iterator<Item = (u32, u64)>) {
     for (class, turns) in counts.filter(|(_, turns)| *turns > 0) {
         let ending_and_hidden = (class / ENDING_STEP - 1) as usize;
-        let attainment = (class % BAND_STEP).min(Attainment::PastALimit as u32);
         let class = TurnClass {
+            metric,
             ending: Ending::ALL[ending_and_hidden / 2],
             hidden: ending_and_hidden % 2 == 1,
             limits_passed: ((class / BAND_STEP % BANDS) as usize).checked_sub(1),
-            attainment: Attainment::ALL[attainment as usize],
+            attainment: Attainment::ALL[(class % BAND_STEP) as usize],
         };
         tally.count(class, turns);
     }

@@ -15,7 +15,7 @@ use crate::write::Encoded;
 const POSTGRES_EPOCH_MICROSECONDS: i64 = 946_684_800_000_000;
 const COPY_SIGNATURE: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
 const JSONB_VERSION: u8 = 1;
-const USUAL_ROW_BYTES: usize = 768;
+const USUAL_ROW_BYTES: usize = 1_024;
 
 /// The columns that [`read`] expects, in order.
 pub static SAMPLE_COLUMNS: LazyLock<String> = LazyLock::new(|| {
@@ -35,6 +35,10 @@ pub fn read(row: &PgRow) -> Result<Sample, sqlx::Error> {
             Field::Flag(flag) => sample[flag] = row.try_get(at)?,
             Field::Tags => {
                 sample.tags = row.try_get::<Option<Json<_>>, _>(at)?.unwrap_or_default().0
+            }
+            Field::Timeline => {
+                let Json(spans) = row.try_get::<Option<Json<_>>, _>(at)?.unwrap_or_default();
+                sample.set(field, spans).map_err(|fault| sqlx::Error::Decode(fault.into()))?;
             }
         }
     }
@@ -61,6 +65,7 @@ pub fn encode(site: SiteId, sample: &Sample) -> Vec<u8> {
         Field::Label(label) => put(&mut out, sample[label].as_ref()),
         Field::Flag(flag) => put(&mut out, sample[flag].map(|set| [u8::from(set)])),
         Field::Tags => put(&mut out, (!sample.tags.is_empty()).then(|| tags_as_jsonb(sample))),
+        Field::Timeline => put(&mut out, timeline_as_json(sample)),
     });
     out
 }
@@ -76,6 +81,11 @@ pub fn copy_data(batch: i64, rows: &[&Encoded]) -> Vec<u8> {
     }
     out.put_i16(-1);
     out
+}
+
+pub fn timeline_as_json(sample: &Sample) -> Option<String> {
+    let spans = Some(&sample.timeline).filter(|spans| !spans.is_empty())?;
+    Some(serde_json::to_string(spans).expect("spans are always JSON"))
 }
 
 fn tags_as_jsonb(sample: &Sample) -> Vec<u8> {

@@ -7,8 +7,9 @@ use jiff::Timestamp;
 use sqlx::PgPool;
 use sqlx::types::Uuid;
 use ttft_question::Selection;
-use ttft_sample::{Invalid, Number, Sample, SampleId};
+use ttft_sample::{Invalid, Number, Sample, SampleId, read_scaled};
 
+use crate::ranking::Ranking;
 use crate::selection::{Sql, push_source};
 use crate::{Error, columns};
 
@@ -27,17 +28,24 @@ impl Order {
 
 /// The last sample of a page.
 #[derive(Clone, Copy, Debug)]
-pub struct Cursor(pub(crate) Timestamp, pub(crate) SampleId);
+pub struct Cursor {
+    pub(crate) time: Timestamp,
+    pub(crate) id: SampleId,
+    /// Of the number that the samples are ranked by.
+    pub(crate) value: Option<f64>,
+}
 
 impl Cursor {
-    pub fn after(sample: &Sample) -> Self {
-        Self(sample.time, sample.id)
+    pub fn after(sample: &Sample, ranked_by: Option<Number>) -> Self {
+        let value = ranked_by.and_then(|number| sample[number]);
+        Self { time: sample.time, id: sample.id, value }
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0.as_microsecond(), self.1)
+        write!(f, "{}.{}", self.time.as_microsecond(), self.id)?;
+        self.value.map_or(Ok(()), |value| write!(f, ".{value}"))
     }
 }
 
@@ -45,24 +53,39 @@ impl FromStr for Cursor {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let parts = text.split_once('.').and_then(|(time, id)| {
-            let time =
-                Timestamp::from_microsecond(time.parse::<u64>().ok()?.try_into().ok()?).ok()?;
-            Some(Self(time, id.parse().ok()?))
-        });
-        parts.ok_or_else(|| Invalid::new("after", "must be the `next` of an earlier page"))
+        let mut parts = text.splitn(3, '.');
+        let mut read = || {
+            let microseconds = parts.next()?.parse::<u64>().ok()?.try_into().ok()?;
+            let (time, id) = (Timestamp::from_microsecond(microseconds).ok()?, parts.next()?);
+            let value = match parts.next() {
+                Some(value) => Some(read_scaled(value, 0)?),
+                None => None,
+            };
+            Some(Self { time, id: id.parse().ok()?, value })
+        };
+        read().ok_or_else(|| Invalid::new("after", "must be the `next` of an earlier page"))
     }
 }
 
-pub async fn greatest(
+/// The selection must leave out the values that rank before the cursor's.
+pub async fn first_by(
     pool: &PgPool,
     selection: &Selection,
-    number: Number,
+    ranking: Ranking,
+    after: Option<Cursor>,
     limit: usize,
 ) -> Result<Vec<Sample>, Error> {
+    let (number, direction) = (ranking.number, ranking.direction());
     let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
     push_source(&mut sql, selection);
-    sql.push(format_args!(" AND {number} IS NOT NULL ORDER BY {number} DESC LIMIT {limit}"));
+    if let Some(Cursor { time, id, value }) = after {
+        sql.push(format_args!(" AND ({number} != ")).push_bind(value);
+        sql.push(" OR (time, id) < (").push_bind(jiff_sqlx::Timestamp::from(time));
+        sql.push(", ").push_bind(Uuid::from_u128(id.0)).push("))");
+    }
+    sql.push(format_args!(
+        " AND {number} IS NOT NULL ORDER BY {number} {direction}, time DESC, id DESC LIMIT {limit}"
+    ));
     Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
 }
 
@@ -76,7 +99,7 @@ pub async fn samples(
     let (beyond, direction) = order.in_sql();
     let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
     push_source(&mut sql, selection);
-    if let Some(Cursor(time, id)) = after {
+    if let Some(Cursor { time, id, .. }) = after {
         let time = jiff_sqlx::Timestamp::from(time);
         // The first condition follows from the second, but only it rules out partitions.
         sql.push(format_args!(" AND time {beyond}= ")).push_bind(time);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use sqlx::postgres::PgConnectOptions;
 use ttft_question::{Answering, MOST_TALLIES, Question, Selection, SiteId, Summarize, Summary};
-use ttft_sample::{Number, Sample};
+use ttft_sample::Sample;
 
 use crate::clickhouse::{Inserter, ShardAddress, Shards};
 use crate::scan::Scanner;
 use crate::write::{self, Writer};
-use crate::{Cursor, Error, Order, Store, removal, rows};
+use crate::{Cursor, Error, Order, Ranking, Store, removal, rows};
 
 pub const DEFAULT_REPORT_MEMORY: usize = 512_000_000;
 
@@ -60,16 +60,17 @@ impl Store {
         }
     }
 
-    /// The samples with the greatest values of a number. It reads every row selected.
-    pub async fn greatest(
+    /// It reads every row selected.
+    pub(crate) async fn first_by(
         &self,
         selection: &Selection,
-        number: Number,
+        ranking: Ranking,
+        after: Option<Cursor>,
         limit: usize,
     ) -> Result<Vec<Sample>, Error> {
         match &self.shards {
-            Some(shards) => shards.greatest(selection, number, limit).await,
-            None => rows::greatest(&self.pool, selection, number, limit).await,
+            Some(shards) => shards.first_by(selection, ranking, after, limit).await,
+            None => rows::first_by(&self.pool, selection, ranking, after, limit).await,
         }
     }
 
@@ -96,6 +97,7 @@ impl Store {
 
     /// Returns how many were deleted. Their ids go too, so that they can be imported again.
     pub async fn delete_samples(&self, selection: &Selection) -> Result<u64, Error> {
+        self.forget_open_turns_of(selection).await?;
         match &self.shards {
             Some(shards) => shards.delete_samples(selection).await,
             None => removal::delete(&mut *self.pool.acquire().await?, selection).await,
@@ -104,7 +106,11 @@ impl Store {
 }
 
 impl Summarize for Store {
-    fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a> {
+    fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a, Summary> {
         Box::pin(async { Ok(self.summarize(question).await?) })
+    }
+
+    fn waiting_turns(&self, site: SiteId) -> Answering<'_, Vec<Sample>> {
+        Box::pin(async move { Ok(self.waiting(site).await?) })
     }
 }

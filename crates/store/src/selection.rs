@@ -3,9 +3,12 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
+use sqlx::types::Uuid;
 use sqlx::{Postgres, QueryBuilder};
 use ttft_question::Selection;
-use ttft_sample::{Dimension, Filter, PROMPT_SIZES};
+use ttft_sample::{
+    Comparison, Dimension, Filter, Matching, NumberFilter, PROMPT_SIZES, TextFilter,
+};
 
 pub(crate) type Sql = QueryBuilder<Postgres>;
 
@@ -18,22 +21,36 @@ pub(crate) fn push_source(sql: &mut Sql, selection: &Selection) {
         }
     }
     for filter in &selection.filters {
-        push_filter(sql, filter);
+        match filter {
+            Filter::Text(filter) => push_text_filter(sql, filter),
+            Filter::Number(filter) => push_number_filter(sql, filter),
+            Filter::Id(id) => _ = sql.push(" AND id = ").push_bind(Uuid::from_u128(id.0)),
+        }
     }
 }
 
+fn push_number_filter(sql: &mut Sql, &NumberFilter { number, comparison, value }: &NumberFilter) {
+    let operator = match comparison {
+        Comparison::Is => "IS NOT DISTINCT FROM",
+        Comparison::IsNot => "IS DISTINCT FROM",
+        order => order.sign(),
+    };
+    sql.push(format_args!(" AND {number} {operator} ")).push_bind(value);
+}
+
 /// No label is ever empty, so the empty string can stand for an absent one.
-fn push_filter(sql: &mut Sql, filter: &Filter) {
+fn push_text_filter(sql: &mut Sql, filter: &TextFilter) {
     let mut values: Vec<_> =
         filter.values.iter().map(|value| value.clone().unwrap_or_default()).collect();
-    sql.push(if filter.negated { " AND NOT " } else { " AND " });
+    sql.push(if filter.matching == Matching::IsNot { " AND NOT " } else { " AND " });
     if filter.ignores_case() {
         values.iter_mut().for_each(|value| value.make_ascii_lowercase());
         sql.push("lower");
     }
     sql.push("(coalesce(");
     push_dimension(sql, &filter.dimension);
-    sql.push(r#", '') COLLATE "C") = ANY("#).push_bind(values).push(")");
+    let operator = if filter.matching == Matching::StartsWith { "^@" } else { "=" };
+    sql.push(format_args!(r#", '') COLLATE "C") {operator} ANY("#)).push_bind(values).push(")");
 }
 
 /// The dimension's value as text, spelled as [`Dimension::of`] does.
@@ -41,14 +58,20 @@ pub(crate) fn push_dimension(sql: &mut Sql, dimension: &Dimension) {
     match dimension {
         Dimension::Tag(name) => sql.push("tags ->> ").push_bind(name.clone()),
         Dimension::PromptSize => {
-            let tokens =
-                format!("coalesce(input_tokens, prompt_bytes / {})", Dimension::BYTES_PER_TOKEN);
+            let tokens = format!(
+                "coalesce(context_tokens, CASE WHEN coalesce(tool_calls, 0) = 0 THEN input_tokens END,
+                     prompt_bytes / {})",
+                Dimension::BYTES_PER_TOKEN
+            );
             let bands = PROMPT_SIZES
                 .iter()
                 .rev()
                 .map(|(band, fewest)| format!("WHEN {tokens} >= {fewest} THEN '{band}' "));
             sql.push(format_args!("CASE {}END", String::from_iter(bands)))
         }
+        Dimension::TagNames => sql.push(
+            r#"(SELECT string_agg(name, ',' ORDER BY name COLLATE "C") FROM jsonb_object_keys(tags) name)"#,
+        ),
         column => sql.push(format_args!("{column}::text")),
     };
 }

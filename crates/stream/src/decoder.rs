@@ -128,6 +128,11 @@ impl Decoder {
         self.is_recognised() && self.is_streamed() && self.reply.outcome.lacks_end()
     }
 
+    /// The prompt of the first model call, if the stream tells it apart from those of later ones.
+    pub fn context_tokens(&self) -> Option<f64> {
+        self.reply.context_tokens(&self.facts)
+    }
+
     /// Of these counts, the output tokens less the reasoning that was not streamed, if that is known.
     pub fn streamed_tokens(&self, counts: &Facts) -> Option<f64> {
         self.reply.streamed_tokens(counts)

@@ -77,7 +77,16 @@ pub enum Found<'a> {
     Text(Kind, &'a [u8]),
     /// A `</think>` that nothing opened: what was reported as the answer so far was reasoning.
     AnswerWasReasoning,
+    /// The model has begun to reason, whether or not any text of that follows.
+    Thinking,
+    /// A tool is called. A call may be told more than once, and its name may be empty.
+    Call(Option<CallId>, &'a [u8]),
+    /// A call has had its result.
+    Result(Option<CallId>),
 }
+
+/// The same for a call and its result.
+pub type CallId = u32;
 
 /// Receives what the decoder finds.
 pub type Sink<'a> = &'a mut dyn FnMut(Found);

@@ -8,7 +8,8 @@ use crate::messages::Messages;
 use crate::outcome::{Outcome, Progress, Reason};
 use crate::rule::{Meaning, Reading, Rule};
 use crate::think::Think;
-use crate::{Found, Kind, Sink, text};
+use crate::{CallId, Found, Kind, Sink, text};
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use ttft_sample::Number;
 
@@ -19,6 +20,8 @@ pub struct Reply {
     messages: Messages,
     is_uncountable: bool,
     is_reasoning_withheld: bool,
+    /// The input tokens as they stood when the first model call was over, if more have followed.
+    first_prompt: Option<Option<f64>>,
 }
 
 /// One event while its rules are applied.
@@ -31,6 +34,14 @@ struct Pass<'a> {
     text_paths: [Option<Hash>; Kind::ALL.len()],
     /// By field: whether this event has given it.
     has_counted: [bool; Number::COUNT],
+    call_ids: Vec<CallId>,
+    has_result: bool,
+}
+
+impl Pass<'_> {
+    fn call_id(&self, nth: usize) -> Option<CallId> {
+        self.call_ids.get(nth).copied()
+    }
 }
 
 impl Reply {
@@ -44,6 +55,8 @@ impl Reply {
             is_cumulative: false,
             text_paths: [None; _],
             has_counted: [false; _],
+            call_ids: Vec::new(),
+            has_result: false,
         };
         let rules = event.format.map(|format| format.rules).unwrap_or_default();
         if self.apply(rules, &mut pass).is_continue() {
@@ -59,6 +72,16 @@ impl Reply {
             self.outcome.token(kind);
         }
         self.think.split(kind, text, sink);
+    }
+
+    pub fn context_tokens(&self, counts: &Facts) -> Option<f64> {
+        let first = self.first_prompt.unwrap_or(counts.number(Number::InputTokens));
+        counts.number(Number::ContextTokens).or(first)
+    }
+
+    /// Any count that comes from now on may cover several model calls.
+    fn end_first_step(&mut self, counts: &Facts) {
+        self.first_prompt.get_or_insert(counts.number(Number::InputTokens));
     }
 
     pub fn streamed_tokens(&self, counts: &Facts) -> Option<f64> {
@@ -110,7 +133,17 @@ impl Reply {
             Meaning::Cumulative => pass.is_cumulative = true,
 
             Meaning::ClientCall => outcome.open_calls = outcome.open_calls.saturating_add(1),
-            Meaning::ToolResult => outcome.open_calls = outcome.open_calls.saturating_sub(1),
+            Meaning::CallId => pass.call_ids.push(Hash::EMPTY.and(value).get()),
+            Meaning::ToolResult | Meaning::ServersResult => {
+                let answered = u32::from(matches!(meaning, Meaning::ToolResult));
+                outcome.open_calls = outcome.open_calls.saturating_sub(answered);
+                let id = pass.call_id(nth);
+                (pass.sink)(Found::Result(id));
+                pass.has_result = true;
+                if outcome.is_after_tool {
+                    self.end_first_step(pass.facts);
+                }
+            }
             Meaning::EndIsOptional => outcome.end_is_optional = true,
             Meaning::PromisesMore => outcome.promised_more = true,
             Meaning::FinishReason => outcome.end(Reason::of(value)),
@@ -122,7 +155,18 @@ impl Reply {
             _ if self.messages.is_muted() => {}
             Meaning::StepStart => outcome.begin_step(),
             Meaning::StepReason => outcome.end_step(Reason::of(value)),
-            Meaning::Text(kind) => self.take_text(kind, leaf, nth, pass),
+            Meaning::Text(kind) => _ = self.take_text(kind, leaf, nth, pass),
+            Meaning::ToolName | Meaning::UnnamedCall => {
+                if self.take_text(Kind::Tool, leaf, nth, pass) && !pass.has_result {
+                    let name = if matches!(meaning, Meaning::ToolName) { value } else { &[] };
+                    // Dify joins the names of parallel calls so.
+                    for name in name.split(|byte| *byte == b';') {
+                        let id = pass.call_id(nth);
+                        (pass.sink)(Found::Call(id, name));
+                    }
+                }
+            }
+            Meaning::Thinking => (pass.sink)(Found::Thinking),
             Meaning::NoText => leaf.is_taken.set(true),
             Meaning::Model => pass.facts.report_model(value),
             Meaning::Count(field, reading) => _ = self.take_count(field, reading, leaf, pass),
@@ -132,13 +176,14 @@ impl Reply {
         ControlFlow::Continue(())
     }
 
-    fn take_text(&mut self, kind: Kind, leaf: &Leaf, nth: usize, pass: &mut Pass) {
+    /// Says whether the leaf had any that was new.
+    fn take_text(&mut self, kind: Kind, leaf: &Leaf, nth: usize, pass: &mut Pass) -> bool {
         let path = leaf.place.path;
         if leaf.shape != Shape::String
             || leaf.is_taken.replace(true)
             || *pass.text_paths[kind as usize].get_or_insert(path) != path
         {
-            return;
+            return false;
         }
         let mut text = pass.event.text(leaf);
         if pass.is_cumulative {
@@ -146,8 +191,12 @@ impl Reply {
             text = text.get(known as usize..).unwrap_or_default();
         }
         if !text.is_empty() {
+            if self.outcome.is_after_tool && kind != Kind::Tool {
+                self.end_first_step(pass.facts);
+            }
             self.text(kind, text, pass.sink);
         }
+        !text.is_empty()
     }
 
     /// Gives `None` where the value says nothing of the field.
@@ -168,7 +217,13 @@ impl Reply {
         let value = match reading {
             Reading::Extra if was_counted => known? + value,
             Reading::AsIs | Reading::Extra => value,
-            Reading::Share => known.unwrap_or(0.0) + value,
+            Reading::Share => {
+                if field == Number::InputTokens && known > Some(0.0) && value > 0.0 {
+                    self.end_first_step(facts);
+                }
+                known.unwrap_or(0.0) + value
+            }
+            Reading::First => known.unwrap_or(value),
             Reading::Seconds => value * 1e3,
             Reading::Nanoseconds => value / 1e6,
             Reading::Total => {

@@ -30,6 +30,8 @@ pub enum Reading {
     Extra,
     /// One model call's share, added to what earlier events said.
     Share,
+    /// Of the first model call. Later values are passed over.
+    First,
     /// Input and output tokens together, which shows whether the output count leaves out reasoning.
     Total,
     Seconds,
@@ -46,6 +48,8 @@ pub enum Meaning {
     Text(Kind),
     /// An exception to a later rule that would take this value for text.
     NoText,
+    /// Reasoning begins.
+    Thinking,
 
     Model,
     Count(Number, Reading),
@@ -63,9 +67,17 @@ pub enum Meaning {
     /// The event holds the whole message so far, and only what has been added is new.
     Cumulative,
 
+    /// Tells a call from others. The event's nth belongs to its nth name or result, whose rule follows.
+    CallId,
+    /// The name of a tool that is called, which is also a token.
+    ToolName,
+    /// A token of a call that has no name.
+    UnnamedCall,
     /// A call that the client must answer, unless the stream brings its result.
     ClientCall,
     ToolResult,
+    /// The result of a call that was never the client's. Names in the event are no new calls.
+    ServersResult,
 
     /// The stream is whole wherever it ends, unless it has promised more.
     EndIsOptional,
@@ -138,6 +150,10 @@ impl Rule {
 
     pub const fn tool(self) -> Self {
         self.means(Meaning::Text(Kind::Tool))
+    }
+
+    pub const fn tool_name(self) -> Self {
+        self.means(Meaning::ToolName)
     }
 
     pub const fn is(self, field: Number) -> Self {

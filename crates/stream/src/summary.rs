@@ -56,7 +56,7 @@ impl Summary {
                         self.first_token.map(|token| FirstToken { kind: Kind::Reasoning, ..token });
                 }
             }
-            Found::Event | Found::Text(..) => {}
+            _ => {}
         });
     }
 }

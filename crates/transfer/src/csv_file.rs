@@ -134,6 +134,8 @@ impl Table {
             },
             Field::Tags => serde_json::from_str(&cell::original(cell))
                 .map_err(|_| "must be a JSON object".into()),
+            Field::Timeline => serde_json::from_str(&cell::original(cell))
+                .map_err(|_| "must be a JSON array".into()),
         }
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::Value;
-use ttft_sample::{Field, Label, Sample};
+use ttft_sample::{Field, Flag, Label, Number, Sample};
 
 use crate::cell::spreadsheet_safe;
 
@@ -14,12 +14,25 @@ const SIMULATED: &str = "simulated";
 
 /// These follow all the other columns of CSV, so that programs which count columns go on working.
 /// A new field goes at the end.
-const APPENDED: [Field; 5] = [
+const APPENDED: [Field; 18] = [
     Field::Label(Label::Transport),
     Field::Label(Label::FoundBy),
     Field::Label(Label::ErrorKind),
     Field::Label(Label::Status),
     Field::Label(Label::Finish),
+    Field::Number(Number::FinalAnswerMs),
+    Field::Number(Number::SilenceMs),
+    Field::Number(Number::ReasoningMs),
+    Field::Number(Number::ToolMs),
+    Field::Number(Number::ToolCalls),
+    Field::Number(Number::ContextTokens),
+    Field::Number(Number::PreviousWaitMs),
+    Field::Label(Label::LeftDuring),
+    Field::Label(Label::SlowestTool),
+    Field::Label(Label::RequestedModel),
+    Field::Label(Label::PreviousModel),
+    Field::Flag(Flag::Inferred),
+    Field::Timeline,
 ];
 
 #[derive(Clone, Copy)]
@@ -85,7 +98,7 @@ impl Column {
             Self::Field(field) => match sample.get(field) {
                 Value::Null => String::new(),
                 Value::String(text) => spreadsheet_safe(&text),
-                tags @ Value::Object(_) => spreadsheet_safe(&tags.to_string()),
+                json @ (Value::Object(_) | Value::Array(_)) => spreadsheet_safe(&json.to_string()),
                 other => other.to_string(),
             },
             Self::Simulated => true.to_string(),

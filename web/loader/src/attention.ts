@@ -20,14 +20,14 @@ const beat = guarded(() => {
   if (isListening) expectBeatIn(HEARTBEAT);
 });
 
-export function attend(wire: boolean, page: boolean): void {
+export function attend(wire: boolean, page: boolean, isEachFrame = true): void {
   if (wire !== isListening) {
     isListening = wire;
     expectBeatIn(wire ? HEARTBEAT : Infinity);
     clearInterval(heartbeat);
     if (wire) heartbeat = setInterval(beat, HEARTBEAT);
   }
-  watchText(page);
+  watchText(page, isEachFrame);
 }
 
 /** Stands in for the core: listens for a while, in case what has just happened leads to a turn. */

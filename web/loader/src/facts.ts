@@ -1,7 +1,7 @@
 // The facts that the loader reports, with their fields in order. `crates/probe/src/fact` is the other side,
 // and says what each means.
 
-import type { TokenKind } from './types.ts';
+import type { TokenKind, ToolEvent } from './types.ts';
 
 export type Transport = 'fetch' | 'xhr' | 'eventsource' | 'websocket' | 'app';
 export type Ending = 'done' | 'closed' | 'aborted' | 'failed' | 'timeout' | 'unseen';
@@ -23,6 +23,7 @@ export interface Facts {
     url: string,
   ];
   body: [id: number];
+  model: [id: number];
   response: [
     id: number,
     status: number,
@@ -43,7 +44,7 @@ export interface Facts {
   feedback: [turn?: number];
 
   turn: [id: number];
-  token: [turn: number, kind: Maybe<TokenKind>];
+  token: [turn: number, kind: Maybe<TokenKind | ToolEvent>];
   rendered: [turn: number];
   close: [turn: number, ending: Ending];
   label: [turn: Maybe<number>, isTag: boolean, name: string];
@@ -52,6 +53,7 @@ export interface Facts {
   gap: [length: number];
   unloading: [];
   leave: [];
+  stop: [];
   answered: [beacon: number, status: Maybe<number>, retryAfter: number];
 }
 

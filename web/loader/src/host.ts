@@ -18,8 +18,12 @@ export function wakeAt(time: number): void {
 
 export const randomWord = (): number | undefined => crypto.getRandomValues(new Uint32Array(1))[0];
 
+const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+export const log = (warning: Uint8Array): void => console.warn(decode(warning));
+
 export async function post(beacon: number, json: Uint8Array, isNew: boolean): Promise<void> {
-  const body = new TextDecoder().decode(json);
+  const body = decode(json);
   // The core must have returned before a listener can call it again.
   const sender = await session;
   let response: Response | undefined;

@@ -4,7 +4,7 @@ import { inertTurn, installStub } from './global.ts';
 import { install } from './start.ts';
 import type { Labels, Options, Ttft, Turn } from './types.ts';
 
-export type { Labels, Options, Sample, TokenKind, Ttft, Turn } from './types.ts';
+export type { Labels, Options, Sample, TokenKind, ToolEvent, Ttft, Turn } from './types.ts';
 
 declare const WASM_FILE: string;
 

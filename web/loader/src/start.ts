@@ -111,7 +111,11 @@ function replaceStub(stub: Stub, calls: NonNullable<Stub['q']>, ...[wasmUrl, def
   });
   stub.current = guarded(currentTurn);
   stub.startTurn = (labels) => guarded(startTurn)(labels) ?? inertTurn();
-  stub.stop = guarded(stop);
+  stub.stop = guarded(() => {
+    // The collector must not take a turn that it has heard of for abandoned.
+    tell('stop', []);
+    stop();
+  });
 
   // Consent that was withdrawn before the probe loaded must keep it from ever starting.
   const decision = calls.filter(([name]) => name !== 'label').pop();

@@ -18,6 +18,7 @@ export interface Options {
 }
 
 export type TokenKind = 'answer' | 'reasoning' | 'tool';
+export type ToolEvent = 'call' | 'result';
 export type TagValue = string | number | boolean | null | undefined;
 
 /** What the app's server may know better than the stream does. */
@@ -50,8 +51,8 @@ export interface Labels extends ServerFields {
 export interface Turn {
   /** Passes on a part of the reply as it came, in any format that the probe knows. */
   feed(chunk: string | ArrayBuffer | ArrayBufferView): void;
-  /** Reports text that the app has decoded itself. */
-  token(text: string, kind?: TokenKind): void;
+  /** Reports text that the app has decoded itself, or with a tool's name its `call` and its `result`. */
+  token(text: string, kind?: TokenKind | ToolEvent): void;
   /** Says that a sign of work will be in the next frame. */
   feedback(): void;
   /** Says that the reply will be in the next frame, where the probe cannot see it: on a canvas, say. */
@@ -79,11 +80,13 @@ export interface Ttft {
 }
 
 type Time = 'ttft' | 'first_byte' | 'first_token' | 'first_answer' | 'answer' | 'feedback' | 'e2e';
+type Agent = 'final_answer' | 'silence' | 'reasoning' | 'tool' | 'previous_wait';
+type Activity = 'wait' | 'reasoning' | 'tool' | 'answer';
 type Phase = 'app' | 'dns' | 'connect' | 'tls' | 'setup' | 'wait' | 'render' | 'transit';
 type Pace = 'itl' | 'stall' | 'tpot';
 
 /** The `detail` of a `ttft:sample` event. What was not measured is absent. */
-export type Sample = { [Field in `${Time | Phase | Pace}_ms`]?: number } & {
+export type Sample = { [Field in `${Time | Phase | Pace | Agent}_ms`]?: number } & {
   [Field in keyof ServerFields]?: NonNullable<ServerFields[Field]>;
 } & {
   id: string;
@@ -108,6 +111,13 @@ export type Sample = { [Field in `${Time | Phase | Pace}_ms`]?: number } & {
   error_kind?: 'network' | 'timeout' | 'status' | 'stream' | 'truncated' | 'empty';
   status?: string;
   finish?: 'stop' | 'length' | 'tool' | 'filter';
+  left_during?: Activity;
+  tool_calls?: number;
+  slowest_tool?: string;
+  context_tokens?: number;
+  requested_model?: string;
+  previous_model?: string;
+  timeline?: { kind: Activity; name?: string; start_ms: number; end_ms: number }[];
   timezone?: string;
   tags?: Record<string, string>;
 };

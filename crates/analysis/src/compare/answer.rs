@@ -69,6 +69,7 @@ fn slice(selection: &Selection, mix: &Mix) -> Slice {
         samples,
         measured: mix.count(|tally| tally.values.count()),
         left_out: mix.all.samples - samples,
+        unattributed: None,
     }
 }
 

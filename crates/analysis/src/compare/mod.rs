@@ -5,7 +5,7 @@ mod mix;
 mod request;
 mod words;
 
-use ttft_api::{CompareParams, Comparison, SelectionParams};
+use ttft_api::{CompareParams, Comparison, SelectionParams, Verdict};
 use ttft_question::{Groups, Question, Selection, Split, Summed, off_the_runtime};
 use ttft_sample::Number;
 
@@ -14,6 +14,7 @@ use self::mix::Mix;
 pub use self::request::Request;
 use crate::error::Error;
 use crate::site::Site;
+use crate::unattributed::unattributed;
 
 /// Whether slice b is faster or slower than slice a, and whether it fails more.
 pub async fn compare(
@@ -21,7 +22,19 @@ pub async fn compare(
     both: &SelectionParams,
     params: &CompareParams,
 ) -> Result<Comparison, Error> {
-    compare_slices(site, Request::read(params, both, site.id)?).await
+    let request = Request::read(params, both, site.id)?;
+    let (mut comparison, of_a, of_b) = tokio::try_join!(
+        compare_slices(site, request.clone()),
+        unattributed(site, &request.a),
+        unattributed(site, &request.b),
+    )?;
+    (comparison.a.unattributed, comparison.b.unattributed) = (of_a, of_b);
+    // Turns that fail take their slow waits with them.
+    if comparison.b.may_hide_failures() && comparison.verdict == Verdict::Faster {
+        (comparison.verdict, comparison.explained_by) = (Verdict::CannotTell, None);
+    }
+    comparison.summary = words::summary(&comparison, request.metric);
+    Ok(comparison)
 }
 
 pub async fn compare_slices(site: Site<'_>, request: Request) -> Result<Comparison, Error> {

@@ -5,6 +5,20 @@ use ttft_sample::{Number, Unit};
 use ttft_stats::{Change, Verdict};
 
 pub fn summary(comparison: &Comparison, metric: Number) -> String {
+    let slices = [("B", &comparison.b), ("A", &comparison.a)].into_iter();
+    let mut caveats =
+        slices.filter_map(|(name, slice)| Some((name, &slice.unattributed.as_ref()?.summary)));
+    match (verdict(comparison, metric), caveats.next(), caveats.next()) {
+        (verdict, Some((_, b)), Some((_, a))) if a == b => format!("{verdict} {b}"),
+        (verdict, b, a) => {
+            let caveats =
+                a.into_iter().chain(b).map(|(name, caveat)| format!(" For {name}: {caveat}"));
+            verdict + &String::from_iter(caveats)
+        }
+    }
+}
+
+fn verdict(comparison: &Comparison, metric: Number) -> String {
     let Comparison { a, b, hold, .. } = comparison;
     if comparison.too_few {
         return match a.samples + b.samples == 0 && a.left_out.min(b.left_out) > 0 {

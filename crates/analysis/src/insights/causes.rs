@@ -16,7 +16,10 @@ pub fn dominant_phases(study: &Study<'_>) -> Vec<Found> {
         ("retrieval", Number::RetrievalMs, "Retrieval", "route"),
         ("rendering", Number::RenderMs, "Rendering in the browser", "device"),
     ];
-    let findings = suspects.into_iter().filter_map(|(kind, phase, name, by)| {
+    // Tools may run after any other wait has ended.
+    let tools = ("tools", Number::ToolMs, "Running tools", "slowest_tool");
+    let tools = (study.metric == Number::FinalAnswerMs).then_some(tools);
+    let findings = suspects.into_iter().chain(tools).filter_map(|(kind, phase, name, by)| {
         let (mean, wait) = (total.spread_mean(phase), total.mean_wait());
         (mean >= NOTABLE_MS && mean >= DOMINANT_SHARE * wait).then(|| {
             let sentence = format!("{name} takes {:.0}% of the wait.", 100.0 * mean / wait);

@@ -16,15 +16,26 @@ mod study;
 use std::cmp::Reverse;
 
 use study::Study;
-use ttft_api::{Insights, SelectionParams};
+use ttft_api::{Insights, SelectionParams, WaitParam};
 
 use crate::error::Error;
+use crate::parameters::read_wait;
 use crate::selection::read_period;
 use crate::site::Site;
 
-pub async fn insights(site: Site<'_>, selection: &SelectionParams) -> Result<Insights, Error> {
-    let mut insights = Insights { simulated: site.simulated, too_few: true, findings: Vec::new() };
-    if let Some(study) = Study::of(site, read_period(selection, site.id)?).await? {
+pub async fn insights(
+    site: Site<'_>,
+    selection: &SelectionParams,
+    wait: &WaitParam,
+) -> Result<Insights, Error> {
+    let metric = read_wait(wait)?;
+    let mut insights = Insights {
+        metric: metric.to_string(),
+        simulated: site.simulated,
+        too_few: true,
+        findings: Vec::new(),
+    };
+    if let Some(study) = Study::of(site, metric, read_period(selection, site.id)?).await? {
         let mut findings = releases::regressions(&study).await?;
         // A release that made things slower would look like a lack of capacity too.
         if findings.is_empty() {

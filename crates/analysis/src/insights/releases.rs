@@ -2,7 +2,7 @@
 
 use ttft_api::{Difference, Rates};
 use ttft_question::{Groups, Question, Selection, Split};
-use ttft_sample::{Dimension, Filter, Label, Number};
+use ttft_sample::{Dimension, Filter, Label};
 use ttft_stats::Change;
 
 use super::finding::Found;
@@ -22,7 +22,7 @@ pub async fn regressions(study: &Study<'_>) -> Result<Vec<Found>, Error> {
         by: vec![release.clone()],
         groups: Groups::Largest { offset: 0, limit: 50 },
         split: Split::Time(cuts),
-        ..Question::new(span.clone(), Number::TtftMs)
+        ..Question::new(span.clone(), study.metric)
     };
     let groups = study.site.ask(&question).await?.groups.into_iter();
     let mut releases: Vec<_> = groups
@@ -38,17 +38,12 @@ pub async fn regressions(study: &Study<'_>) -> Result<Vec<Found>, Error> {
         if *began < first_of_period || began == old_began {
             continue;
         }
-        let filters = [old, new].map(|name| Filter {
-            dimension: release.clone(),
-            values: vec![Some(name.clone())],
-            negated: false,
-        });
-        let [a, b] = filters.clone().map(|filter| Selection {
-            filters: [&span.filters[..], &[filter]].concat(),
-            ..span.clone()
-        });
-        let comparison = study.compare(Number::TtftMs, [&a, &b], &["country"]).await?;
-        let Rates { errors, abandoned, .. } = &comparison.rates;
+        let filters =
+            [old, new].map(|name| Filter::among(release.clone(), vec![Some(name.clone())]));
+        let [a, b] = filters.clone().map(|filter| span.and([filter]));
+        let comparison = study.compare(study.metric, [&a, &b], &["country"]).await?;
+        let Rates { errors, abandoned, unanswered, .. } = &comparison.rates;
+        let abandoned = if study.metric.awaits_answer() { unanswered } else { abandoned };
         let rose = |rate: &Difference| {
             rate.change == Change::Worse && rate.difference >= Some(NOTABLE_FAILURE_RISE)
         };
@@ -72,7 +67,7 @@ pub async fn regressions(study: &Study<'_>) -> Result<Vec<Found>, Error> {
                 &span,
                 &[
                     ("view", "compare"),
-                    ("metric", "ttft_ms"),
+                    ("metric", study.metric.name()),
                     ("a", &a),
                     ("b", &b),
                     ("hold", "country"),

@@ -1,6 +1,7 @@
 //! What a comparison says of how much worse things got.
 
 use ttft_api::Comparison;
+use ttft_sample::Number;
 use ttft_stats::Change;
 
 /// Rises smaller than these are not worth a finding, however sure.
@@ -30,14 +31,14 @@ pub fn waits_moved(comparison: &Comparison) -> String {
     }
 }
 
-/// The phases add up to the mean wait. Without them, the median stands in for it.
+/// The phases add up to the mean `ttft_ms`. Without them, and for other waits, the median stands in for it.
 pub fn extra_waiting_ms(comparison: &Comparison) -> f64 {
     let by_phases = comparison
         .phases
         .values()
         .map(|phase| phase.b.unwrap_or_default() - phase.a.unwrap_or_default())
         .sum::<f64>();
-    let each = if by_phases == 0.0 {
+    let each = if by_phases == 0.0 || comparison.metric != Number::TtftMs.name() {
         comparison.percentiles["p50"].difference.unwrap_or_default()
     } else {
         by_phases

@@ -1,7 +1,5 @@
 //! Waits that rose against the period before, though the requests are alike.
 
-use ttft_sample::Number;
-
 use super::finding::Found;
 use super::rise::{NOTABLE_RISE, NOTABLE_TAIL_RISE, extra_waiting_ms, sure_rise, waits_moved};
 use super::study::Study;
@@ -10,7 +8,7 @@ use crate::error::Error;
 /// Prompt size and cache hits are held equal, since they have findings of their own.
 pub async fn longer_waits(study: &Study<'_>) -> Result<Option<Found>, Error> {
     let hold = ["model", "prompt_size", "cache"];
-    let comparison = study.compare(Number::TtftMs, [&study.before, &study.after], &hold).await?;
+    let comparison = study.compare(study.metric, [&study.before, &study.after], &hold).await?;
     let [median, high, highest] =
         ["p50", "p95", "p99"].map(|percentile| sure_rise(&comparison, percentile));
     let (kind, sentence) = if median >= 2.0 * NOTABLE_RISE && high >= NOTABLE_RISE {
@@ -28,7 +26,7 @@ pub async fn longer_waits(study: &Study<'_>) -> Result<Option<Found>, Error> {
     let link = if kind == "queueing" {
         study.link(&study.after, &[("view", "load")])
     } else {
-        study.link_to_change(Number::TtftMs, &hold)
+        study.link_to_change(study.metric, &hold)
     };
     Ok(Some(Found::new(kind, extra_waiting_ms(&comparison), sentence.into(), evidence, link)))
 }

@@ -13,8 +13,9 @@ use crate::site::Site;
 /// The fewest measured turns in a period that anything is said of.
 const FEWEST_TURNS: u64 = 200;
 
+/// The wait itself is summed after these.
 const AVERAGED: [Number; 9] = [
-    Number::TtftMs,
+    Number::ToolMs,
     Number::FirstByteMs,
     Number::DnsMs,
     Number::ConnectMs,
@@ -27,6 +28,8 @@ const AVERAGED: [Number; 9] = [
 
 pub struct Study<'a> {
     pub site: Site<'a>,
+    /// The wait that is studied.
+    pub metric: Number,
     /// The period asked about.
     pub period: Selection,
     pub total: Turns,
@@ -35,7 +38,7 @@ pub struct Study<'a> {
     pub after: Selection,
 }
 
-/// Turns that have a `ttft_ms`.
+/// Turns that have the wait.
 pub struct Turns(Tally);
 
 impl Turns {
@@ -64,26 +67,28 @@ impl Turns {
     }
 
     pub fn mean_wait(&self) -> f64 {
-        self.spread_mean(Number::TtftMs)
+        self.0.sums[AVERAGED.len()].mean().unwrap_or_default()
     }
 }
 
 async fn summarize(
     site: Site<'_>,
+    metric: Number,
     selection: &Selection,
     by: Vec<Dimension>,
 ) -> Result<Summary, Error> {
-    let sums = AVERAGED.map(Summed::Measured).into();
-    site.ask(&Question { by, sums, ..Question::new(selection.clone(), Number::TtftMs) }).await
+    let sums = AVERAGED.into_iter().chain([metric]).map(Summed::Measured).collect();
+    site.ask(&Question { by, sums, ..Question::new(selection.clone(), metric) }).await
 }
 
 impl<'a> Study<'a> {
     /// `None` if the period has too few samples.
     pub async fn of(
         site: Site<'a>,
+        metric: Number,
         (period, from, to): (Selection, Timestamp, Timestamp),
     ) -> Result<Option<Self>, Error> {
-        let total = summarize(site, &period, Vec::new()).await?.total.whole;
+        let total = summarize(site, metric, &period, Vec::new()).await?.total.whole;
         if total.values.count() < FEWEST_TURNS {
             return Ok(None);
         }
@@ -91,11 +96,11 @@ impl<'a> Study<'a> {
         let length = to.duration_since(from);
         let (mut before, mut after) =
             (between((from - length).max(Timestamp::UNIX_EPOCH), from), period.clone());
-        let earlier = site.ask(&Question::new(before.clone(), Number::TtftMs)).await?;
+        let earlier = site.ask(&Question::new(before.clone(), metric)).await?;
         if earlier.total.whole.values.count() < FEWEST_TURNS {
             (before, after) = (between(from, from + length / 2), between(from + length / 2, to));
         }
-        Ok(Some(Self { site, period, total: Turns(total), before, after }))
+        Ok(Some(Self { site, metric, period, total: Turns(total), before, after }))
     }
 
     pub async fn by(
@@ -103,8 +108,10 @@ impl<'a> Study<'a> {
         selection: &Selection,
         dimension: &str,
     ) -> Result<Vec<(Option<String>, Turns)>, Error> {
-        let groups =
-            summarize(self.site, selection, vec![dimension.parse()?]).await?.groups.into_iter();
+        let groups = summarize(self.site, self.metric, selection, vec![dimension.parse()?])
+            .await?
+            .groups
+            .into_iter();
         Ok(groups
             .map(|mut group| (group.key.remove(0), Turns(group.whole)))
             .filter(|(_, turns)| turns.count() > 0.0)
@@ -124,8 +131,11 @@ impl<'a> Study<'a> {
         compare_slices(self.site, request).await
     }
 
+    /// A view that names no metric opens on the site's headline.
     pub fn link(&self, shown: &Selection, view: &[(&str, &str)]) -> String {
-        self.site.link(shown, view)
+        let is_needed = self.metric != Number::TtftMs && view.iter().all(|it| it.0 != "metric");
+        let metric = is_needed.then_some(("metric", self.metric.name()));
+        self.site.link(shown, &[view, metric.as_slice()].concat())
     }
 
     /// A link to `after` compared with `before`.

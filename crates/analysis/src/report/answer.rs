@@ -1,6 +1,6 @@
 //! A summary as a report.
 
-use ttft_api::{Bin, Group, Point, Report};
+use ttft_api::{Bin, Group, Point, Report, Unattributed};
 use ttft_question::Summary;
 use ttft_sample::Objective;
 
@@ -12,6 +12,7 @@ pub fn answer(
     simulated: bool,
     objectives: Vec<Objective>,
     summary: Summary,
+    unattributed: Option<Unattributed>,
 ) -> Report {
     let exact = request.exact || !summary.total.whole.values.is_rounded();
     let present = |group| group_of(request, group);
@@ -29,6 +30,7 @@ pub fn answer(
         groups: summary.groups.into_iter().map(present).collect(),
         other: summary.other.map(present),
         group_count: summary.group_count,
+        unattributed,
     }
 }
 

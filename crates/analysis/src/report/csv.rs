@@ -7,6 +7,9 @@ use ttft_transfer::spreadsheet_safe;
 /// A column's name and a row's value in it.
 type Cell = (String, String);
 
+/// These follow the other columns, so that programs which count columns go on working.
+const APPENDED: [&str; 2] = ["gave_up", "unserved"];
+
 pub fn report_as_csv(report: &Report) -> Vec<u8> {
     let cells = |kind: &str, group: &Group, own: Vec<Cell>| {
         let key = report.by.iter().map(|dimension| {
@@ -18,7 +21,12 @@ pub fn report_as_csv(report: &Report) -> Vec<u8> {
             cell("metric", Some(&report.metric)),
             cell("simulated", Some(report.simulated)),
         ];
-        Vec::from_iter(key.chain(own).chain(about))
+        let (appended, own): (Vec<_>, _) =
+            own.into_iter().partition(|it| APPENDED.contains(&&*it.0));
+        let failures =
+            report.unattributed.as_ref().map(|it| it.failures()).filter(|_| kind == "total");
+        let appended = appended.into_iter().chain([cell("unattributed_failures", failures)]);
+        Vec::from_iter(key.chain(own).chain(about).chain(appended))
     };
     // Only a histogram can have no rows.
     let any_row = rows_of(&report.total).pop().unwrap_or_else(|| cells_of_bin(&Bin::default()));
@@ -74,6 +82,8 @@ fn cells_of(figures: &Figures) -> Vec<Cell> {
         ("hidden_turns", figures.hidden),
         ("unjudged", figures.unjudged),
         ("estimated_turns", figures.estimated_turns),
+        ("gave_up", figures.gave_up),
+        ("unserved", figures.unserved),
     ];
     (percentiles.chain(counts.map(|(name, count)| cell(name, Some(count)))))
         .chain([cell("goodput", figures.goodput)])

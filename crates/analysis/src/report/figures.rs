@@ -22,6 +22,8 @@ pub fn figures(request: &Request, tally: &Tally) -> Figures {
         errors: tally.errors,
         abandoned: tally.abandoned,
         stopped: tally.stopped,
+        gave_up: tally.gave_up,
+        unserved: tally.unserved,
         hidden: tally.hidden,
         unjudged: tally.samples - tally.good - tally.missed,
         goodput: tally.goodput(),

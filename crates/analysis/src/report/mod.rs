@@ -16,6 +16,7 @@ use self::request::Request;
 use crate::error::Error;
 use crate::selection::read_period;
 use crate::site::Site;
+use crate::unattributed::unattributed;
 
 pub async fn report(
     site: Site<'_>,
@@ -33,6 +34,9 @@ pub async fn report(
         exact_at: if request.exact { request.percentiles.clone() } else { Vec::new() },
         ..Question::new(request.selection.clone(), request.metric)
     };
-    let (summary, simulated) = (site.ask(&question).await?, site.simulated);
-    Ok(off_the_runtime(move || answer(&request, simulated, question.objectives, summary)).await)
+    let (summary, unattributed) =
+        tokio::try_join!(site.ask(&question), unattributed(site, &question.selection))?;
+    let (simulated, objectives) = (site.simulated, question.objectives);
+    Ok(off_the_runtime(move || answer(&request, simulated, objectives, summary, unattributed))
+        .await)
 }

@@ -58,17 +58,16 @@ impl Check {
         let mut scope =
             comparison.as_ref().map(|it| (it.simulated, format!("\n{}", describe_slices(it))));
         for target in targets {
-            let (percentile, metric) = target.measure().percentile().unzip();
+            let (percentile, _) = target.measure().percentile().unzip();
             let params = ReportParams {
                 by: vec!["none".into()],
-                metric: metric.map(|metric| metric.to_string()),
+                metric: target.measure().metric().map(|metric| metric.to_string()),
                 percentiles: percentile.map(|percentile| percentile.to_string()),
                 ..ReportParams::default()
             };
             let request = client.get(&["sites", &site, "report"]).params(&judged).params(&params);
             let report: Answer<Report> = client.ask(request).await?;
-            let (outcome, mut summary) =
-                target.judge(&turns(&report.total.figures), self.min_count);
+            let (outcome, mut summary) = judge_report(&target, &report, self.min_count);
             if target.measure() == Measure::Goodput {
                 summary += &what_is_good(&report.objectives);
             }
@@ -99,6 +98,24 @@ fn selection_of(slice: &Slice) -> SelectionParams {
     SelectionParams { filters: slice.filters.clone(), since: None, from, to }
 }
 
+/// A target is met only if it would be with the failures that may belong to the selection.
+fn judge_report(target: &Target, report: &Report, min_count: u64) -> (Outcome, String) {
+    let found = turns(&report.total.figures);
+    let (outcome, summary) = target.judge(&found, min_count);
+    let Some(unseen) = &report.unattributed else { return (outcome, summary) };
+    let at_worst = Turns {
+        samples: found.samples + unseen.failures(),
+        errors: found.errors + unseen.errors,
+        abandoned: found.abandoned + unseen.abandoned,
+        judged: found.judged + unseen.failures(),
+        gave_up: found.gave_up + unseen.abandoned,
+        unserved: found.unserved + unseen.failures(),
+        ..found
+    };
+    let (worst, _) = target.judge(&at_worst, min_count);
+    (outcome.max(worst.min(Outcome::TooFew)), format!("{summary} {}", unseen.summary))
+}
+
 /// With the first percentile.
 fn turns(figures: &Figures) -> Turns {
     let judged = figures.samples - figures.unjudged;
@@ -110,6 +127,8 @@ fn turns(figures: &Figures) -> Turns {
         good: (figures.goodput.unwrap_or_default() * judged as f64).round() as u64,
         measured: figures.measured,
         percentile: figures.percentiles.values().next().copied().unwrap_or_default(),
+        gave_up: figures.gave_up,
+        unserved: figures.unserved,
     }
 }
 
@@ -139,7 +158,9 @@ fn judge(comparison: &Comparison, min_count: u64) -> Line {
         (Outcome::TooFew, format!("{a} {counted} in A and {b} in B, of {min_count} needed."))
     } else if *regressed {
         (Outcome::Failed, summary.clone())
-    } else if comparison.verdict == Verdict::Faster {
+    } else if comparison.b.may_hide_failures() {
+        (Outcome::TooFew, summary.clone())
+    } else if comparison.verdict == Verdict::Faster || comparison.b.unattributed.is_some() {
         (Outcome::Passed, summary.clone())
     } else {
         (Outcome::Passed, "Nothing is worse by more than chance could make it.".into())

@@ -11,6 +11,9 @@ use crate::output::{Output, Table, cells, printable, site_title};
 pub struct Insights {
     #[command(flatten)]
     selection: Selection,
+    /// The wait, such as answer_ms or final_answer_ms [default: ttft_ms]
+    #[arg(long)]
+    metric: Option<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -22,6 +25,7 @@ impl Insights {
         let client = self.connection.open()?;
         let site = client.site(self.selection.site.clone()).await?;
         let request = client.get(&["sites", &site, "insights"]).params(&self.selection.params());
+        let request = request.params(&ttft_api::WaitParam { metric: self.metric });
         let insights: Answer<ttft_api::Insights> = client.ask(request).await?;
 
         let dashboard = client.url.as_str().trim_end_matches('/');

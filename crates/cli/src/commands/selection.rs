@@ -7,7 +7,7 @@ pub struct Selection {
     /// The site [default: the only one]
     #[arg(long)]
     pub site: Option<String>,
-    /// A filter such as model:gpt-4o, country:de,fr or cache!=miss; repeatable
+    /// A filter such as model:gpt-4o, country:de,fr, cache!=miss or 'ttft_ms>2s'; repeatable
     #[arg(long = "where", value_name = "FILTER")]
     filters: Vec<String>,
     /// How far back, such as 24h or 7d

@@ -164,11 +164,14 @@ fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
     Table::new(COLUMNS, rows)
 }
 
-fn how_to_install(SiteWithSnippet { site, snippet }: &SiteWithSnippet) -> String {
+fn how_to_install(SiteWithSnippet { site, snippet, package_url }: &SiteWithSnippet) -> String {
     if site.simulated {
         return "It is simulated, so it has no tag and takes no real samples.".into();
     }
-    format!("Paste this into the page's <head>, before its other scripts:\n\n{snippet}")
+    format!(
+        "Paste this into the page's <head>, before its other scripts:\n\n{snippet}\n\n\
+         For a bundled app or a server's route: npm install {package_url}"
+    )
 }
 
 fn what_was_refused(Drops { drops }: &Drops) -> String {

@@ -20,7 +20,7 @@ pub struct AlertConfig {
     pub destinations: Vec<Destination>,
     /// What the links in notices start with, without a closing slash.
     pub dashboard_url: String,
-    /// Nothing is checked or sent but by [`crate::Collector::tend_alerts`], which is told the time.
+    /// Nothing is checked, sent or ended but by the [`crate::Collector`]'s methods that are told the time.
     pub by_hand: bool,
 }
 

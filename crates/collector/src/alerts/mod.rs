@@ -7,7 +7,7 @@ mod message;
 mod send;
 mod signature;
 
-pub use alerter::{AlertConfig, Alerter};
+pub use alerter::{AlertConfig, Alerter, log_unless_outage};
 pub use check::check_next;
 pub use destination::Destination;
 pub use message::Message;

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use ttft_analysis::report_as_csv;
 use ttft_api::{
     CompareParams, Comparison, Insights, Load, MetricParam, Patience, ProblemDocument, Report,
-    ReportParams, SelectionParams,
+    ReportParams, SelectionParams, TagParams, Tags, WaitParam, Waiting, WaitingParams,
 };
 use ttft_question::off_the_runtime;
 use ttft_sample::plain_name;
@@ -24,6 +24,8 @@ pub fn routes() -> Routes {
         .routes(routes!(get_insights))
         .routes(routes!(get_load))
         .routes(routes!(get_patience))
+        .routes(routes!(get_waiting))
+        .routes(routes!(list_tags))
 }
 
 /// Percentiles of a metric for each group, over the last 24 hours unless a period is given.
@@ -71,17 +73,17 @@ async fn get_comparison(
     Ok(Json(ttft_analysis::compare(subject(&app.store, &site), &both, &params).await?))
 }
 
-/// What costs users the most time before the first token, and the evidence for it.
+/// What costs users the most time in a wait, and the evidence for it.
 #[utoipa::path(
-    get, path = "/v1/sites/{site}/insights", params(("site" = String, Path), SelectionParams),
+    get, path = "/v1/sites/{site}/insights", params(("site" = String, Path), SelectionParams, WaitParam),
     responses((status = 200, body = Insights), (status = "default", body = ProblemDocument))
 )]
 async fn get_insights(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(selection, _): Query<SelectionParams>,
+    Query(selection, wait): Query<SelectionParams, WaitParam>,
 ) -> Result<Json<Insights>, Problem> {
-    Ok(Json(ttft_analysis::insights(subject(&app.store, &site), &selection).await?))
+    Ok(Json(ttft_analysis::insights(subject(&app.store, &site), &selection, &wait).await?))
 }
 
 /// p50, p95 and p99 at each level of concurrency.
@@ -97,15 +99,41 @@ async fn get_load(
     Ok(Json(ttft_analysis::load(subject(&app.store, &site), &selection, &metric).await?))
 }
 
-/// A Kaplan-Meier estimate of giving up before the first token. Served and failed turns are censored.
+/// A Kaplan-Meier estimate of giving up before a wait has ended, and the chance of another message after it.
 #[utoipa::path(
-    get, path = "/v1/sites/{site}/patience", params(("site" = String, Path), SelectionParams),
+    get, path = "/v1/sites/{site}/patience", params(("site" = String, Path), SelectionParams, WaitParam),
     responses((status = 200, body = Patience), (status = "default", body = ProblemDocument))
 )]
 async fn get_patience(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(selection, _): Query<SelectionParams>,
+    Query(selection, wait): Query<SelectionParams, WaitParam>,
 ) -> Result<Json<Patience>, Problem> {
-    Ok(Json(ttft_analysis::patience(subject(&app.store, &site), &selection).await?))
+    Ok(Json(ttft_analysis::patience(subject(&app.store, &site), &selection, &wait).await?))
+}
+
+/// How many turns are waiting for their answer at this moment.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/waiting", params(("site" = String, Path), WaitingParams),
+    responses((status = 200, body = Waiting), (status = "default", body = ProblemDocument))
+)]
+async fn get_waiting(
+    app: State,
+    ReaderOf(site): ReaderOf,
+    Query(params, _): Query<WaitingParams>,
+) -> Result<Json<Waiting>, Problem> {
+    Ok(Json(ttft_analysis::waiting(subject(&app.store, &site), params).await?))
+}
+
+/// The tags of a period's turns, with their commonest values.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/tags", params(("site" = String, Path), SelectionParams, TagParams),
+    responses((status = 200, body = Tags), (status = "default", body = ProblemDocument))
+)]
+async fn list_tags(
+    app: State,
+    ReaderOf(site): ReaderOf,
+    Query(selection, params): Query<SelectionParams, TagParams>,
+) -> Result<Json<Tags>, Problem> {
+    Ok(Json(ttft_analysis::tags(subject(&app.store, &site), &selection, &params).await?))
 }

@@ -41,7 +41,8 @@ fn with_snippet(app: &App, request: &HeaderMap, site: Site) -> SiteWithSnippet {
     let url = app.public_url.clone().unwrap_or_else(|| format!("{scheme}://{host}"));
     let (snippet, Site { name, simulated, settings, created_at, .. }) =
         (ttft_assets::snippet(&url, &site.name), site);
-    SiteWithSnippet { site: ttft_api::Site { name, simulated, settings, created_at }, snippet }
+    let site = ttft_api::Site { name, simulated, settings, created_at };
+    SiteWithSnippet { site, snippet, package_url: format!("{url}/{}", ttft_assets::NEWEST_PACKAGE) }
 }
 
 /// The sites that the caller may read.

@@ -3,6 +3,7 @@
 use axum::Json;
 use ttft_analysis::{read_duration, read_period};
 use ttft_api::{MetricParam, ProblemDocument, SelectionParams, Slowest};
+use ttft_store::Ranking;
 use utoipa_axum::routes;
 
 use super::guard::ReaderOf;
@@ -27,6 +28,7 @@ async fn list_slowest(
     Query(selection, metric): Query<SelectionParams, MetricParam>,
 ) -> Result<Json<Slowest>, Problem> {
     let ((selection, ..), metric) = (read_period(&selection, site.id)?, read_duration(&metric)?);
-    let samples = app.store.slowest(selection, metric, TURNS).await?;
+    let ranking = Ranking { number: metric, is_greatest_first: true };
+    let samples = app.store.ranked_with_number(&selection, ranking, None, TURNS).await?;
     Ok(Json(Slowest { metric: metric.to_string(), simulated: site.simulated, samples }))
 }

@@ -50,11 +50,13 @@ async fn list_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>,
 async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
     app.metrics.waiting.set(app.store.samples_waiting() as i64);
     app.metrics.ready.set(app.store.is_ready().await.into());
+    // Without the database there is no series, which is not the same as nobody waiting.
+    let waiting = app.store.count_waiting().await.unwrap_or_default();
     let render = move || {
         let exists =
             |site: &Site| app.intake.sites.get(&site.name).is_some_and(|now| now.id == site.id);
         app.metrics.turns.forget_unused(Instant::now(), exists);
-        app.metrics.render(caller.site.as_deref())
+        app.metrics.render(caller.site.as_deref(), &waiting)
     };
     ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], off_the_runtime(render).await)
 }

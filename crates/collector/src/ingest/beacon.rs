@@ -36,11 +36,10 @@ pub fn check(beacon: &Beacon) -> Result<(), Refusal> {
         let detail = format!("v is {}, and this collector reads {WIRE_VERSION}", beacon.v);
         return Err(Refusal(Reason::Malformed, Problem::bad_request(detail)));
     }
-    if beacon.samples.len() > BEACON_SAMPLES {
-        let detail = format!(
-            "a request may hold {BEACON_SAMPLES} samples, and this one has {}",
-            beacon.samples.len()
-        );
+    let samples = beacon.closed.len().max(beacon.samples.len() + beacon.open.len());
+    if samples > BEACON_SAMPLES {
+        let detail =
+            format!("a request may hold {BEACON_SAMPLES} samples, and this one has {samples}");
         return Err(Refusal(Reason::TooLarge, Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)));
     }
     Ok(())

@@ -21,6 +21,7 @@ pub enum Reason {
     Crawler,
     InvalidSample,
     Unavailable,
+    LostInOutage,
 }
 
 impl Reason {
@@ -36,6 +37,7 @@ impl Reason {
             Self::Crawler => "crawler",
             Self::InvalidSample => "invalid_sample",
             Self::Unavailable => "unavailable",
+            Self::LostInOutage => "lost_in_outage",
         }
     }
 }

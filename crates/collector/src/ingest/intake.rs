@@ -12,6 +12,7 @@ use ttft_sample::Sample;
 use ttft_store::{DropCount, Site, Store, Written};
 
 use super::agent::Agents;
+use super::aliases::Aliases;
 use super::beacon;
 use super::drops::{Reason, Refusal, UnsavedDrops};
 use super::privacy::minimize;
@@ -26,8 +27,9 @@ pub struct Intake {
     pub sites: KnownSites,
     drops: UnsavedDrops,
     agents: Agents,
+    aliases: Aliases,
     rate_limit: RateLimit,
-    store: Store,
+    pub(super) store: Store,
     locator: Arc<Locator>,
     metrics: Arc<Metrics>,
 }
@@ -49,6 +51,7 @@ impl Intake {
             sites: KnownSites::default(),
             drops: UnsavedDrops::default(),
             agents: Agents::new(),
+            aliases: Aliases::new(),
             rate_limit: RateLimit::new(rate_limit),
             store,
             locator,
@@ -102,32 +105,36 @@ impl Intake {
         let agent = self.agents.identify(headers);
         let place = self.locator.locate(peer.ip(), address, headers);
         let (mut indexes, mut samples) = (Vec::new(), Vec::with_capacity(beacon.samples.len()));
-        for (index, json) in beacon.samples.iter().enumerate() {
+        let mut open = Vec::new();
+        for (index, json) in beacon.samples.iter().chain(&beacon.open).enumerate() {
             match Sample::from_beacon(json.get(), received) {
                 Err(invalid) => reject(index, Reason::InvalidSample, invalid.0),
                 Ok(_) if agent.is_crawler => {
                     reject(index, Reason::Crawler, "the user agent is a crawler's".into())
                 }
                 Ok(mut sample) => {
-                    if samples.is_empty() {
+                    agent.describe(&mut sample);
+                    let is_open = index >= beacon.samples.len();
+                    if samples.is_empty() && !is_open {
                         self.locator.audit(address.unwrap_or(peer.ip()), &place, &sample);
                     }
-                    agent.describe(&mut sample);
                     place.describe(&mut sample);
+                    self.aliases.resolve(site.id, &mut sample);
                     minimize(&mut sample, &site.settings);
-                    indexes.push(index);
-                    samples.push(sample);
+                    indexes.extend((!is_open).then_some(index));
+                    if is_open { &mut open } else { &mut samples }.push(sample);
                 }
             }
         }
 
-        let turns = self.metrics.turns.prepare(&site, &samples);
-        let written = if samples.is_empty() {
-            Vec::new()
-        } else {
-            self.store.write(site.id, samples).await?
-        };
-        turns.count_stored(&written);
+        if !open.is_empty() {
+            self.store.note_open_turns(site.id, &open, received).await?;
+        }
+        let written = self.write(&site, samples).await?;
+        let closed = Vec::from_iter(beacon.closed.iter().filter_map(|id| id.parse().ok()));
+        if !closed.is_empty() {
+            self.store.forget_open_turns(site.id, &closed).await?;
+        }
         for (index, written) in indexes.into_iter().zip(written) {
             match written {
                 Written::Stored => receipt.accepted += 1,
@@ -141,7 +148,28 @@ impl Intake {
         Ok(receipt)
     }
 
-    fn count_drop(&self, site: Option<&Site>, reason: Reason, samples: usize, detail: &str) {
+    /// Stores samples, and counts the new ones as turns.
+    pub(super) async fn write(
+        &self,
+        site: &Arc<Site>,
+        samples: Vec<Sample>,
+    ) -> Result<Vec<Written>, ttft_store::Error> {
+        if samples.is_empty() {
+            return Ok(Vec::new());
+        }
+        let turns = self.metrics.turns.prepare(site, &samples);
+        let written = self.store.write(site.id, samples).await?;
+        turns.count_stored(&written);
+        Ok(written)
+    }
+
+    pub(super) fn count_drop(
+        &self,
+        site: Option<&Site>,
+        reason: Reason,
+        samples: usize,
+        detail: &str,
+    ) {
         let count = samples.max(1);
         let site_name = site.map_or("", |site| &site.name);
         self.metrics.dropped.with_label_values(&[site_name, reason.name()]).inc_by(count as u64);

@@ -1,12 +1,14 @@
 //! Takes samples in: from beacons, and from files.
 
 mod agent;
+mod aliases;
 mod beacon;
 mod drops;
 mod import;
 mod intake;
 mod privacy;
 mod rate_limit;
+mod silent;
 mod sites;
 
 pub use import::import;

@@ -22,9 +22,23 @@ pub fn minimize(sample: &mut Sample, settings: &SiteSettings) {
     }
     for name in &settings.dropped_fields {
         match (Field::from_name(name), name.strip_prefix("tag.")) {
-            (Some(field), _) => sample.clear(field),
+            (Some(field), _) => clear(sample, field),
             (None, Some(tag)) => drop(sample.tags.remove(tag)),
             (None, None) => {}
         }
+    }
+}
+
+/// With the other places that would tell the same.
+fn clear(sample: &mut Sample, field: Field) {
+    sample.clear(field);
+    match field {
+        Field::Label(Label::Model) => {
+            (sample[Label::RequestedModel], sample[Label::PreviousModel]) = (None, None);
+        }
+        Field::Label(Label::SlowestTool) => {
+            sample.timeline.iter_mut().for_each(|it| it.name = None)
+        }
+        _ => {}
     }
 }

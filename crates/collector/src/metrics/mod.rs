@@ -4,8 +4,9 @@ mod families;
 mod registration;
 mod turns;
 
+use prometheus::core::Collector;
 use prometheus::proto::Metric;
-use prometheus::{IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
+use prometheus::{IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder};
 
 use self::registration::register;
 
@@ -57,9 +58,14 @@ impl Metrics {
         }
     }
 
-    /// Given a site, only that site's series.
-    pub fn render(&self, only_site: Option<&str>) -> String {
-        let mut families = self.registry.gather();
+    /// Given a site, only that site's series. `waiting_now` is by site, and of all collectors.
+    pub fn render(&self, only_site: Option<&str>, waiting_now: &[(String, i64)]) -> String {
+        let help =
+            "Turns that have waited ten seconds or more for their answer, on all collectors.";
+        let gauge = IntGaugeVec::new(Opts::new("ttft_turns_waiting_now", help), &["site"]);
+        let gauge = gauge.expect("the name is valid");
+        waiting_now.iter().for_each(|(site, turns)| gauge.with_label_values(&[site]).set(*turns));
+        let mut families = [self.registry.gather(), gauge.collect()].concat();
         if let Some(site) = only_site {
             let is_own = |series: &Metric| {
                 series
@@ -68,8 +74,8 @@ impl Metrics {
                     .any(|label| label.name() == "site" && label.value() == site)
             };
             families.iter_mut().for_each(|family| family.mut_metric().retain(is_own));
-            families.retain(|family| !family.get_metric().is_empty());
         }
+        families.retain(|family| !family.get_metric().is_empty());
         TextEncoder::new().encode_to_string(&families).expect("no family is empty")
     }
 }

@@ -153,19 +153,35 @@ impl<'a> Search<'a> {
 
     pub fn activity(&self, reply: &Reply) -> Activity {
         let mut activity = Activity { last: reply.paint.time, pause: 150 * MS };
-        for passage in self.page.passages.iter().filter(|it| it.last_growth >= reply.paint.time) {
-            let is_reply = passage.place.is_like(&reply.place)
-                || passage.growths > 1 && self.is_in_column(passage);
-            if is_reply && passage.place.role != Role::Outside {
-                activity.last = activity.last.max(passage.last_growth);
-                if let Some(first) = passage.versions.last().filter(|_| passage.growths > 0) {
-                    let before = passage.versions.iter().rev().nth(1).unwrap_or(first);
-                    activity.pause =
-                        (3 * (first.painted - before.painted)).clamp(150 * MS, 2 * SECOND);
-                }
+        for passage in self.lines_of(reply) {
+            activity.last = activity.last.max(passage.last_growth);
+            if let Some(first) = passage.versions.last().filter(|_| passage.growths > 0) {
+                let before = passage.versions.iter().rev().nth(1).unwrap_or(first);
+                activity.pause = (3 * (first.painted - before.painted)).clamp(150 * MS, 2 * SECOND);
             }
         }
         activity
+    }
+
+    /// When the reply began and grew: each line's first times, and its last.
+    pub fn paints(&self, reply: &Reply) -> Vec<Time> {
+        let mut times = Vec::from([reply.paint.time]);
+        for passage in self.lines_of(reply) {
+            let versions = passage.versions.iter().map(|version| version.painted);
+            times.extend(versions.chain([passage.last_growth]));
+        }
+        times.retain(|time| *time >= reply.paint.time);
+        times
+    }
+
+    fn lines_of(&self, reply: &Reply) -> impl Iterator<Item = &Passage> {
+        self.page.passages.iter().filter(|passage| {
+            let is_alike = passage.place.is_like(&reply.place)
+                || passage.growths > 1 && self.is_in_column(passage);
+            is_alike
+                && passage.last_growth >= reply.paint.time
+                && passage.place.role != Role::Outside
+        })
     }
 
     /// Someone who asks about an error gets replies that speak of one.

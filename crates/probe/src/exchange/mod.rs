@@ -1,14 +1,17 @@
 //! One request with its response, or a turn's share of a stream that outlives it.
 
 mod pace;
+mod parts;
 pub mod route;
 mod server_timing;
 mod timing;
 mod tokens;
+mod unseen;
 
 use alloc::string::String;
 
 pub use pace::Pace;
+pub use parts::{Part, Parts};
 pub use tokens::{Opening, Tokens};
 use ttft_stream::text::is_blank;
 use ttft_stream::{Decoder, Found, Kind, Progress};
@@ -160,6 +163,11 @@ impl Exchange {
         for found in [Found::Event, Found::Text(kind, text)] {
             self.tokens.take(found, Arrival::new(self.id, time), page_was_stalled);
         }
+        // Such text may be a call's arguments, so it is no name.
+        let parts = &mut self.tokens.parts;
+        if kind == Kind::Tool && parts.list.last().is_none_or(|last| last.kind != kind) {
+            parts.call(None, &[], time);
+        }
     }
 
     pub fn close(&mut self, time: Time, ending: Ending) {
@@ -177,6 +185,7 @@ impl Exchange {
             && self.decoder.is_plain_text()
         {
             opening.arrival.time = time;
+            self.tokens.parts.list.iter_mut().take(1).for_each(|part| part.start = time);
         }
     }
 

@@ -1,11 +1,11 @@
-//! What is kept of a reply's tokens: how each kind began, and their pace.
+//! What is kept of a reply's tokens: how each kind began, its parts, and their pace.
 
 use alloc::vec::Vec;
 
 use ttft_stream::text::is_blank;
 use ttft_stream::{Found, Kind};
 
-use super::Pace;
+use super::{Pace, Parts};
 use crate::wire::Arrival;
 
 /// Enough to find the text on the page, past any markup that opens it.
@@ -30,6 +30,7 @@ impl Opening {
 pub struct Tokens {
     /// In the order of their arrival.
     pub openings: Vec<Opening>,
+    pub parts: Parts,
     pub pace: Pace,
     /// The event that is being read has been counted for the pace.
     is_counted: bool,
@@ -42,6 +43,9 @@ impl Tokens {
             Found::Text(kind, text) => {
                 let is_token = !is_blank(text);
                 self.keep(kind, text, is_token, arrival);
+                if is_token && kind != Kind::Tool {
+                    self.parts.text(kind, text, arrival.time);
+                }
                 if is_token && !core::mem::replace(&mut self.is_counted, true) {
                     self.pace.token_event(arrival.time, page_was_stalled);
                 }
@@ -50,7 +54,13 @@ impl Tokens {
                 for opening in self.openings.iter_mut().filter(|it| it.kind == Kind::Answer) {
                     opening.kind = Kind::Reasoning;
                 }
+                for part in self.parts.list.iter_mut().filter(|it| it.kind == Kind::Answer) {
+                    part.kind = Kind::Reasoning;
+                }
             }
+            Found::Thinking => self.parts.text(Kind::Reasoning, &[], arrival.time),
+            Found::Call(id, name) => self.parts.call(id, name, arrival.time),
+            Found::Result(id) => self.parts.result(id, arrival.time),
         }
     }
 

@@ -32,6 +32,11 @@ pub enum Fact<'a> {
         id: Id,
         text: &'a str,
     },
+    /// The model that a request names.
+    Model {
+        id: Id,
+        name: &'a str,
+    },
     Response(Response),
     /// Metrics in the syntax of `Server-Timing`.
     Metrics {
@@ -83,6 +88,12 @@ pub enum Fact<'a> {
         kind: Kind,
         text: &'a [u8],
     },
+    /// The app says that a tool was called, or has given its result.
+    Tool {
+        turn: Id,
+        is_result: bool,
+        name: &'a [u8],
+    },
     Rendered {
         turn: Id,
     },
@@ -110,6 +121,8 @@ pub enum Fact<'a> {
     Unloading,
     /// The page is going, for good or into the back/forward cache.
     Leave,
+    /// The app calls `stop()`.
+    Stop,
     /// The collector answered a beacon, or with no status could not be reached.
     Answered {
         beacon: Id,

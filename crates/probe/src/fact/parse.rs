@@ -59,9 +59,13 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn kind(&mut self) -> Kind {
-        let name = self.text();
-        Kind::ALL.into_iter().find(|kind| kind.name() == name).unwrap_or(Kind::Answer)
+    fn token(&mut self, text: &'a [u8]) -> Option<Fact<'a>> {
+        let (turn, name) = (self.whole()?, self.text());
+        let kind = Kind::ALL.into_iter().find(|kind| kind.name() == name).unwrap_or(Kind::Answer);
+        Some(match name {
+            "call" | "result" => Fact::Tool { turn, is_result: name == "result", name: text },
+            _ => Fact::Token { turn, kind, text },
+        })
     }
 
     fn place(&mut self) -> Option<Place> {
@@ -136,6 +140,7 @@ impl<'a> Fact<'a> {
                 body: text,
             }),
             "body" => Self::Body { id: fields.whole()?, text },
+            "model" => Self::Model { id: fields.whole()?, name: text },
             "response" => Self::Response(Response {
                 id: fields.whole()?,
                 status: fields.whole()?,
@@ -158,7 +163,7 @@ impl<'a> Fact<'a> {
             "frame" => Self::Frame,
             "feedback" => Self::Feedback { turn: fields.whole() },
             "turn" => Self::Turn { id: fields.whole()? },
-            "token" => Self::Token { turn: fields.whole()?, kind: fields.kind(), text: payload },
+            "token" => fields.token(payload)?,
             "rendered" => Self::Rendered { turn: fields.whole()? },
             "close" => Self::Close { turn: fields.whole()?, ending: fields.ending() },
             "label" => Self::Label {
@@ -171,6 +176,7 @@ impl<'a> Fact<'a> {
             "gap" => Self::Gap { length: fields.time()? },
             "unloading" => Self::Unloading,
             "leave" => Self::Leave,
+            "stop" => Self::Stop,
             "answered" => Self::Answered {
                 beacon: fields.whole()?,
                 status: fields.whole(),

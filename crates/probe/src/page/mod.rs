@@ -2,14 +2,16 @@
 //!
 //! Most chats replace a reply's nodes as it grows, so a line is followed by its text and not by its node.
 
+mod addition;
 mod passage;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use addition::Addition;
 pub use passage::{Passage, Version};
 
-use crate::fact::Place;
+use crate::fact::{Place, Role};
 use crate::wire::Wire;
 use crate::words::head;
 use crate::{MS, Time};
@@ -36,7 +38,9 @@ impl Page {
         }
     }
 
-    pub fn paint(&mut self, time: Time, wire: &Wire) {
+    /// Gives what the frame has added.
+    pub fn paint(&mut self, time: Time, wire: &Wire) -> Vec<Addition> {
+        let mut additions = Vec::new();
         let mut lines = core::mem::take(&mut self.coming);
         for passage in self.passages.iter_mut().filter(|passage| passage.gone.is_none()) {
             if lines.iter().any(|(place, _)| place.block == passage.place.block) {
@@ -58,11 +62,15 @@ impl Page {
                     (earlier, best) = (Some(passage), kinship);
                 }
             }
+            let before = earlier.as_ref().map_or("", |earlier| &earlier.words);
+            let addition = Addition::between(before, &line.words);
+            additions.extend(addition.filter(|_| place.role != Role::Outside));
             match earlier {
                 Some(earlier) => earlier.become_line(line, wire),
                 None => self.add(line, wire),
             }
         }
+        additions
     }
 
     fn departed(&mut self, time: Time) -> impl Iterator<Item = &mut Passage> {

@@ -3,16 +3,38 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use ttft_sample::Number;
+use ttft_sample::{Label, Number};
 
 use super::Probe;
 use crate::Time;
 use crate::chat::Verdict;
 use crate::command::Attention;
+use crate::outbox::News;
 use crate::page::Page;
 use crate::sample::Sample;
 use crate::turn::{Outcome, Turn};
 use crate::wire::Wire;
+
+/// The turns that the page has finished.
+#[derive(Default)]
+pub struct History {
+    count: u32,
+    last: Option<Sample>,
+}
+
+impl History {
+    /// Makes a sample the next one.
+    pub fn place(&self, sample: &mut Sample) {
+        sample.facts.set_number(Number::Turn, Some((self.count + 1).into()));
+        // A second reply to one message is no next message.
+        if let Some(Sample { facts, .. }) =
+            self.last.as_ref().filter(|last| last.send < sample.send)
+        {
+            sample.facts.set_number(Number::PreviousWaitMs, facts.number(Number::FinalAnswerMs));
+            sample.facts.set_label(Label::PreviousModel, facts.label(Label::Model).unwrap_or(""));
+        }
+    }
+}
 
 impl Probe {
     /// Has each turn look at the page again.
@@ -26,7 +48,7 @@ impl Probe {
                 proved.append(&mut self.chats.learn(turn));
             }
         }
-        proved.into_iter().for_each(|failure| self.send(failure));
+        proved.into_iter().for_each(|failure| self.send(failure, None));
     }
 
     pub(super) fn finish_due(&mut self, now: Time) {
@@ -40,7 +62,7 @@ impl Probe {
         }
         self.next_due = next_due;
         // The loader forgets the page when it stops watching, and nobody's text is kept longer than needed.
-        if self.attention() < Attention::Page {
+        if self.attention() < Attention::Changes {
             (self.page, self.wire) = (Page::default(), Wire::default());
         }
     }
@@ -50,13 +72,15 @@ impl Probe {
         let mut turn = self.turns.remove(index);
         turn.look_at(&self.page, &self.chats);
         let end = turn.conclude(time, has_left);
-        match self.chats.verdict(&turn, end.outcome) {
+        let verdict = self.chats.verdict(&turn, end.outcome);
+        turn.forget_text_of_error(end);
+        match verdict {
             Verdict::Chat => {
                 let sample = turn.measure(end);
                 if turn.has_reply() {
                     self.learn(&turn);
                 }
-                self.send(sample);
+                self.send(sample, turn.report.map(|report| report.id));
             }
             Verdict::ChatIfProved => {
                 let failure = turn.measure(end);
@@ -68,12 +92,20 @@ impl Probe {
     }
 
     fn learn(&mut self, turn: &Turn) {
-        self.chats.learn(turn).into_iter().for_each(|failure| self.send(failure));
+        self.chats.learn(turn).into_iter().for_each(|failure| self.send(failure, None));
     }
 
-    fn send(&mut self, mut sample: Sample) {
-        sample.facts.set_number(Number::Turn, Some((self.outbox.count() + 1).into()));
-        self.outbox.add(&self.random_id(), &sample);
+    /// `reported_as` is its id, if the collector has been told that the turn is open.
+    fn send(&mut self, mut sample: Sample, reported_as: Option<String>) {
+        self.history.place(&mut sample);
+        match reported_as {
+            Some(id) => {
+                self.reported.retain(|other| *other != id);
+                self.outbox.add(&id, News::Closed(Some(&sample)));
+            }
+            None => self.outbox.add(&self.random_id(), News::Whole(&sample)),
+        }
+        self.history = History { count: self.history.count + 1, last: Some(sample) };
     }
 
     /// 128 bits in hexadecimal.

@@ -17,6 +17,8 @@ enum Effect {
     Forgotten,
     /// The user has moved on from it.
     Left,
+    /// It ended with a call that was not for the page to answer.
+    Over,
     /// The app has still to end it, but the page's new text is no longer its own.
     SetAside,
     /// It goes on, and the new turn is a click on the side. That `may_stop` it, if it has no request to abort.
@@ -39,8 +41,8 @@ impl Probe {
                     self.turns.remove(earlier);
                     index -= 1;
                 }
-                Effect::Left => {
-                    self.finish(earlier, send, true);
+                effect @ (Effect::Left | Effect::Over) => {
+                    self.finish(earlier, send, matches!(effect, Effect::Left));
                     index -= 1;
                 }
                 Effect::SetAside => self.turns[earlier].is_aside = true,
@@ -66,8 +68,11 @@ fn effect(new: &Turn, earlier: &Turn) -> Effect {
     let is_chat =
         earlier.is_message() || earlier.has_reply() || earlier.has_asked() && earlier.has_call();
     let is_under_way = is_chat && earlier.is_under_way(new.send);
-    if earlier.send >= new.send || has_ended {
+    if earlier.send >= new.send {
         Effect::None
+    } else if has_ended {
+        let is_over = earlier.paused_for_tool().is_some() && is_surely_chat(new);
+        if is_over { Effect::Over } else { Effect::None }
     } else if earlier.is_held() {
         if earlier.has_reply() { Effect::None } else { Effect::SetAside }
     } else if earlier.has_own_stream() || earlier.awaits_response() {

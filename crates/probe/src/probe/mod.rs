@@ -2,16 +2,19 @@
 
 mod finishing;
 mod handover;
+mod reporting;
 mod routing;
 mod sending;
 mod tab;
 mod traffic;
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use ttft_sample::{Label, Number};
+use ttft_sample::{Label, Number, limits};
 
+use self::finishing::History;
 use self::tab::Tab;
 use crate::chat::Chats;
 use crate::command::{Attention, Command};
@@ -36,6 +39,11 @@ pub struct Probe {
     wire: Wire,
     tab: Tab,
     outbox: Outbox,
+    history: History,
+    /// The ids of the turns that the collector takes to be open.
+    reported: Vec<String>,
+    /// One is given on a page, and its text is gone once it has been.
+    warning: Option<String>,
     /// When the user last clicked or pressed Enter.
     last_input: Option<Time>,
     last_fact: Time,
@@ -56,6 +64,9 @@ impl Probe {
             wire: Wire::default(),
             tab: Tab::default(),
             outbox: Outbox::default(),
+            history: History::default(),
+            reported: Vec::new(),
+            warning: None,
             last_input: None,
             last_fact: 0,
             next_due: None,
@@ -97,6 +108,8 @@ impl Probe {
 
             Fact::Request(request) => self.request(time, &request),
             Fact::Body { id, text } => self.body(id, time, text),
+            Fact::Model { id, name } => self
+                .each_exchange(id, &|it| it.decoder.facts.set_label(Label::RequestedModel, name)),
             Fact::Response(mut response) => {
                 response.is_late |= self.tab.was_stalled(time);
                 self.each_exchange(response.id, &|it| it.response = Some((time, response)))
@@ -105,6 +118,10 @@ impl Probe {
             Fact::Sent { id, path, bytes } => self.sent(id, time, path, bytes),
             Fact::Chunk { id, transport, bytes } => return self.chunk(id, time, transport, bytes),
             Fact::Token { turn, kind, text } => self.token(turn, time, kind, text),
+            Fact::Tool { turn, is_result, name } => {
+                let turn = self.turn(turn).filter(|turn| !turn.is_closed_by_app());
+                turn.into_iter().for_each(|turn| turn.tell_tool(name, is_result, time))
+            }
             Fact::End { id, ending } => self.end(id, time, ending),
             Fact::Timing { timing, protocol, url, metrics } => {
                 self.timing(timing, protocol, url, metrics)
@@ -115,8 +132,9 @@ impl Probe {
                 return true;
             }
             Fact::Frame => {
-                self.page.paint(time, &self.wire);
+                let additions = self.page.paint(time, &self.wire);
                 self.look();
+                self.turns.iter_mut().for_each(|turn| turn.follow(&additions, time));
             }
             Fact::Feedback { turn } => self.feedback(turn, time),
             Fact::Rendered { turn } => {
@@ -135,6 +153,10 @@ impl Probe {
             Fact::Gap { .. } => {}
             Fact::Unloading => self.unloading(time),
             Fact::Leave => self.leave(time),
+            Fact::Stop => {
+                self.turns.clear();
+                self.outbox.forget();
+            }
             Fact::Answered { beacon, status, retry_after } => {
                 self.outbox.answered(beacon, status, retry_after, time)
             }
@@ -145,8 +167,12 @@ impl Probe {
     /// Finishes the turns that are over by `now`, and says what the loader is to do.
     pub fn settle(&mut self, now: Time, wall_clock: f64, obey: &mut dyn FnMut(Command)) {
         self.finish_due(now);
+        let next_review = self.report_open_turns(now);
         let next_beacon = self.outbox.send(now, wall_clock, obey);
-        let alarm = self.next_due.into_iter().chain(next_beacon).min();
+        let alarm = [self.next_due, next_review, next_beacon].into_iter().flatten().min();
+        if let Some(warning) = self.warning.as_mut().filter(|text| !text.is_empty()) {
+            obey(Command::Warn(&core::mem::take(warning)));
+        }
         // A timer that fires a hair early is spent, though its time has not come.
         if let Some(alarm) =
             alarm.filter(|alarm| Some(*alarm) != self.alarm || *alarm < now + crate::SECOND)
@@ -158,14 +184,7 @@ impl Probe {
     }
 
     fn attention(&self) -> Attention {
-        let of_turn = |turn: &Turn| match turn.needs_page() {
-            true => Attention::Page,
-            false if turn.input.is_some() || turn.has_asked() || turn.has_reply() => {
-                Attention::Wire
-            }
-            false => Attention::Nothing,
-        };
-        self.turns.iter().map(|turn| of_turn(turn)).max().unwrap_or(Attention::Nothing)
+        self.turns.iter().map(|turn| turn.attention()).max().unwrap_or(Attention::Nothing)
     }
 
     /// The latest open turn that is likely a chat's.
@@ -188,15 +207,18 @@ impl Probe {
     }
 
     fn label(&mut self, id: Option<Id>, name: &str, text: &str, is_tag: bool) {
-        if id.is_none() {
-            self.labels.set(name, text, is_tag);
-        }
+        let mut is_kept = id.is_some() || self.labels.set(name, text, is_tag);
         for turn in &mut self.turns {
             // An app labels "later turns" in its click handler, when the turn has just been born.
             let is_later = || turn.app.is_none() && !turn.has_call() && !turn.has_reply();
             if id.map_or_else(is_later, |id| turn.is_called(id)) {
-                turn.labels.set(name, text, is_tag);
+                is_kept &= turn.labels.set(name, text, is_tag);
             }
+        }
+        if !is_kept && self.warning.is_none() {
+            const { assert!(limits::TAGS == 16 && limits::TAG_NAME_BYTES == 40) };
+            let why = ": a turn has up to 16, each named with up to 40 letters, digits, _, - and .";
+            self.warning = Some(String::from("ttft leaves out the tag ") + name + why);
         }
     }
 

@@ -23,6 +23,10 @@ impl Tab {
         self.stalled_until.is_some_and(|until| time < until + CATCHING_UP)
     }
 
+    pub fn may_be_leaving(&self, time: Time) -> bool {
+        self.hidden_at.is_some_and(|at| time < at + LEAVING)
+    }
+
     pub fn is_unloading(&self, time: Time) -> bool {
         self.unloading_at.is_some_and(|at| time < at + LEAVING)
     }
@@ -32,7 +36,10 @@ impl Probe {
     pub(super) fn visibility(&mut self, time: Time, is_hidden: bool) {
         self.tab.hidden_at = is_hidden.then_some(self.tab.hidden_at.unwrap_or(time));
         if is_hidden {
-            self.turns.iter_mut().for_each(|turn| _ = turn.hidden_at.get_or_insert(time));
+            for turn in &mut self.turns {
+                turn.hidden_at.get_or_insert(time);
+                turn.review_at = Some(time);
+            }
             self.outbox.hurry();
         }
     }

@@ -22,6 +22,7 @@ impl Probe {
         let (mut exchange, body) = (Exchange::request(request, time), request.body.as_bytes());
         let repeated = self.repeated_by(time, &exchange);
         exchange.follows_up = repeated.is_some();
+        self.turns.iter_mut().for_each(|turn| turn.begin_errand(request.id, time));
         let owner = repeated.or_else(|| self.owner(time, &exchange, body));
         let is_asked_for = owner
             .map(|index| &self.turns[index])

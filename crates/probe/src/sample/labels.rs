@@ -17,16 +17,18 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Sets the field of this name, or else a tag. Empty `text` removes it.
-    pub fn set(&mut self, name: &str, text: &str, is_tag: bool) {
+    /// Sets the field of this name, or else a tag. Empty `text` removes it. Says whether that could be done.
+    pub fn set(&mut self, name: &str, text: &str, is_tag: bool) -> bool {
         let text = head(text, limits::LABEL_BYTES);
         if !is_tag && self.facts.tell(name, text) {
-            return;
+            return true;
         }
         self.tags.retain(|(other, _)| other != name);
-        if is_tag_name(name) && !text.is_empty() && self.tags.len() < limits::TAGS {
+        let fits = is_tag_name(name) && self.tags.len() < limits::TAGS;
+        if fits && !text.is_empty() {
             self.tags.push((name.into(), text.into()));
         }
+        fits || text.is_empty()
     }
 }
 

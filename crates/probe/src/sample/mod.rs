@@ -3,12 +3,23 @@
 mod json;
 mod labels;
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 pub use json::{Json, push_decimal};
 pub use labels::Labels;
-use ttft_sample::{Flag, Label, Number, Unit, limits};
+use ttft_sample::{Activity, Flag, Label, Number, Unit, limits};
 use ttft_stream::Facts;
 
 use crate::{Time, milliseconds};
+
+/// Its times are on the page's clock.
+pub struct Span {
+    pub kind: Activity,
+    pub name: String,
+    pub start: Time,
+    pub end: Time,
+}
 
 #[derive(Default)]
 pub struct Sample {
@@ -17,6 +28,7 @@ pub struct Sample {
     pub facts: Facts,
     flags: [Option<bool>; Flag::COUNT],
     pub tags: labels::Tags,
+    pub timeline: Vec<Span>,
 }
 
 impl Sample {
@@ -55,5 +67,22 @@ impl Sample {
             self.tags.iter().for_each(|(name, text)| json.text(name, text));
             json.0.push('}');
         }
+        if !self.timeline.is_empty() {
+            json.member("timeline", "[");
+            self.timeline.iter().for_each(|span| self.write_span(span, json));
+            json.0.push(']');
+        }
+    }
+
+    fn write_span(&self, span: &Span, json: &mut Json) {
+        json.0.push_str(if json.0.ends_with('[') { "{" } else { ",{" });
+        json.text("kind", span.kind.name());
+        if !span.name.is_empty() {
+            json.text("name", &span.name);
+        }
+        for (name, time) in [("start_ms", span.start), ("end_ms", span.end)] {
+            json.number(name, milliseconds(time - self.send).clamp(0.0, limits::DAY_MS), 1);
+        }
+        json.0.push('}');
     }
 }

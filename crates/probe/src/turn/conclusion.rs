@@ -26,7 +26,9 @@ impl Turn {
     pub fn is_under_way(&self, time: Time) -> bool {
         match self.latest_activity() {
             _ if self.end().is_some() => false,
-            _ if self.has_own_stream() || self.is_held() => true,
+            _ if self.has_own_stream() || self.is_held() || self.paused_for_tool().is_some() => {
+                true
+            }
             Some(activity) => time < activity.last + activity.pause,
             None => self.likely_failure().is_none(),
         }
@@ -47,6 +49,10 @@ impl Turn {
 
     /// The turn's end, now that it cannot wait any longer: its time is up, or the user `has_left` it.
     pub fn conclude(&self, time: Time, has_left: bool) -> End {
+        let left = self.errands.stopped.or(has_left.then_some(time));
+        if let Some(left) = self.paused_for_tool().and(left) {
+            return End::new(left, Outcome::Left);
+        }
         self.end().unwrap_or_else(|| match self.latest_activity() {
             Some(activity) => self.conclude_reply(activity, time, has_left),
             None => self.likely_failure().unwrap_or_else(|| self.conclude_wait(time, has_left)),

@@ -2,6 +2,7 @@
 
 use ttft_stream::Kind;
 
+use super::tools::FOR_NEXT_STEP;
 use super::{End, Outcome, Stage, Turn};
 use crate::chat::Chats;
 use crate::evidence::by_growth::Form;
@@ -24,9 +25,7 @@ const AFTER_GROWTH: Time = 5 * SECOND;
 /// and this much any other, which may yet prove to have been a status.
 const AFTER_PIECE: Time = 10 * SECOND;
 
-/// After the end: for a tool to run in the page,
-const FOR_NEXT_STEP: Time = 10 * SECOND;
-/// for a retry, or a typewriter effect to begin,
+/// After the end: for a retry, or a typewriter effect to begin,
 const FOR_LATECOMERS: Time = 3 * SECOND;
 /// and for the next frame and the Resource Timing entry.
 const FOR_BROWSER: Time = 300 * MS;
@@ -34,12 +33,13 @@ const FOR_BROWSER: Time = 300 * MS;
 impl Turn {
     /// `None` while a request is sure to end the turn. `hidden_at` is since when the tab is hidden.
     pub fn deadline(&self, chats: &Chats, hidden_at: Option<Time>) -> Option<Time> {
-        match self.stage() {
+        let deadline = match self.stage() {
             Stage::Sent => Some(self.patience_until()),
             Stage::Waiting => self.deadline_for_reply(chats),
             Stage::Showing => self.deadline_for_silence(hidden_at),
             Stage::Ended(end) => Some(end.at + self.linger(end, hidden_at)),
-        }
+        };
+        deadline.and(deadline.max(self.deadline_for_tool()))
     }
 
     fn deadline_for_reply(&self, chats: &Chats) -> Option<Time> {
@@ -93,21 +93,22 @@ impl Turn {
             && self
                 .clicked
                 .is_none_or(|clicked| end.outcome != Outcome::Left || clicked + SECOND < end.at);
-        let calls_tool = self.decisive().is_some_and(|exchange| exchange.decoder.calls_tool());
         let is_unsettled = self.hidden_at.is_none()
             && match self.reply {
                 Some(reply) => reply.form != Form::Grown,
                 None => {
                     self.has_tokens() && !self.answer_paint().is_some_and(|paint| paint.is_settled)
+                        || self.final_part().is_some() && self.final_paint().is_none()
                 }
             };
         let has_timing = self.steps().first().is_some_and(|first| first.timing.is_some());
         match end.outcome {
-            Outcome::Ok if may_go_on && (calls_tool || self.is_held()) => FOR_NEXT_STEP,
+            Outcome::Ok if may_go_on && self.is_held() => FOR_NEXT_STEP,
             // A tab that has just been hidden may be shut down with no further notice.
             _ if hidden_at.is_some_and(|hidden_at| hidden_at > end.at) => 0,
             Outcome::Ok if is_unsettled || !self.has_reply() && self.app.is_none() => {
                 let settles_at = self.answer_paint().and_then(|paint| paint.settles_at);
+                let settles_at = self.final_paint().and(settles_at);
                 settles_at.map_or(FOR_LATECOMERS, |time| time - end.at)
             }
             Outcome::Ok if has_timing && self.reply.is_none() => 0,

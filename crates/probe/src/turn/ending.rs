@@ -74,6 +74,7 @@ impl Turn {
     /// Ends an exchange. Where its format has no known end, an abort may only be the page hanging up.
     pub fn close(&mut self, id: Id, time: Time, ending: Ending) {
         let is_by_user = self.clicked.is_some_and(|clicked| time - clicked < STOPPING);
+        self.end_errand(id, time, ending, is_by_user);
         if let Some(exchange) = self.exchange_mut(id) {
             let is_after_message = |last| exchange.way != Way::Post || time - last < HANGING_UP;
             let is_hang_up = ending == Ending::Aborted

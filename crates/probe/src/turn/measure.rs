@@ -17,11 +17,13 @@ const COUNTS: [Number; 4] =
     [Number::InputTokens, Number::CachedTokens, Number::OutputTokens, Number::ReasoningTokens];
 
 impl Turn {
-    pub fn measure(&mut self, end: End) -> Sample {
-        // Text in one piece beside a failure is the error's own.
+    /// Text in one piece beside a failure is the error's own.
+    pub fn forget_text_of_error(&mut self, end: End) {
         let has_failed = matches!(end.outcome, Outcome::Error(_));
         self.reply.take_if(|reply| has_failed && reply.form != Form::Grown);
+    }
 
+    pub fn measure(&self, end: End) -> Sample {
         let steps = self.steps();
         let mut sample = Sample::default();
         (sample.send, sample.facts, sample.tags) =
@@ -29,6 +31,7 @@ impl Turn {
         self.describe_requests(&steps, &mut sample);
         self.describe_outcome(end, &mut sample);
         self.describe_reply(&mut sample);
+        self.describe_tools(end, &mut sample);
         // The clock may or may not have run while the device slept.
         let paint = self.first_paint();
         if self.asleep_at.is_none_or(|at| paint.is_some_and(|paint| paint.time <= at)) {
@@ -55,6 +58,14 @@ impl Turn {
         }
         totals.into_iter().zip(COUNTS).for_each(|(total, field)| facts.set_number(field, total));
         facts.overlay(&self.labels.facts);
+        let of_app =
+            self.labels.facts.number(Number::InputTokens).filter(|_| self.last_call().is_none());
+        let of_first_step = self.decoded().first().and_then(|it| it.decoder.context_tokens());
+        facts.set_number(Number::ContextTokens, of_app.or(of_first_step));
+        if facts.label(Label::Model).is_none() {
+            let requested = String::from(facts.label(Label::RequestedModel).unwrap_or_default());
+            facts.set_label(Label::Model, &requested);
+        }
         if !matches!(facts.label(Label::Cache), Some("miss" | "prefix" | "semantic")) {
             let cached = facts.number(Number::CachedTokens);
             facts.set_label(
@@ -151,8 +162,8 @@ impl Turn {
         let is_end_known =
             !(end.is_by_silence && self.hidden_at.is_some_and(|at| at < end.at + 150 * crate::MS));
         // A reply that comes whole ends before it is painted.
-        let ended =
-            Some(end.at).max(painted).max(answer.map(|it| it.time)).filter(|_| is_end_known);
+        let ended = Some(end.at).max(painted).max(answer.map(|it| it.time)).max(self.final_paint());
+        let ended = ended.filter(|_| is_end_known);
         let first_byte = self.describe_phases(steps, paint, sample);
         for (field, time) in [
             (Number::TtftMs, painted),
@@ -160,11 +171,20 @@ impl Turn {
             (Number::FirstTokenMs, self.first_token().map(|first| first.1)),
             (Number::FirstAnswerMs, first_answer.map(|arrival| arrival.time)),
             (Number::AnswerMs, answer.map(|answer| answer.time)),
+            (Number::FinalAnswerMs, self.final_paint()),
             (Number::FeedbackMs, self.feedback),
             (Number::E2eMs, ended),
         ] {
             let awake = time.filter(|time| self.asleep_at.is_none_or(|at| *time <= at));
             sample.set_duration(field, awake.map(|time| time - self.send));
+        }
+        if let Some(ended) = ended.filter(|time| self.asleep_at.is_none_or(|at| *time <= at)) {
+            self.describe_timeline(end, ended, sample);
+            let is_seen = painted.is_some() && self.hidden_at.is_none_or(|at| at >= ended);
+            sample.set_duration(
+                Number::SilenceMs,
+                self.silence.longest_by(ended).filter(|_| is_seen),
+            );
         }
     }
 

@@ -15,16 +15,22 @@ mod ending;
 mod measure;
 mod outcome;
 mod sight;
+mod silence;
 mod steps;
+mod timeline;
+mod tools;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use outcome::{End, ErrorKind, Outcome};
 use ttft_stream::Kind;
 
+use self::silence::Silence;
+use self::tools::Errands;
 use crate::evidence::Paint;
 use crate::evidence::by_growth::{Activity, Reply};
-use crate::exchange::{Exchange, Way};
+use crate::exchange::{Exchange, Parts, Way};
 use crate::fact::Ending;
 use crate::input::Input;
 use crate::sample::Labels;
@@ -49,6 +55,14 @@ pub struct App {
     pub end: Option<(Time, Ending)>,
 }
 
+/// What the collector was last told of a turn that is open.
+pub struct Report {
+    /// That of its sample.
+    pub id: String,
+    pub time: Time,
+    pub activity: ttft_sample::Activity,
+}
+
 #[derive(Default)]
 pub struct Turn {
     pub id: Id,
@@ -61,6 +75,8 @@ pub struct Turn {
 
     /// The first paint of each [`Kind`] of decoded token.
     paints: [Option<Paint>; 3],
+    /// That of the answer after a call, which is the first if the page leaves out what came before.
+    paint_after_call: Option<Paint>,
     /// The paint that the app has told of.
     rendered: Option<Paint>,
     /// The reply as the page shows it, where no tokens are decoded.
@@ -73,6 +89,13 @@ pub struct Turn {
     alert: Option<Time>,
     complaint: Option<Time>,
     pub feedback: Option<Time>,
+    silence: Silence,
+    told_calls: Parts,
+    errands: Errands,
+
+    pub report: Option<Report>,
+    /// When to see whether the collector must be told more, if not at the usual time.
+    pub review_at: Option<Time>,
 
     /// The user's latest click or Enter key since the send.
     pub clicked: Option<Time>,
@@ -159,7 +182,8 @@ impl Turn {
 
     fn paints(&self) -> impl Iterator<Item = Paint> {
         let [answer, reasoning, tool] = self.paints;
-        let all = [self.rendered, answer, self.reply.map(|reply| reply.paint), reasoning, tool];
+        let by_text = self.reply.map(|reply| reply.paint);
+        let all = [self.rendered, answer, by_text, self.paint_after_call, reasoning, tool];
         // A tab that comes back paints all that it has missed.
         let visible = self.send..=self.hidden_at.unwrap_or(Time::MAX);
         all.into_iter().flatten().filter(move |paint| visible.contains(&paint.time))

@@ -7,31 +7,42 @@ use ttft_stream::{Kind, Progress};
 use super::Turn;
 use crate::Time;
 use crate::chat::Chats;
+use crate::command::Attention;
 use crate::evidence::by_growth::{Form, Reply, Search};
 use crate::evidence::{Paint, by_tokens};
 use crate::exchange::{Exchange, Opening, Way};
 use crate::page::Page;
 
 impl Turn {
-    /// Whether the page must be watched for this turn's reply.
-    pub fn needs_page(&self) -> bool {
+    /// How closely the page must be watched for this turn's reply.
+    pub fn attention(&self) -> Attention {
         let may_get_reply = self.field().is_some()
             || self.has_asked()
             || self.may_ask_unseen
             || self.exchanges.iter().any(Exchange::is_read);
-        match self.answer_paint() {
+        let is_seen = self.hidden_at.is_none();
+        let is_paint_awaited = match self.answer_paint() {
             // Where no request ends with the reply, only the page shows how long it goes on.
             Some(paint) if paint.is_settled => {
                 self.reply.is_some()
                     && !self.source().is_some_and(|it| it.way == Way::Post && it.is_stream())
+                    || is_seen && self.final_paint().is_none()
             }
-            _ => may_get_reply && !(self.hidden_at.is_some() && self.has_tokens()),
+            _ => may_get_reply && (is_seen || !self.has_tokens()),
+        };
+        match () {
+            () if is_paint_awaited => Attention::Page,
+            () if is_seen && self.has_reply() => Attention::Changes,
+            () if self.input.is_some() || self.has_asked() || self.has_reply() => Attention::Wire,
+            () => Attention::Nothing,
         }
     }
 
     pub fn look_at(&mut self, page: &Page, chats: &Chats) {
-        if !self.needs_page() {
-            return;
+        match self.attention() {
+            Attention::Page => {}
+            Attention::Changes if self.reply.is_some() => return self.find_text(page, chats),
+            _ => return,
         }
         for kind in Kind::ALL {
             if !self.paints[kind as usize].is_some_and(|paint| paint.is_settled) {
@@ -103,6 +114,9 @@ impl Turn {
                 reading.complaint.filter(|_| chats.has_streamed || self.reply.is_none());
         }
         self.activity = self.reply.map(|reply| search.activity(&reply));
+        if let Some(reply) = self.reply {
+            self.follow_text(reply.paint.time, &search.paints(&reply));
+        }
     }
 
     /// The app says that it has drawn the reply: the answer if that has begun, or else what there is.
@@ -119,5 +133,8 @@ impl Turn {
         self.rendered.get_or_insert(paint);
         let of_kind = &mut self.paints[paint.kind as usize];
         *of_kind = of_kind.filter(|found| found.is_settled).or(Some(paint));
+        for exchange in &mut self.exchanges {
+            exchange.tokens.parts.followed().for_each(|part| _ = part.painted.get_or_insert(time));
+        }
     }
 }

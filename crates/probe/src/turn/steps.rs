@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::tools::Errands;
 use super::{ErrorKind, Outcome, Stage, Turn};
 use crate::evidence::by_growth::Form;
 use crate::exchange::{Exchange, Purpose, Way};
@@ -21,7 +22,11 @@ impl Turn {
             // The first may have carried the message.
             let spare =
                 self.exchanges.iter().skip(1).position(|it| !it.is_open() && !self.is_call(it));
-            self.exchanges.remove(1 + spare.unwrap_or(0));
+            let removed = self.exchanges.remove(1 + spare.unwrap_or(0));
+            self.told_calls.is_cut |= removed.has_tokens();
+        }
+        if exchange.follows_up {
+            self.errands = Errands::default();
         }
         self.exchanges.push(exchange);
     }

@@ -27,6 +27,8 @@ pub enum Dimension {
     /// One of [`Self::COUNTS`].
     Count(Number),
     Hour,
+    /// The names of a sample's tags, in order and between commas. It cannot be typed.
+    TagNames,
 }
 
 impl Dimension {
@@ -34,7 +36,7 @@ impl Dimension {
     pub const BYTES_PER_TOKEN: u32 = 4;
 
     /// The counts that are small enough to group by.
-    pub const COUNTS: [Number; 2] = [Number::Turn, Number::Inflight];
+    pub const COUNTS: [Number; 3] = [Number::Turn, Number::Inflight, Number::ToolCalls];
 
     /// Every dimension but the tags, whose names are the app's.
     pub fn fixed() -> impl Iterator<Item = Self> {
@@ -64,15 +66,18 @@ impl Dimension {
             }
             Self::Count(number) => sample[*number].map(|count| count.to_string().into()),
             Self::Hour => sample.local_hour().map(|hour| hour.to_string().into()),
+            Self::TagNames => (!sample.tags.is_empty())
+                .then(|| Vec::from_iter(sample.tags.keys().map(String::as_str)).join(",").into()),
         }
     }
 }
 
 impl Sample {
-    /// What `prompt_size` is banded from.
+    /// What `prompt_size` is banded from. An agent's `input_tokens` count its prompt once for each step.
     pub fn prompt_tokens(&self) -> Option<f64> {
         let estimate = |bytes| bytes / f64::from(Dimension::BYTES_PER_TOKEN);
-        self[Number::InputTokens].or(self[Number::PromptBytes].map(estimate))
+        let of_one_step = self[Number::InputTokens].filter(|_| self[Number::ToolCalls] < Some(1.0));
+        self[Number::ContextTokens].or(of_one_step).or(self[Number::PromptBytes].map(estimate))
     }
 }
 
@@ -106,6 +111,7 @@ impl fmt::Display for Dimension {
             Self::PromptSize => f.write_str("prompt_size"),
             Self::Count(number) => f.write_str(number.name()),
             Self::Hour => f.write_str("hour"),
+            Self::TagNames => f.write_str("tag names"),
         }
     }
 }

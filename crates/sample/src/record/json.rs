@@ -12,13 +12,15 @@ use serde_json::value::RawValue;
 
 use super::value::check_number;
 use super::{Field, Filter, Invalid, Sample, SampleId};
-use crate::{Label, Number, Source, Unit, limits};
+use crate::{Flag, Label, Number, Source, Unit, limits};
 
 impl Sample {
     /// Reads one entry of a beacon's `samples`. The collector's own fields are ignored.
     pub fn from_beacon(json: &str, received: Timestamp) -> Result<Self, Invalid> {
-        let is_sent =
-            |field| !matches!(field, Field::Label(label) if label.source() == Source::Collector);
+        let is_sent = |field| match field {
+            Field::Label(label) => label.source() == Source::Probe,
+            _ => field != Field::Flag(Flag::Inferred),
+        };
         Reader::read(json, "age_ms", is_sent, |age| {
             let age_ms = check_number(Unit::Milliseconds, age)
                 .map_err(|problem| Invalid::new("age_ms", problem))?;

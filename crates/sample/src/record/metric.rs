@@ -9,8 +9,19 @@ use crate::{MoreIs, Number};
 impl Number {
     /// Whether it runs from send to the first sight of something, so that the user waits it out.
     pub fn is_wait(self) -> bool {
-        use Number::{AnswerMs, FeedbackMs, FirstAnswerMs, FirstByteMs, FirstTokenMs, TtftMs};
-        matches!(self, TtftMs | FirstByteMs | FirstTokenMs | FirstAnswerMs | AnswerMs | FeedbackMs)
+        use Number::{FeedbackMs, FirstByteMs, FirstTokenMs, TtftMs};
+        matches!(self, TtftMs | FirstByteMs | FirstTokenMs | FeedbackMs) || self.awaits_answer()
+    }
+
+    pub fn as_wait(self) -> Result<Self, Invalid> {
+        let examples = "ttft_ms, answer_ms or final_answer_ms";
+        let refusal = || Invalid(format!("metric must be a wait such as {examples}, not {self}"));
+        self.is_wait().then_some(self).ok_or_else(refusal)
+    }
+
+    /// Whether it is a wait that goes on through reasoning and tools.
+    pub fn awaits_answer(self) -> bool {
+        matches!(self, Self::FirstAnswerMs | Self::AnswerMs | Self::FinalAnswerMs)
     }
 
     /// A turn that was cut short says nothing about how long whole replies take.

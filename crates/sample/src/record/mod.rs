@@ -1,5 +1,6 @@
 //! A whole sample in memory, as the collector and the store handle it.
 
+mod amount;
 mod class;
 pub mod countries;
 mod dimension;
@@ -9,17 +10,20 @@ mod json;
 mod metric;
 mod objective;
 mod schema;
+mod timeline;
 mod value;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+pub use amount::read_scaled;
 pub use class::{Attainment, BAND_LIMITS_MS, BAND_NAMES, Clue, Ending, TurnClass};
 pub use dimension::{Dimension, PROMPT_SIZES};
-pub use filter::Filter;
+pub use filter::{Comparison, Filter, Matching, NumberFilter, TextFilter};
 pub use id::SampleId;
 use jiff::Timestamp;
 pub use objective::Objective;
+pub use timeline::Span;
 pub use value::{Field, Invalid};
 
 use crate::{Flag, Label, Number};
@@ -31,6 +35,8 @@ pub struct Sample {
     /// When the user sent the message, to the millisecond.
     pub time: Timestamp,
     pub tags: BTreeMap<String, String>,
+    /// In order of start.
+    pub timeline: Vec<Span>,
     numbers: [Option<f64>; Number::COUNT],
     labels: [Option<String>; Label::COUNT],
     flags: [Option<bool>; Flag::COUNT],
@@ -43,6 +49,7 @@ impl Sample {
             id,
             time,
             tags: BTreeMap::new(),
+            timeline: Vec::new(),
             numbers: [None; Number::COUNT],
             labels: [const { None }; Label::COUNT],
             flags: [None; Flag::COUNT],

@@ -34,8 +34,8 @@ impl Objective {
             "has at_least above at_most, which no turn can meet".to_owned()
         } else if filters.len() > FILTERS {
             format!("has more than {FILTERS} filters")
-        } else if let Some(filter) = filters.iter().find(|filter| filter.dimension.is_id()) {
-            format!("cannot be filtered by {}, which is an id", filter.dimension)
+        } else if let Some(filter) = filters.iter().find(|filter| filter.is_on_id()) {
+            format!("cannot be filtered by {}, which is an id", filter.subject())
         } else {
             return Ok(());
         };

@@ -1,12 +1,14 @@
 //! The fields as the API's description gives them, from which the dashboard gets its types.
 
 use utoipa::openapi::extensions::Extensions;
-use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, SchemaType, Type};
+use utoipa::openapi::schema::{
+    ArrayBuilder, KnownFormat, ObjectBuilder, SchemaFormat, SchemaType, Type,
+};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Dimension, Field, Sample};
-use crate::{Label, MoreIs, Number, Text, Unit};
+use crate::{Activity, Label, MoreIs, Number, Text, Unit, limits};
 
 impl ToSchema for Sample {}
 
@@ -28,7 +30,7 @@ fn of_type(kind: impl Into<SchemaType>) -> ObjectBuilder {
     ObjectBuilder::new().schema_type(kind)
 }
 
-fn of(field: Field) -> ObjectBuilder {
+fn of(field: Field) -> RefOr<Schema> {
     let schema = match field {
         Field::Number(number) if number.unit() == Unit::Count => of_type(Type::Integer),
         Field::Number(_) => of_type(Type::Number),
@@ -39,11 +41,25 @@ fn of(field: Field) -> ObjectBuilder {
         },
         Field::Flag(_) => of_type(Type::Boolean),
         Field::Tags => of_type(Type::Object).additional_properties(Some(of_type(Type::String))),
+        Field::Timeline => {
+            return ArrayBuilder::new().items(span()).max_items(Some(limits::SPANS)).into();
+        }
     };
     match field {
-        Field::Number(number) => schema.extensions(Some(meaning_of(number))),
-        _ => schema,
+        Field::Number(number) => schema.extensions(Some(meaning_of(number))).into(),
+        _ => schema.into(),
     }
+}
+
+fn span() -> ObjectBuilder {
+    let kinds = Activity::ALL.map(Activity::name);
+    (of_type(Type::Object).property("kind", of_type(Type::String).enum_values(Some(kinds))))
+        .property("name", of_type(Type::String))
+        .property("start_ms", of_type(Type::Number))
+        .property("end_ms", of_type(Type::Number))
+        .required("kind")
+        .required("start_ms")
+        .required("end_ms")
 }
 
 fn meaning_of(number: Number) -> Extensions {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::Sample;
+use super::timeline::check_timeline;
 use crate::{Flag, Label, Number, Text, Unit, limits};
 
 /// Why a value was refused. It never quotes a sample's value, so it is safe to store and to log.
@@ -25,6 +26,7 @@ pub enum Field {
     Label(Label),
     Flag(Flag),
     Tags,
+    Timeline,
 }
 
 impl Field {
@@ -32,14 +34,14 @@ impl Field {
         (Number::ALL.into_iter().map(Self::Number))
             .chain(Label::ALL.map(Self::Label))
             .chain(Flag::ALL.map(Self::Flag))
-            .chain([Self::Tags])
+            .chain([Self::Tags, Self::Timeline])
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
         (Number::from_name(name).map(Self::Number))
             .or_else(|| Label::from_name(name).map(Self::Label))
             .or_else(|| Flag::from_name(name).map(Self::Flag))
-            .or((name == "tags").then_some(Self::Tags))
+            .or_else(|| [Self::Tags, Self::Timeline].into_iter().find(|it| it.name() == name))
     }
 
     pub fn name(self) -> &'static str {
@@ -48,6 +50,7 @@ impl Field {
             Self::Label(label) => label.name(),
             Self::Flag(flag) => flag.name(),
             Self::Tags => "tags",
+            Self::Timeline => "timeline",
         }
     }
 }
@@ -72,6 +75,7 @@ impl Sample {
                     Some(value.as_bool().ok_or_else(|| invalid("must be true or false".into()))?);
             }
             Field::Tags => self.tags = check_tags(value).map_err(invalid)?,
+            Field::Timeline => self.timeline = check_timeline(value).map_err(invalid)?,
         }
         Ok(())
     }
@@ -87,6 +91,8 @@ impl Sample {
             Field::Flag(flag) => self[flag].into(),
             Field::Tags if self.tags.is_empty() => Value::Null,
             Field::Tags => Value::from_iter(self.tags.clone()),
+            Field::Timeline if self.timeline.is_empty() => Value::Null,
+            Field::Timeline => serde_json::json!(self.timeline),
         }
     }
 
@@ -96,6 +102,7 @@ impl Sample {
             Field::Label(label) => self[label] = None,
             Field::Flag(flag) => self[flag] = None,
             Field::Tags => self.tags.clear(),
+            Field::Timeline => self.timeline.clear(),
         }
     }
 }

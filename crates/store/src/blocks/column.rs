@@ -1,6 +1,8 @@
 //! One field of all the samples in a block.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
 
 use super::packed::{CHUNK, Chunk, Packed};
 use super::source::Coding;
@@ -71,19 +73,17 @@ impl Column {
         codes
     }
 
-    /// One tag, out of the column of all.
-    pub(super) fn tag(&self, name: &str, samples: usize) -> Self {
-        let (mut texts, mut known) = (Vec::new(), HashMap::new());
-        let mut code_of = |json: &String| {
-            let value = serde_json::from_str::<HashMap<String, String>>(json).ok()?.remove(name)?;
-            Some(*known.entry(value).or_insert_with_key(|value| {
-                texts.push(value.clone());
-                texts.len() as u32
-            }))
-        };
-        let new_codes = Vec::from_iter(
-            [0].into_iter().chain(self.texts.iter().map(|tags| code_of(tags).unwrap_or(0))),
-        );
+    /// The column of what `part` finds in each text.
+    pub(super) fn recoded<'a>(
+        &'a self,
+        samples: usize,
+        part: impl Fn(&'a str) -> Option<Cow<'a, str>>,
+    ) -> Self {
+        let mut known = IndexSet::<_, foldhash::fast::RandomState>::default();
+        let mut code_of = |text| part(text).map_or(0, |part| known.insert_full(part).0 as u32 + 1);
+        let new_codes =
+            Vec::from_iter([0].into_iter().chain(self.texts.iter().map(|text| code_of(text))));
+        let texts = known.into_iter().map(Cow::into_owned).collect();
         let codes =
             Vec::from_iter(self.unpacked(samples).iter().map(|&old| new_codes[old as usize]));
         Self { codes: Packed::new(&codes), coding: Coding::Texts, texts, reals: Vec::new() }

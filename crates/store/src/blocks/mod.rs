@@ -12,6 +12,7 @@ mod seal;
 mod snapshot;
 mod source;
 mod stored;
+mod tags;
 mod tail;
 
 use std::collections::HashMap;

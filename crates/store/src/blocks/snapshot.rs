@@ -50,7 +50,7 @@ impl<'a> Snapshot<'a> {
         let mut unread = Tail::list(&mut transaction, site, days).await?;
 
         // Blocks hold no ids.
-        if selection.filters.iter().any(|filter| filter.dimension.is_id()) {
+        if selection.filters.iter().any(|filter| filter.is_on_id()) {
             let days = stored.iter().map(|block| block.extent.day);
             let days = BTreeSet::from_iter(days.chain(unread.iter().map(|tail| tail.day)));
             unread = days.into_iter().map(|day| Tail { day, marked: None }).collect();

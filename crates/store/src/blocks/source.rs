@@ -49,7 +49,7 @@ impl Source {
             Self::Ending => "fate".into(),
             Self::Fold => "fold".into(),
             Self::Number(number) => number.to_string(),
-            Self::Tags | Self::Dimension(Dimension::Tag(_)) => "tags".into(),
+            Self::Tags | Self::Dimension(Dimension::Tag(_) | Dimension::TagNames) => "tags".into(),
             Self::Dimension(dimension) => format!("by {dimension}"),
         }
     }

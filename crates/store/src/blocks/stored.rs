@@ -12,7 +12,7 @@ use ttft_question::SiteId;
 use ttft_sample::Dimension;
 
 use super::packed::Packed;
-use super::{Block, Column, Extent, Source};
+use super::{Block, Column, Extent, Source, tags};
 use crate::Error;
 
 /// Raised when a stored code or its packing changes meaning. A new column needs no new format,
@@ -145,7 +145,10 @@ pub async fn load(
         let column = match (found.get(name), source) {
             (None, _) => Arc::new(Column::absent(source.coding(), extent.samples)),
             (Some(tags), Source::Dimension(Dimension::Tag(tag))) => {
-                Arc::new(tags.tag(tag, extent.samples))
+                Arc::new(tags.recoded(extent.samples, |json| tags::value_in(json, tag)))
+            }
+            (Some(tags), Source::Dimension(Dimension::TagNames)) => {
+                Arc::new(tags.recoded(extent.samples, tags::names_in))
             }
             (Some(column), _) => column.clone(),
         };

@@ -13,6 +13,7 @@ use ttft_question::SiteId;
 use ttft_sample::{Field, Flag, Label, Number, Sample, SampleId, Text};
 use ttft_stats::FOLDS;
 
+use crate::columns::timeline_as_json;
 use crate::units::scale;
 
 /// The bytes of the first [`KEY_COLUMNS`] columns.
@@ -59,6 +60,7 @@ pub static COLUMNS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
         .chain(Number::ALL.map(|number| (number.name(), Kind::Number(number_type(number)))))
         .chain(Label::ALL.map(|label| (label.name(), label_kind(label))))
         .chain(Flag::ALL.map(|flag| (flag.name(), Kind::Number("Int8"))))
+        .chain([(Field::Timeline.name(), Kind::Id)])
         .collect()
 });
 
@@ -90,6 +92,7 @@ pub fn encode(site: SiteId, sample: &Sample) -> Vec<u8> {
         put_text(&mut out, sample[label].as_deref().unwrap_or_default());
     }
     Flag::ALL.into_iter().for_each(|flag| out.put_i8(sample[flag].map_or(-1, i8::from)));
+    put_text(&mut out, &timeline_as_json(sample).unwrap_or_default());
     out
 }
 
@@ -126,9 +129,9 @@ pub struct Row(pub Sample);
 type Selected = (i64, u64, u64, Vec<String>, Vec<String>, Vec<Value>);
 
 impl TryFrom<Selected> for Row {
-    type Error = jiff::Error;
+    type Error = Box<dyn std::error::Error>;
 
-    fn try_from(selected: Selected) -> Result<Self, jiff::Error> {
+    fn try_from(selected: Selected) -> Result<Self, Self::Error> {
         let (time, id_high, id_low, tag_names, tag_values, values) = selected;
         let id = SampleId(u128::from(id_high) << 64 | u128::from(id_low));
         let mut sample = Sample::new(id, Timestamp::from_millisecond(time)?);
@@ -142,6 +145,9 @@ impl TryFrom<Selected> for Row {
                 (Field::Flag(flag), _) => sample[flag] = stored.map(|stored| stored > 0.0),
                 (Field::Label(label), Value::String(text)) if !text.is_empty() => {
                     sample[label] = Some(text);
+                }
+                (Field::Timeline, Value::String(json)) if !json.is_empty() => {
+                    sample.set(field, serde_json::from_str(&json)?)?;
                 }
                 _ => {}
             }

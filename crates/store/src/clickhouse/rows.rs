@@ -3,35 +3,45 @@
 
 use jiff::Timestamp;
 use ttft_question::Selection;
-use ttft_sample::{Number, Sample};
+use ttft_sample::Sample;
 
 use super::Shards;
 use super::columns::{Row, SELECTED, halves};
 use super::schema::{DAY_MS, Tables};
-use super::sql::{all, selected};
+use super::sql::{all, selected, value};
 use crate::units::millisecond;
-use crate::{Cursor, Error, Order};
+use crate::{Cursor, Error, Order, Ranking};
 
 /// How far from its start a page's end is looked for, in turn, before all rows are.
 const REACHES_MS: [i64; 3] = [60_000, 3_600_000, 2 * DAY_MS];
 
 impl Shards {
-    pub async fn greatest(
+    /// The selection must leave out the values that rank before the cursor's.
+    pub async fn first_by(
         &self,
         selection: &Selection,
-        number: Number,
+        ranking: Ranking,
+        after: Option<Cursor>,
         limit: usize,
     ) -> Result<Vec<Sample>, Error> {
-        let (selected, order) = (selected(selection), format!("{number} DESC"));
-        let measured = format!("{selected} AND {number} >= 0");
-        let mut values: Vec<(f64,)> = self.first(number.name(), &measured, &order, limit).await?;
-        values.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let least = values.iter().take(limit).next_back().map_or(0.0, |value| value.0);
-        let great = format!("{selected} AND {number} >= {least:?}");
-        let mut samples = self.first_samples(&great, &order, limit).await?;
-        let value = |sample: &Sample| sample[number].unwrap_or_default();
-        samples.sort_by(|a, b| value(b).total_cmp(&value(a)));
-        samples.truncate(limit);
+        let (number, direction) = (ranking.number, ranking.direction());
+        let unread = after.map(|cursor| {
+            let last = cursor.value.unwrap_or_default();
+            format!("({} != {last:?} OR {})", value(number), beyond(cursor, Order::NewestFirst))
+        });
+        let unread = all([selected(selection), format!("{number} >= 0")].into_iter().chain(unread));
+        let order = format!("{number} {direction}");
+        let mut values: Vec<(f64,)> = self.first(number.name(), &unread, &order, limit).await?;
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (last, sign) = match ranking.is_greatest_first {
+            true => (values.iter().rev().take(limit).next_back(), ">="),
+            false => (values.iter().take(limit).next_back(), "<="),
+        };
+        let Some((last,)) = last else { return Ok(Vec::new()) };
+        let first = format!("{unread} AND {number} {sign} {last:?}");
+        let order = format!("{order}, time DESC, id_high DESC, id_low DESC");
+        let mut samples = self.first_samples(&first, &order, limit).await?;
+        ranking.keep_first(&mut samples, limit);
         Ok(samples)
     }
 
@@ -43,13 +53,9 @@ impl Shards {
         limit: usize,
     ) -> Result<Vec<Sample>, Error> {
         let (beyond, direction) = order.in_sql();
-        let unread = all([selected(selection)].into_iter().chain(after.map(|Cursor(time, id)| {
-            let (time, (high, low)) = (time.as_millisecond(), halves(id));
-            let id =
-                format!("id_high {beyond} {high} OR id_high = {high} AND id_low {beyond} {low}");
-            format!("time {beyond}= {time} AND (time != {time} OR {id})")
-        })));
-        let start = after.map(|Cursor(time, _)| time).or(match order {
+        let unread = after.map(|cursor| self::beyond(cursor, order));
+        let unread = all([selected(selection)].into_iter().chain(unread));
+        let start = after.map(|cursor| cursor.time).or(match order {
             Order::OldestFirst => selection.from,
             Order::NewestFirst => selection.to.or(Some(Timestamp::now())),
         });
@@ -122,4 +128,11 @@ impl Shards {
         };
         self.gather(select).await
     }
+}
+
+fn beyond(cursor: Cursor, order: Order) -> String {
+    let (beyond, _) = order.in_sql();
+    let (time, (high, low)) = (cursor.time.as_millisecond(), halves(cursor.id));
+    let id = format!("id_high {beyond} {high} OR id_high = {high} AND id_low {beyond} {low}");
+    format!("time {beyond}= {time} AND (time != {time} OR {id})")
 }

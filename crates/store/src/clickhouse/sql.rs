@@ -3,8 +3,11 @@
 use std::fmt::Display;
 
 use ttft_question::Selection;
-use ttft_sample::{Dimension, Filter, Number, PROMPT_SIZES};
+use ttft_sample::{
+    Comparison, Dimension, Filter, Matching, Number, NumberFilter, PROMPT_SIZES, TextFilter,
+};
 
+use super::columns::halves;
 use crate::units::{millisecond, scale};
 
 /// A string literal. Every text reaches a query through this.
@@ -58,14 +61,41 @@ pub fn selected(selection: &Selection) -> String {
 }
 
 pub fn passes(filter: &Filter) -> String {
+    match filter {
+        Filter::Text(filter) => text_passes(filter),
+        Filter::Number(NumberFilter { number, comparison, value: limit }) => {
+            let test =
+                format!("{} {} {:?}", value(*number), comparison.sign(), limit.unwrap_or(0.0));
+            match (comparison, limit) {
+                (Comparison::IsNot, None) => format!("{number} >= 0"),
+                (_, None) => format!("{number} < 0"),
+                (Comparison::IsNot, _) => test,
+                _ => format!("({number} >= 0 AND {test})"),
+            }
+        }
+        Filter::Id(id) => {
+            let (high, low) = halves(*id);
+            format!("(id_high = {high} AND id_low = {low})")
+        }
+    }
+}
+
+fn text_passes(filter: &TextFilter) -> String {
     let mut subject = dimension(&filter.dimension);
-    let mut values = list(filter.values.iter().map(|it| text(it.as_deref().unwrap_or_default())));
+    let mut values =
+        Vec::from_iter(filter.values.iter().map(|it| text(it.as_deref().unwrap_or_default())));
     if filter.ignores_case() {
         // `lower` too changes only ASCII letters.
         subject = format!("lower({subject})");
-        values.make_ascii_lowercase();
+        values.iter_mut().for_each(|value| value.make_ascii_lowercase());
     }
-    format!("{subject} {} ({values})", if filter.negated { "NOT IN" } else { "IN" })
+    match filter.matching {
+        Matching::Is => format!("{subject} IN ({})", list(values)),
+        Matching::IsNot => format!("{subject} NOT IN ({})", list(values)),
+        Matching::StartsWith => {
+            any(values.iter().map(|it| format!("position({subject}, {it}) = 1")))
+        }
+    }
 }
 
 /// The dimension's value as text, spelled as [`Dimension::of`] does, and empty if it is absent.
@@ -73,6 +103,7 @@ pub fn dimension(dimension: &Dimension) -> String {
     match dimension {
         Dimension::Label(label) => label.name().into(),
         Dimension::Tag(name) => format!("tag_values[indexOf(tag_names, {})]", text(name)),
+        Dimension::TagNames => "arrayStringConcat(tag_names, ',')".into(),
         Dimension::Flag(_) => {
             format!("multiIf({dimension} < 0, '', {dimension} = 0, 'false', 'true')")
         }
@@ -81,7 +112,8 @@ pub fn dimension(dimension: &Dimension) -> String {
         }
         Dimension::PromptSize => {
             let tokens = format!(
-                "if(input_tokens < 0, prompt_bytes / {}, input_tokens)",
+                "multiIf(context_tokens >= 0, context_tokens, input_tokens >= 0 AND tool_calls <= 0,
+                     input_tokens, prompt_bytes / {})",
                 Dimension::BYTES_PER_TOKEN
             );
             let bands = PROMPT_SIZES.iter().rev();

@@ -5,8 +5,9 @@ use std::ops::Range;
 use ttft_question::Question;
 use ttft_sample::{Attainment, BAND_LIMITS_MS};
 
+use super::code_filter::CodeFilter;
 use super::kernels;
-use super::rows::{CodeFilter, Rows};
+use super::rows::Rows;
 use crate::blocks::{Block, Chunk, Column, Source};
 use crate::classes::{BAND_STEP, ENDING_STEP, EndingCode};
 
@@ -48,6 +49,7 @@ struct Goal<'a> {
     /// `None` if it is the metric, which has been read already.
     column: Option<&'a Column>,
     good_codes: Range<u32>,
+    if_absent: Attainment,
     applies_if: Vec<CodeFilter<'a>>,
 }
 
@@ -62,10 +64,11 @@ impl<'a> Classifier<'a> {
             Goal {
                 column: (!is_metric).then_some(column),
                 good_codes: too_small + 1..small_enough + 1,
+                if_absent: Attainment::lacking(objective.metric),
                 applies_if: objective
                     .filters
                     .iter()
-                    .map(|filter| CodeFilter::new(block, filter))
+                    .filter_map(|filter| CodeFilter::new(block, filter))
                     .collect(),
             }
         });
@@ -92,7 +95,7 @@ impl<'a> Classifier<'a> {
                     flags
                 }
             };
-            let (if_absent, if_outside) = (Attainment::LacksAMetric, Attainment::PastALimit);
+            let (if_absent, if_outside) = (goal.if_absent, Attainment::PastALimit);
             kernels::flag_outside(
                 flags,
                 goal.good_codes.clone(),
@@ -102,7 +105,7 @@ impl<'a> Classifier<'a> {
             for test in &goal.applies_if {
                 test.apply(flags, rows.read(test.column, &mut Chunk::of(0)));
             }
-            classes.iter_mut().zip(flags).for_each(|(class, flag)| *class |= *flag);
+            kernels::raise_remainders::<BAND_STEP>(classes, flags);
         }
     }
 }

@@ -70,6 +70,11 @@ pub fn keep_within(mask: &mut [u32], codes: &[u32], passing: Range<u32>) {
     keep(mask, codes, |code| (code >= passing.start) & (code < passing.end));
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+pub fn keep_outside(mask: &mut [u32], codes: &[u32], failing: Range<u32>) {
+    keep(mask, codes, |code| (code < failing.start) | (code >= failing.end));
+}
+
 #[inline(always)]
 fn keep(mask: &mut [u32], codes: &[u32], passes: impl Fn(u32) -> bool) {
     // If the compiler saw that some entries stay the same it would use masked stores, which AMD is slow at.
@@ -100,5 +105,13 @@ pub fn flag_outside(codes: &mut [u32], range: Range<u32>, if_absent: u32, if_out
     for code in codes {
         let is_outside = (*code < range.start) | (*code >= range.end);
         *code = if *code == 0 { if_absent } else { mask_of(is_outside) & if_outside };
+    }
+}
+
+/// Raises what is left of each total after dividing by `STEP` to at least its floor.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn raise_remainders<const STEP: u32>(totals: &mut [u32], floors: &[u32]) {
+    for (total, floor) in totals.iter_mut().zip(floors) {
+        *total = (*total).max(*total / STEP * STEP + floor);
     }
 }

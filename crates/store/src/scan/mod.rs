@@ -4,6 +4,7 @@
 //! them. For exact percentiles of many samples, a last pass looks into the buckets that hold them.
 
 mod classifier;
+mod code_filter;
 mod exact;
 mod group_counter;
 mod kernels;
@@ -111,13 +112,11 @@ struct Full;
 fn sources_of(question: &Question) -> Vec<Source> {
     let objectives = &question.objectives;
     let filters = objectives.iter().flat_map(|objective| &objective.filters);
-    let dimensions = (filters.chain(&question.selection.filters).map(|filter| &filter.dimension))
-        .chain(&question.by)
-        .filter(|dimension| !dimension.is_id());
+    let filtered = filters.chain(&question.selection.filters).filter_map(code_filter::source_of);
     let numbers = (objectives.iter().map(|objective| objective.metric))
         .chain(question.sums.iter().map(|summed| summed.number()))
         .chain([question.metric, Number::SampleRate]);
-    let sources = (dimensions.cloned().map(Source::Dimension))
+    let sources = (filtered.chain(question.by.iter().cloned().map(Source::Dimension)))
         .chain(numbers.map(Source::Number))
         .chain([Source::Ending])
         .chain(matches!(question.split, Split::Pages).then_some(Source::Fold));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use ttft_question::Selection;
-use ttft_sample::Filter;
 
+use super::code_filter::CodeFilter;
 use super::kernels::{self, mask_of};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 
@@ -86,75 +86,36 @@ impl Rows {
     }
 }
 
-/// A filter, worked out for each code of one block's column.
-pub struct CodeFilter<'a> {
-    pub column: &'a Column,
-    passing: Vec<bool>,
-    /// The same as bits, if they fit.
-    passing_bits: Option<u32>,
-}
-
-impl<'a> CodeFilter<'a> {
-    pub fn new(block: &'a Block, filter: &Filter) -> Self {
-        let column = block.column(&Source::Dimension(filter.dimension.clone()));
-        let passing = (0..column.text_codes()).map(|code| filter.accepts(column.text(code)));
-        let passing = Vec::from_iter(passing);
-        let bits = passing.iter().rfold(0, |bits, &passes| bits << 1 | u32::from(passes));
-        Self { column, passing_bits: (passing.len() <= 32).then_some(bits), passing }
-    }
-
-    /// Clears the entries of `mask` whose code fails.
-    pub fn apply(&self, mask: &mut [u32], codes: &[u32]) {
-        if let Some(bits) = self.passing_bits {
-            return kernels::keep_listed(mask, codes, bits);
-        }
-        for (mask, &code) in mask.iter_mut().zip(codes) {
-            *mask &= mask_of(self.passing[code as usize]);
-        }
-    }
-}
-
 /// Calls `visit` for each chunk in which any rows are selected.
 pub fn for_each_chunk<E>(
     block: &Block,
     selection: &Selection,
     mut visit: impl FnMut(&Rows) -> Result<(), E>,
 ) -> Result<(), E> {
-    // With a filter on an id, Postgres has picked the rows.
-    let filters = selection.filters.iter().filter(|filter| !filter.dimension.is_id());
-    let mut tests = Vec::from_iter(filters.map(|filter| CodeFilter::new(block, filter)));
-    if tests.iter().any(|test| !test.passing.contains(&true)) {
+    let filters = selection.filters.iter();
+    let mut tests = Vec::from_iter(filters.filter_map(|filter| CodeFilter::new(block, filter)));
+    if tests.iter().any(|test| test.verdict_on_all() == Some(false)) {
         return Ok(());
     }
-    tests.retain(|test| test.passing.contains(&false));
+    tests.retain(|test| test.verdict_on_all().is_none());
     let extent = block.extent;
-    let is_cut = selection.from.into_iter().chain(selection.to).any(|at| extent.is_cut_by(at));
-    let period = is_cut.then(|| {
+    if selection.from.into_iter().chain(selection.to).any(|at| extent.is_cut_by(at)) {
         let from = selection.from.map_or(0, |from| extent.time_code(from));
-        (
-            block.column(&Source::Time),
-            from..selection.to.map_or(u32::MAX, |to| extent.time_code(to)),
-        )
-    });
+        let to = selection.to.map_or(u32::MAX, |to| extent.time_code(to));
+        tests.push(CodeFilter::within(block.column(&Source::Time), from..to));
+    }
 
     let mut buffer = Chunk::of(0);
     let mut rows = Rows { chunk: 0, count: 0, places: [0; _], mask: Chunk::of(0) };
     for chunk in 0..extent.samples.div_ceil(CHUNK) {
-        let fails_whole = |column: &Column, passes: &dyn Fn(u32) -> bool| {
-            column.codes.constant(chunk).is_some_and(|code| !passes(code))
+        let fails_whole = |test: &CodeFilter| {
+            test.column.codes.constant(chunk).is_some_and(|code| !test.passes(code))
         };
-        if tests.iter().any(|test| fails_whole(test.column, &|code| test.passing[code as usize]))
-            || period.iter().any(|(time, codes)| fails_whole(time, &|code| codes.contains(&code)))
-        {
+        if tests.iter().any(fails_whole) {
             continue;
         }
         rows.select_all(chunk, CHUNK.min(extent.samples - chunk * CHUNK));
         let mut is_mixed = false;
-        if let Some((time, codes)) = &period {
-            rows.read_chunk(time, &mut buffer);
-            kernels::keep_within(&mut *rows.mask, &*buffer, codes.clone());
-            is_mixed = true;
-        }
         for test in tests.iter().filter(|test| test.column.codes.constant(chunk).is_none()) {
             rows.read_chunk(test.column, &mut buffer);
             test.apply(&mut *rows.mask, &*buffer);

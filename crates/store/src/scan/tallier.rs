@@ -174,13 +174,13 @@ impl Visitor for Tallier {
 pub fn merge(talliers: Vec<Tallier>) -> Slots {
     let question = talliers[0].question.clone();
     let keep = values_to_keep(talliers.iter().map(|tallier| tallier.samples).sum());
-    let (parts, mut merged) = (question.split.parts(), Slots::new(question, keep));
+    let (parts, mut merged) = (question.split.parts(), Slots::new(question.clone(), keep));
     for tallier in talliers {
         let mut tallies = tallier.tallies.into_iter().zip(tallier.classes);
         for key in [None].into_iter().chain(tallier.keys.known.into_iter().map(Some)) {
             let first = merged.group_number(key) * parts;
             for (slot, (mut tally, classes)) in (first..first + parts).zip(tallies.by_ref()) {
-                count_classes(&mut tally, (0..).zip(classes.map(u64::from)));
+                count_classes(&mut tally, question.metric, (0..).zip(classes.map(u64::from)));
                 merged.add(slot, &tally);
             }
         }

@@ -11,12 +11,17 @@ pub const FORMAT: Format = Format {
         at("delta.text").when("delta.type=text_delta").answer().identifies(),
         at("delta.thinking").when("delta.type=thinking_delta").reasoning().identifies(),
         at("delta.partial_json").tool(),
+        at("content_block.id").means(CallId),
+        at("content_block.tool_use_id").means(CallId),
+        at("content_block.tool_use_id").means(ServersResult),
         // Server and MCP tools have names too, but need no answer.
-        at("content_block.name").tool(),
+        at("content_block.name").tool_name(),
         at("content_block.type=tool_use").means(ClientCall),
         // The client is to send a paused turn back as it is.
         at("delta.stop_reason=pause_turn").means(ClientCall),
         at("delta.stop_reason=tool_use").means(ClientCall),
+        at("content_block.type=thinking").means(Thinking),
+        at("content_block.type=redacted_thinking").means(Thinking),
         // Thinking is billed in full but streamed as a summary, or not at all.
         at("content_block.type=thinking").means(ReasoningWithheld),
         at("content_block.type=redacted_thinking").means(ReasoningWithheld),
@@ -36,7 +41,7 @@ pub const FORMAT: Format = Format {
         // A reply that is not streamed.
         at("content.thinking").reasoning(),
         at("content.text").answer(),
-        at("content.name").tool(),
+        at("content.name").tool_name(),
         at("content.type=tool_use").means(ClientCall),
         at("model").means(Model),
         at("stop_reason").when("type=message").means(FinishReason).identifies(),

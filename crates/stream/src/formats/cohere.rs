@@ -9,7 +9,7 @@ pub const FORMAT: Format = Format {
         at("delta.message.content.thinking").reasoning().identifies(),
         at("delta.message.tool_plan").reasoning().identifies(),
         at("delta.message.content.text").answer().identifies(),
-        at("delta.message.tool_calls.function.name").tool().identifies(),
+        at("delta.message.tool_calls.function.name").tool_name().identifies(),
         at("delta.message.tool_calls.function.arguments").tool(),
         at("delta.message.tool_calls").means(ClientCall),
         // Not `billed_units`, which leave out the preamble that the model also has to read.

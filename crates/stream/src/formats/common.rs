@@ -32,6 +32,8 @@ pub static TOLD: &[Rule] = &[
     label(Label::BackendRelease),
     label(Label::Cache),
     label(Label::TraceId),
+    // Only a server knows it. To `label()`, this name is a tag's.
+    at("ttft.first_input_tokens").is(ContextTokens),
 ];
 
 const fn number(field: Number) -> Rule {

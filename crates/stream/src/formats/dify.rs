@@ -13,8 +13,10 @@ pub const FORMAT: Format = Format {
         at("answer").when("event=message").answer(),
         at("answer").when("event=agent_message").answer().identifies(),
         at("data.text").when("event=text_chunk").when("task_id").answer().identifies(),
+        at("id").when("event=agent_thought").means(CallId),
+        at("observation").when("event=agent_thought").means(ServersResult),
         // Its `thought` repeats what was streamed.
-        at("tool").when("event=agent_thought").tool(),
+        at("tool").when("event=agent_thought").tool_name(),
         at("metadata.usage.prompt_tokens").is(InputTokens),
         at("metadata.usage.completion_tokens").is(OutputTokens),
         // A chat flow sends the first two in either order, and speech may follow, so neither closes it.

@@ -2,14 +2,23 @@
 
 use super::prelude::*;
 
+const DONE: &str = "type=response.output_item.done";
+
 pub const FORMAT: Format = Format {
     name: "openai-responses",
     rules: &[
         at("response.object=response").when("type").identifies(),
         at("type=response.created").when("response.model").identifies(),
         at("type=response.output_item.added").identifies(),
-        // It repeats the item.
-        at("type=response.output_item.done").means(Ignore),
+        at("item.call_id").means(CallId),
+        at("item.id").means(CallId),
+        // It repeats the item. A call with a `call_id` is then only complete, and any other has been run.
+        at("item.call_id").when(DONE).means(Ignore),
+        at("item.id").when(DONE).means(ServersResult),
+        at(DONE).means(Ignore),
+        // A hosted shell answers its own call.
+        at("item.type=shell_call_output").means(ToolResult),
+        at("item.type=reasoning").means(Thinking),
         at("delta").when("type=response.output_text.delta").answer().identifies(),
         at("delta").when("type=response.refusal.delta").answer(),
         at("delta").when("type=response.reasoning_text.delta").reasoning().identifies(),
@@ -24,8 +33,8 @@ pub const FORMAT: Format = Format {
         at("item.type=reasoning").means(NoText),
         at("item.type=compaction").means(NoText),
         at("item.type=additional_tools").means(NoText),
-        at("item.name").tool(),
-        at("item.type").tool(),
+        at("item.name").tool_name(),
+        at("item.type").tool_name(),
         at("item.type=function_call").means(ClientCall),
         at("item.type=custom_tool_call").means(ClientCall),
         at("item.type=computer_call").means(ClientCall),
@@ -33,8 +42,6 @@ pub const FORMAT: Format = Format {
         at("item.type=local_shell_call").means(ClientCall),
         at("item.type=shell_call").means(ClientCall),
         at("item.execution=client").means(ClientCall),
-        // A hosted shell answers its own call.
-        at("item.type=shell_call_output").means(ToolResult),
         at("response.model").means(Model),
         at("response.usage.input_tokens").is(InputTokens),
         at("response.usage.output_tokens").is(OutputTokens),
@@ -55,8 +62,8 @@ pub const FORMAT: Format = Format {
         at("output.type=message").means(NoText),
         at("output.type=reasoning").means(NoText),
         at("output.type=compaction").means(NoText),
-        at("output.name").tool(),
-        at("output.type").tool(),
+        at("output.name").tool_name(),
+        at("output.type").tool_name(),
         at("output.call_id").means(ClientCall),
         at("model").means(Model),
         at("usage.input_tokens").is(InputTokens),

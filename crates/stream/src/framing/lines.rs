@@ -86,7 +86,12 @@ impl Lines {
             (_, b'\r' | b'\n') => self.end_line(scanner),
             (State::LineStart, b',' | b'[' | b']') => None,
             (State::LineStart | State::DataStart | State::EventName, ..=b' ') => None,
-            (State::LineStart, b':') => self.enter(State::Ignored),
+            (State::LineStart, b':') if scanner.is_inside() => self.enter(State::Ignored),
+            // A comment reaches no client, so a server can put its `ttft` object there. No other path fits.
+            (State::LineStart, b':') => {
+                scanner.begin(const { Hash::of_path(":") });
+                self.enter(State::DataStart)
+            }
             (State::LineStart, _) => self.enter(State::FieldName(Hash::EMPTY.and(&[byte]))),
             (State::FieldName(name), b':') => self.begin_value(name, previous, scanner),
             (State::FieldName(name), _) => self.enter(State::FieldName(name.and(&[byte]))),

@@ -64,9 +64,10 @@ export function takeChanges(): Changes {
   return [removed, added];
 }
 
-export function observeChanges(): void {
+export function observeChanges(onChange: () => void): void {
   observer = new MutationObserver((more) => {
     records = records.concat(more).slice(-RECORDS);
+    onChange();
   });
   observe(document);
   unexplored = [document.documentElement];

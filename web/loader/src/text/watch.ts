@@ -1,6 +1,7 @@
 // Reports, frame by frame, the visible text that is new to the page since the watch began.
 
 import type { Facts } from '../facts.ts';
+import { guarded } from '../guard.ts';
 import { hold, tell } from '../link.ts';
 import { type Changes, observeChanges, stopObserving, takeChanges } from './changes.ts';
 import { draft, field } from './field.ts';
@@ -29,6 +30,7 @@ type Shown = Map<Element, [text: string, node: Text]>;
 const fresh = new Map<Text, Fresh>();
 let shown: Shown = new Map();
 let isWatching = false;
+let isEager = false;
 let typed = '';
 /** What the field held when the watch began, or since. */
 let lastTyped = '';
@@ -83,7 +85,7 @@ function check(time: number): boolean {
   }
   for (const node of unseen.slice(0, -UNSEEN_NODES)) fresh.delete(node);
   if (hasChanged) report(read(known), time);
-  return isWatching;
+  return isWatching && (isEager || hasChanged);
 }
 
 function report(next: Shown, time: number): void {
@@ -100,14 +102,17 @@ function report(next: Shown, time: number): void {
   }, time);
 }
 
-export function watchText(shouldWatch: boolean): void {
+const checkNextFrame = guarded(() => eachFrame(check));
+
+/** A change that the page makes in an animation frame is seen a frame late, unless each is looked at. */
+export function watchText(shouldWatch: boolean, isEachFrame: boolean): void {
+  isEager = isEachFrame;
+  if (shouldWatch && isEager) eachFrame(check);
   if (shouldWatch === isWatching) return;
   isWatching = shouldWatch;
   if (isWatching) {
     lastTyped = draft();
-    observeChanges();
-    // In every frame, since a change that the page makes in an animation frame gives no time to ask for one.
-    eachFrame(check);
+    observeChanges(checkNextFrame);
   } else {
     stopObserving();
     fresh.clear();

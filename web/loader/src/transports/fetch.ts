@@ -4,7 +4,7 @@ import type { FetchArguments, Stub } from '../global.ts';
 import { guarded } from '../guard.ts';
 import { now, session, tell } from '../link.ts';
 import { end } from './call.ts';
-import { begin, quote, reportHeaders, responded } from './request.ts';
+import { begin, quote, reportHeaders, reportModel, responded } from './request.ts';
 import { tapResponse } from './response.ts';
 
 /** A `Request` gives up its body only later, and to a copy that is made before it is sent. */
@@ -43,7 +43,12 @@ function follow(
   } = input instanceof Request ? input : ({} as Request);
   if (!session || url === session.endpoint) return;
   const request = begin('fetch', url, init?.method ?? method, init?.body, time);
-  lateBody?.then(guarded((body) => tell('body', [request.id], quote(request, body))));
+  lateBody?.then(
+    guarded((body) => {
+      tell('body', [request.id], quote(request, body));
+      reportModel(request, body);
+    }),
+  );
   const abortSignal = init?.signal ?? signal;
   // A timeout is the app giving up, and not the user.
   const broke = (): void =>

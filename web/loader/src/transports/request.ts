@@ -3,6 +3,7 @@
 
 import { expectTurn, isListening, listenFor } from '../attention.ts';
 import { newId, type Transport } from '../facts.ts';
+import { guarded } from '../guard.ts';
 import { clipUrl, type Header, retryAfter } from '../http.ts';
 import { hold, tell, utf8 } from '../link.ts';
 import { watchFeedback } from '../page/feedback.ts';
@@ -53,6 +54,12 @@ export function quote(request: Begun, body: string): string {
   return ends;
 }
 
+/** Only at the top of the body: deeper down, `model` may be in a tool's result. */
+export const reportModel = guarded(({ id }: Call, body: string): void => {
+  const name = body.includes('"model"') && JSON.parse(body).model;
+  if (typeof name === 'string') hold('model', [id], name);
+});
+
 export function begin(
   transport: Transport,
   address: string | URL,
@@ -79,6 +86,7 @@ export function begin(
     ends,
     time,
   );
+  if (isListening) reportModel(request, text);
   return request;
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use ttft_api::{Bin, Figures, Group, Report};
 
-use crate::output::{Table, cells, percent, site_title};
+use crate::output::{Table, cells, percent, printable, site_title};
 
 const COUNTS: [&str; 7] =
     ["goodput", "samples", "measured", "errors", "abandoned", "stopped", "hidden"];
@@ -12,11 +12,17 @@ const BAR_WIDTH: u64 = 50;
 pub fn paragraphs(site: &str, report: &Report) -> Vec<String> {
     let Report { metric, from, to, total: Group { figures: total, histogram, .. }, .. } = report;
     let heading = format!("{metric} of {}, {from} to {to}", site_title(site, report.simulated));
+    let unattributed = report.unattributed.as_ref().map(|it| printable(&it.summary));
     if total.samples == 0 {
         let hint = format!("No samples. `ttft site show {site}` tells whether any were refused.");
-        return vec![heading, hint];
+        return vec![heading, unattributed.unwrap_or(hint)];
     }
     let notes = [
+        unattributed,
+        (total.bands.is_some() && total.gave_up > 0).then(|| {
+            let share = percent(total.gave_up as f64 / total.samples as f64);
+            format!("{share} gave up before this wait ended, and are in no percentile.")
+        }),
         total.bands.as_ref().map(|bands| {
             let shares = bands.iter().map(|(band, share)| format!("{} {band}", percent(*share)));
             format!("How it feels: {}.", Vec::from_iter(shares).join(", "))

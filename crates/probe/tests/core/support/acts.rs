@@ -56,7 +56,7 @@ impl Page {
     }
 
     pub fn show_at(&mut self, Block(block, container, look, role): &Block, left: u32, text: &str) {
-        if self.attention == Attention::Page {
+        if self.attention >= Attention::Changes {
             self.tell(
                 &format!("text {block} {container} {look} {role} {left} {}", left + 100),
                 text,

@@ -14,6 +14,9 @@ pub struct Page {
     pub now: f64,
     pub attention: Attention,
     pub samples: Vec<Value>,
+    /// The beacons that hold no sample, each with its time.
+    pub reports: Vec<(f64, Value)>,
+    pub warnings: Vec<String>,
     alarm: Option<Time>,
     last_id: u32,
 }
@@ -26,7 +29,17 @@ fn counter() -> u32 {
 impl Page {
     pub fn unstarted() -> Self {
         let (probe, attention) = (Probe::new(counter), Attention::Nothing);
-        Self { probe, now: 1000.0, attention, samples: Vec::new(), alarm: None, last_id: 100 }
+        let (samples, reports, warnings) = Default::default();
+        Self {
+            probe,
+            now: 1000.0,
+            attention,
+            samples,
+            reports,
+            warnings,
+            alarm: None,
+            last_id: 100,
+        }
     }
 
     pub fn new() -> Self {
@@ -75,7 +88,15 @@ impl Page {
                     .unwrap_or_else(|refusal| panic!("{refusal}: {body}"));
                 self.samples.push(sample.clone());
             }
-            Command::Post { .. } => {}
+            Command::Post { body, .. } => {
+                let beacon: Value = serde_json::from_str(body).unwrap();
+                if let Some(open) = beacon["open"].get(0) {
+                    ttft_sample::Sample::from_beacon(&open.to_string(), jiff::Timestamp::now())
+                        .unwrap_or_else(|refusal| panic!("{refusal}: {body}"));
+                }
+                self.reports.push((self.now, beacon));
+            }
+            Command::Warn(warning) => self.warnings.push(warning.into()),
         });
     }
 

@@ -87,14 +87,19 @@ fn counted_bits(rounding: &Rounding) -> String {
 fn class(question: &Question) -> String {
     let ending = EndingCode::sql("(hidden = 1)", ">= 0");
     let band = String::from_iter(BAND_LIMITS_MS.map(|limit| format!(" + (metric > {limit})")));
-    let objectives = || question.objectives.iter();
-    let past = any(objectives().map(is_past));
-    let lacking = any(objectives().map(|it| applies_and(it, format!("{} < 0", it.metric))));
-    let [if_past, if_lacking] =
-        [Attainment::PastALimit, Attainment::LacksAMetric].map(|it| it as u32);
+    let attainments = question.objectives.iter().flat_map(|objective| {
+        let lacks = applies_and(objective, format!("{} < 0", objective.metric));
+        [
+            (Attainment::PastALimit, is_past(objective)),
+            (Attainment::lacking(objective.metric), lacks),
+        ]
+    });
+    // Older servers take only two arguments.
+    let attainment = attainments.fold("0".to_owned(), |so_far, (attainment, holds)| {
+        format!("greatest({so_far}, {} * {holds})", attainment as u32)
+    });
     format!(
-        "toUInt16((1 + {ending}) * {ENDING_STEP} + ((metric >= 0){band}) * {BAND_STEP}
-             + greatest({if_past} * {past}, {if_lacking} * {lacking}))"
+        "toUInt16((1 + {ending}) * {ENDING_STEP} + ((metric >= 0){band}) * {BAND_STEP} + {attainment})"
     )
 }
 
@@ -119,6 +124,7 @@ fn is_summed(sum: Summed) -> String {
 /// The tallies of all shards so far.
 pub struct Tallies {
     slots: Slots,
+    metric: Number,
     summed: Vec<Number>,
     rounding: Rounding,
     opened_values: Vec<(usize, f64, u64)>,
@@ -132,6 +138,7 @@ impl Tallies {
         }
         Self {
             slots,
+            metric: question.metric,
             summed: question.sums.iter().map(|sum| sum.number()).collect(),
             rounding: rounding.clone(),
             opened_values: Vec::new(),
@@ -161,7 +168,7 @@ impl Tallies {
         });
         let (sums, sample_rates) = (sums.collect(), Some((lowest_rate, highest_rate)));
         let mut tally = Tally { values, sums, estimated_turns, sample_rates, ..Tally::default() };
-        count_classes(&mut tally, by_class.0.into_iter().zip(by_class.1));
+        count_classes(&mut tally, self.metric, by_class.0.into_iter().zip(by_class.1));
         self.slots.add(slot, &tally);
     }
 

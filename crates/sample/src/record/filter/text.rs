@@ -1,68 +1,78 @@
-//! One `where` condition: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, `release:`.
+//! A filter on a dimension: `country:de,fr`, `cache!=miss`, `release:`, `tag.customer^=ac`.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::value::check_text;
-use super::{Dimension, Invalid, PROMPT_SIZES};
-use crate::{Source, Text};
+use crate::record::value::check_text;
+use crate::{Dimension, Invalid, PROMPT_SIZES, Source, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Filter {
+pub struct TextFilter {
     pub dimension: Dimension,
+    pub matching: Matching,
     /// Spelled as [`Dimension::of`] does. `None` stands for a sample without the field.
     pub values: Vec<Option<String>>,
-    pub negated: bool,
 }
 
-impl Filter {
-    /// Names that the collector chose match in any ASCII letter case; the app's own are exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    Is,
+    IsNot,
+    StartsWith,
+}
+
+impl TextFilter {
+    pub(super) fn read(
+        dimension: Dimension,
+        matching: Matching,
+        list: &str,
+    ) -> Result<Self, Invalid> {
+        let read = |value: String| {
+            let spelled = match matching {
+                // It would pick every sample, which a deletion must not do by mistake.
+                Matching::StartsWith if value.trim().is_empty() => Err("needs a beginning".into()),
+                Matching::StartsWith => check_text(Text::Free, value.as_str().into()),
+                _ => spell(&dimension, &value),
+            };
+            spelled.map_err(|problem| Invalid(format!("{dimension} {problem}, not {value:?}")))
+        };
+        let values = split_list(list, is_free_text(&dimension)).into_iter().map(read);
+        let values = values.collect::<Result<_, _>>()?;
+        Ok(Self { dimension, matching, values })
+    }
+
+    /// Beginnings, and names that the collector chose, match in any ASCII letter case.
     pub fn ignores_case(&self) -> bool {
-        matches!(self.dimension, Dimension::Label(label)
-            if label.source() == Source::Collector && label.text() == Text::Free)
+        self.matching == Matching::StartsWith
+            || matches!(self.dimension, Dimension::Label(label)
+                if label.source() == Source::Collector && label.text() == Text::Free)
     }
 
     pub fn accepts(&self, value: Option<&str>) -> bool {
         let listed = self.values.iter().any(|wanted| match (wanted.as_deref(), value) {
+            (Some(wanted), Some(value)) if self.matching == Matching::StartsWith => {
+                value.get(..wanted.len()).is_some_and(|start| start.eq_ignore_ascii_case(wanted))
+            }
             (Some(wanted), Some(value)) if self.ignores_case() => {
                 wanted.eq_ignore_ascii_case(value)
             }
             (wanted, value) => wanted == value,
         });
-        listed != self.negated
+        listed != (self.matching == Matching::IsNot)
     }
 }
 
-impl FromStr for Filter {
-    type Err = Invalid;
-
-    fn from_str(typed: &str) -> Result<Self, Invalid> {
-        let (name, list) = typed.split_once([':', '=']).ok_or_else(|| {
-            Invalid(format!(
-                "the filter {typed:?} needs a form like model:gpt-4o, country:de,fr or cache!=miss"
-            ))
-        })?;
-        let (name, negated) = name.strip_suffix('!').map_or((name, false), |name| (name, true));
-        let dimension: Dimension = name.parse()?;
-        let values = split_list(list, is_free_text(&dimension))
-            .into_iter()
-            .map(|value| {
-                spell(&dimension, &value)
-                    .map_err(|problem| Invalid(format!("{dimension} {problem}, not {value:?}")))
-            })
-            .collect::<Result<_, _>>()?;
-        Ok(Self { dimension, values, negated })
-    }
-}
-
-impl fmt::Display for Filter {
-    /// In a form that reads back as the same filter.
+impl fmt::Display for TextFilter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let escaped = |value: &Option<String>| {
             value.as_deref().unwrap_or_default().replace('\\', r"\\").replace(',', r"\,")
         };
         let values = Vec::from_iter(self.values.iter().map(escaped)).join(",");
-        write!(f, "{}{}{values}", self.dimension, if self.negated { "!=" } else { ":" })
+        let sign = match self.matching {
+            Matching::Is => ":",
+            Matching::IsNot => "!=",
+            Matching::StartsWith => "^=",
+        };
+        write!(f, "{}{sign}{values}", self.dimension)
     }
 }
 
@@ -95,7 +105,7 @@ fn spell(dimension: &Dimension, typed: &str) -> Result<Option<String>, String> {
     let spelled = match dimension {
         _ if plain.is_empty() => return Ok(None),
         Dimension::Label(label) => return check_text(label.text(), typed.into()),
-        Dimension::Tag(_) => return check_text(Text::Free, typed.into()),
+        Dimension::Tag(_) | Dimension::TagNames => return check_text(Text::Free, typed.into()),
         Dimension::Flag(_) => match plain.as_str() {
             "true" | "yes" | "1" => "true".to_owned(),
             "false" | "no" | "0" => "false".to_owned(),

@@ -7,6 +7,7 @@ import openapiTS, { astToString } from 'openapi-typescript';
 interface Property {
   'x-unit'?: string;
   'x-more-is'?: string;
+  'x-kind'?: string;
 }
 
 const HEADING = '// Made by scripts/build-api-types from the OpenAPI document.\n\n';
@@ -20,7 +21,10 @@ writeFileSync(join(folder, 'api.ts'), HEADING + astToString(types));
 
 const numbers = Object.entries<Property>(Sample.properties)
   .filter(([, property]) => property['x-unit'])
-  .map(([name, one]) => `  ${name}: { unit: '${one['x-unit']}', moreIs: '${one['x-more-is']}' },\n`);
+  .map(
+    ([name, one]) =>
+      `  ${name}: { unit: '${one['x-unit']}', moreIs: '${one['x-more-is']}', isWait: ${one['x-kind'] === 'wait'} },\n`,
+  );
 const dimensions = Dimension.enum.map((name: string) => `  '${name}',\n`);
 writeFileSync(
   join(folder, 'fields.ts'),

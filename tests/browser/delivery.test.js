@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tag } from '../support/browser/site';
 import { browserTest } from '../support/browser/test';
-import { inTurn, whole } from '../support/replies';
-import { assertBetween } from '../support/samples';
+import { gate, HELLO, inTurn, ROLE, reply, whole } from '../support/replies';
+import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
 
 const SINK = '/rum/v1/samples';
@@ -69,4 +69,23 @@ browserTest('a second pagehide sends nothing twice', async (open) => {
   });
   await tab.sample();
   assert.equal((await tab.allSamples()).length, 1);
+});
+
+browserTest('a short turn costs one beacon, and one whose page hides says that it is open', async (open) => {
+  const tab = await open();
+  await tab.send();
+  await tab.sample();
+  assert.deepEqual(Object.keys(beacons(tab)[0]), ['v', 'site', 'samples']);
+
+  const goOn = gate();
+  tab.site.routes['/api/reply'] = reply([ROLE, goOn, ...HELLO]);
+  await tab.send();
+  await until('the request', () => tab.site.requests.filter(({ path }) => path === '/api/reply')[1]);
+  const show = await tab.hide();
+  const [told] = await until('word that it is open', () => beacons(tab)[1]?.open);
+  assertFields(told, { outcome: 'abandoned', left_during: 'wait', turn: 2 });
+  await show();
+  goOn.open();
+  assertFields((await tab.samples(2))[1], { id: told.id, outcome: 'ok' });
+  assert.deepEqual(beacons(tab).at(-1).closed, [told.id]);
 });

@@ -1,18 +1,15 @@
 // The npm package, as an app gets it.
 
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { createServer } from 'vite';
-import { installedApp } from '../support/browser/installed-app';
+import { appRoute, installedApp, openApp } from '../support/browser/installed-app';
 import { tag } from '../support/browser/site';
 import { browserTest, engine } from '../support/browser/test';
-import { DONE, HELLO, inTurn, ROLE, reply, say, sse } from '../support/replies';
-import { assertBetween } from '../support/samples';
+import { DONE, HELLO, inTurn, ROLE, reply, STOP, say, sse, usage, whole } from '../support/replies';
+import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
 
-const openApp = (open, routes) => open({ routes: { ...installedApp().routes, ...routes } });
 const COMPLETIONS = { '/v1/chat/completions': reply(HELLO) };
 const once = { skip: engine !== 'chromium' && 'it does not depend on the browser' };
 
@@ -45,31 +42,41 @@ browserTest('npm: the Anthropic client', async (open) => {
   await tab.paintedSample({ model: 'claude', input_tokens: 4, output_tokens: 1 });
 });
 
-browserTest('npm: useChat in React, with ttft/server in the route', async (open) => {
-  const { POST } = await import(join(installedApp().folder, 'route.js'));
-  const finish = sse({
-    choices: [{ delta: {}, finish_reason: 'stop' }],
-    usage: { prompt_tokens: 12, completion_tokens: 2 },
+for (const [route, model] of [
+  ['wrapped', 'm'],
+  ['byHand', 'test-model'],
+]) {
+  browserTest(`npm: useChat in React, with its route ${route}`, async (open) => {
+    const tab = await openApp(open, {
+      '/v1/chat/completions': reply([ROLE, 150, say('Hello'), 50, say(' there'), STOP, usage(12, 2), DONE]),
+      '/api/chat': await appRoute(route, (site) => [`${site.url}/v1`]),
+    });
+    await tab.until(() => !!window.askAiSdk);
+    await tab.send(() => askAiSdk());
+    const told = { model, input_tokens: 12, output_tokens: 2, backend: 'fra', backend_release: 'größer' };
+    const sample = await tab.paintedSample(told);
+    assertBetween(sample.retrieval_ms, 28, sample.ttft_ms);
+    assertBetween(sample.transit_ms, 0, sample.wait_ms);
   });
-  const tab = await openApp(open, {
-    '/v1/chat/completions': reply([ROLE, 150, say('Hello'), 50, say(' there'), finish, DONE]),
-    '/api/chat': async ({ body }, response, site) => {
-      const answer = await POST(new Request(site.url, { method: 'POST', body }), `${site.url}/v1`);
-      Readable.fromWeb(answer.body).pipe(response.writeHead(200, Object.fromEntries(answer.headers)));
-    },
-  });
-  await tab.until(() => !!window.askAiSdk);
-  await tab.send(() => askAiSdk());
-  const told = {
-    model: 'test-model',
-    input_tokens: 12,
-    output_tokens: 2,
-    backend: 'fra',
-    backend_release: 'größer',
-  };
-  const sample = await tab.paintedSample(told);
-  assertBetween(sample.retrieval_ms, 28, sample.ttft_ms);
-  assertBetween(sample.transit_ms, 0, sample.wait_ms);
+}
+
+browserTest('npm: a wrapped route’s failures carry its labels', async (open, context) => {
+  const logged = context.mock.method(console, 'error', () => {});
+  for (const [baseOf, expected] of [
+    [(site) => [`${site.url}/v1`], { error_kind: 'stream', model: 'm' }],
+    [() => [], { error_kind: 'status', status: '500', model: undefined }],
+  ]) {
+    const tab = await openApp(open, {
+      '/v1/chat/completions': whole({ error: { message: 'Down' } }, undefined, 503),
+      '/api/chat': await appRoute('wrapped', baseOf),
+    });
+    await tab.until(() => !!window.askAiSdk);
+    await tab.send(() => askAiSdk());
+    const sample = await tab.sample();
+    assertFields(sample, { outcome: 'error', backend: 'fra', ...expected });
+    assertBetween(sample.retrieval_ms, 28);
+  }
+  assert.match(logged.mock.calls.at(-1).arguments[0].message, /a test’s/);
 });
 
 browserTest('npm: beside the script tag, a turn counts once', async (open) => {

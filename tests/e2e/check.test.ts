@@ -22,6 +22,9 @@ test('ttft check passes, fails, or says that it cannot tell', async (t) => {
   await release('late', 300, () => ({ ttft_ms: 1500 }));
   await release('close', 300, (at) => (at % 20 ? {} : { ttft_ms: 1500 }));
   await release('young', 20);
+  await release('nameless', 200, (at) => (at % 2 ? { model: 'x' } : { outcome: 'error', ttft_ms: null }));
+  const leftInTool = { outcome: 'stopped', left_during: 'tool', answer_ms: 400 };
+  await release('agent', 300, (at) => (at % 5 ? { final_answer_ms: 900 } : leftInTool));
 
   const against = (name: string, old = 'old') => ['--a', `release:${old}`, '--b', `release:${name}`];
   const only = (name: string) => ['--where', `release:${name}`];
@@ -33,6 +36,10 @@ test('ttft check passes, fails, or says that it cannot tell', async (t) => {
     [[...only('young'), '--min-count', '10', '--target', 'p50 < 1s'], 0, /309 ms in 20 turns/],
     [[...only('old'), '--target', 'errors < 5%', '--target', 'P95 TTFT < 0.35s'], 1, /passed.*failed +p95/s],
     [[...only('old'), '--target', 'p50 e2e < 9s'], 3, /0 turns, of 30 needed/],
+    [[...only('nameless'), '--where', 'model:x'], 3, /Left out: 100 failed .* whose model is not known/],
+    [[...only('agent'), '--target', 'p95 ttft < 1s'], 0, /Passed/],
+    [[...only('agent'), '--target', 'p95 final answer < 1s'], 1, /60 of 300 turns failed or were left/],
+    [[...only('agent'), '--target', 'gave up < 5%'], 1, /20% in 300 turns/],
     [against('same'), 0, /passed +B is no worse than A/],
     [against('old', 'late'), 0, /passed +goodput.*B is faster/s],
     [against('slower'), 1, /passed +goodput.*failed +B is no worse than A +B is slower by 300 ms/s],

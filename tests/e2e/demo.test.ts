@@ -58,3 +58,32 @@ test('with an upstream, the demo relays its stream and its failures', async (t) 
   await say(page, 'Encore');
   await page.getByText('The upstream answered 429 Too Many Requests: slow down').waitFor();
 });
+
+test('the second reply is an agent’s, whose tool shows in the timeline and can be left', async (t) => {
+  const demo = await new Machine(t).start('demo');
+  const { page, problems } = await openPage(t);
+  const stored = (count) =>
+    until(`${count} samples`, async () => {
+      const { samples } = await demo.api('sites/demo/samples');
+      return samples.length === count && samples[0];
+    });
+  const reachTool = async (before) => {
+    await page.goto(`${demo.url}/demo`);
+    await say(page, 'Hello');
+    await stored(before + 1);
+    await say(page, 'Where is my order?');
+    await page.getByText('Running the pretend tool').waitFor();
+  };
+  await reachTool(0);
+  const agent = await stored(2);
+  assert.deepEqual([agent.outcome, agent.slowest_tool, agent.steps], ['ok', 'look_up', 2]);
+  assert.ok(agent.final_answer_ms > agent.ttft_ms + 1500 && agent.silence_ms > 1500, JSON.stringify(agent));
+  await page.getByRole('row', { name: 'Tool look_up' }).waitFor();
+
+  await reachTool(2);
+  await page.getByRole('button', { name: 'Stop' }).click();
+  await page.goto(`${demo.url}/demo`);
+  const left = await stored(4);
+  assert.deepEqual([left.outcome, left.left_during, left.final_answer_ms ?? null], ['stopped', 'tool', null]);
+  assert.deepEqual(problems, []);
+});

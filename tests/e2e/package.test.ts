@@ -55,11 +55,17 @@ test('the release files', async (t) => {
     assert.match(await shell('zsh', zsh), /--percentiles/);
   });
 
-  await t.test('the npm tarball installs, and holds the wasm that the binary serves', async () => {
+  await t.test('the npm package installs from the collector, and holds the wasm that it serves', async () => {
+    const collector = await new Machine(t).start('serve');
+    await collector.addSite('shop');
+    const { package_url } = await collector.api('sites/shop');
+    for (const url of [package_url, `${collector.url}/ttft.tgz`]) {
+      assert.deepEqual(Buffer.from(await (await fetch(url)).arrayBuffer()), readFileSync(tarball));
+    }
     writeFileSync(join(cwd, 'package.json'), '{}');
-    await run('npm', ['install', '--offline', '--no-audit', tarball], { cwd });
+    await run('npm', ['install', '--no-audit', '--noproxy=127.0.0.1', package_url], { cwd });
     const script =
-      "console.log(typeof (await import('ttft')).init, typeof (await import('ttft/server')).serverTurn)";
+      "console.log(typeof (await import('ttft')).init, typeof (await import('ttft/route')).withTtft)";
     assert.equal(
       await run('node', ['--input-type=module', '--eval', script], { cwd }),
       'function function\n',

@@ -1,7 +1,7 @@
 // The npm package's declarations, compared by the compiler.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../support/collector';
 import { run, scratchFolder } from '../support/programs';
@@ -23,7 +23,8 @@ export async function readDeclarations(checkout: string): Promise<Declarations> 
   const entries = ENTRIES.map((name) => `${name}.ts`);
   await run(TSC, [...flags, '--outDir', out, ...entries], { cwd: join(checkout, 'web/loader/src') });
   const read = (name: string): string => readFileSync(join(out, `${name}.d.ts`), 'utf8');
-  return Object.fromEntries([...ENTRIES, 'types'].map((name) => [name, read(name)]));
+  const shipped = [...ENTRIES, 'types', 'usage'].filter((name) => existsSync(join(out, `${name}.d.ts`)));
+  return Object.fromEntries(shipped.map((name) => [name, read(name)]));
 }
 
 /** Assignment alone would miss a lost optional key, so the keys of each type are compared too. */

@@ -5,9 +5,11 @@ import type { Json } from './formats';
 export type Sample = Record<string, Json>;
 
 const DURATIONS = `ttft first_byte first_token first_answer answer feedback e2e app dns connect tls setup wait
-  render queue retrieval tokenize prefill transit itl stall tpot`.split(/\s+/);
+  render queue retrieval tokenize prefill transit itl stall tpot final_answer silence reasoning tool previous_wait`.split(
+  /\s+/,
+);
 const COUNTS = `input_tokens cached_tokens output_tokens reasoning_tokens prompt_bytes turn steps
-  inflight`.split(/\s+/);
+  inflight tool_calls context_tokens`.split(/\s+/);
 
 /** Each sample takes the next value of each list. */
 const CHOICES: Record<string, Json[]> = {
@@ -43,6 +45,18 @@ const CHOICES: Record<string, Json[]> = {
   error_kind: [null, null, 'status', null, null, null, null],
   status: ['200', '200', '429', '200', null, '200', '200'],
   finish: ['stop', 'length', null],
+  left_during: [null, null, null, null, 'wait', null, 'tool'],
+  inferred: [null, null, null, null, true, null, null],
+  slowest_tool: ['search', '=sum', null],
+  requested_model: ['latest', null],
+  previous_model: ['small', null],
+  timeline: [
+    [
+      { kind: 'wait', start_ms: 0, end_ms: 410.5 },
+      { kind: 'tool', name: 'a, "b"', start_ms: 410.5, end_ms: 2000 },
+    ],
+    null,
+  ],
 };
 
 function sampleOf(number: number, time: Date): Sample {

@@ -20,3 +20,9 @@ export function readProbe(folder = GENERATED): ProbeFiles {
     readdirSync(folder).find((name) => name.endsWith('.wasm')) ?? assert.fail(`${folder} has no wasm`);
   return { stub: String(read('stub.js')).trim(), script: read('ttft.js'), wasm: read(wasmName), wasmName };
 }
+
+/** The path of the npm package's tarball. */
+export function newestPackage(): string {
+  const { version } = JSON.parse(readFileSync(join(ROOT, 'web/loader/package.json'), 'utf8'));
+  return join(ROOT, `web/loader/packages/ttft-${version}.tgz`);
+}

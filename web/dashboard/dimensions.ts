@@ -17,6 +17,12 @@ const NAMED: Record<string, string> = {
   protocol: 'Protocol',
   first_token_kind: 'Kind of first token',
   outcome: 'Outcome',
+  left_during: 'Left during',
+  inferred: 'End inferred',
+  slowest_tool: 'Slowest tool',
+  tool_calls: 'Tool calls',
+  requested_model: 'Model asked for',
+  previous_model: 'Model of the turn before',
   error_kind: 'Kind of error',
   status: 'HTTP status',
   finish: 'Finish reason',
@@ -42,7 +48,7 @@ export const DIMENSIONS: Record<string, string> = {
 };
 
 /** Those whose values have an order of their own. */
-export const ORDERED = ['prompt_size', 'turn', 'hour', 'inflight'];
+export const ORDERED = ['prompt_size', 'turn', 'hour', 'inflight', 'tool_calls'];
 
 const CONTINENTS = new Map([
   ['AF', 'Africa'],

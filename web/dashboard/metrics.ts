@@ -8,6 +8,7 @@ const NAMED: Record<string, Record<string, string>> = {
   'Since send': {
     ttft_ms: 'First token painted',
     answer_ms: 'First answer painted',
+    final_answer_ms: 'Final answer painted',
     feedback_ms: 'First sign of work',
     first_byte_ms: 'Response starts',
     first_token_ms: 'First token arrives',
@@ -30,14 +31,22 @@ const NAMED: Record<string, Record<string, string>> = {
     tokenize_ms: 'Tokenizing',
     prefill_ms: 'Prefill',
   },
+  'Reasoning and tools': {
+    reasoning_ms: 'Time in reasoning',
+    tool_ms: 'Time in tools',
+    tool_calls: 'Tool calls',
+  },
   Pace: {
     tokens_per_s: 'Tokens a second',
     tpot_ms: 'Time per token',
     itl_ms: 'Gap between tokens',
     stall_ms: 'Longest stall',
+    silence_ms: 'Longest silence',
+    previous_wait_ms: 'Wait in the turn before',
   },
   Counts: {
     input_tokens: 'Input tokens',
+    context_tokens: 'Tokens of the first prompt',
     cached_tokens: 'Cached tokens',
     output_tokens: 'Output tokens',
     reasoning_tokens: 'Reasoning tokens',
@@ -59,6 +68,11 @@ export const METRICS: typeof NAMED =
 
 export function isDuration(metric: string): boolean {
   return MEANINGS.get(metric)?.unit === 'milliseconds';
+}
+
+/** What `/insights` and `/patience` can be about. */
+export function isWait(metric: string): boolean {
+  return MEANINGS.get(metric)?.isWait ?? false;
 }
 
 export function moreIs(metric: string): Meaning['moreIs'] {

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import type { SiteWithSnippet as Site } from './generated/api';
-import { isDuration } from './metrics';
+import { isDuration, isWait } from './metrics';
 
 /** Parameters to set. A list repeats its name, and null takes it out. */
 export type Changes = Record<string, string | string[] | null>;
@@ -63,6 +63,11 @@ export class View {
   /** For the views that make sense only of a duration. */
   get duration(): string {
     return isDuration(this.metric) ? this.metric : 'ttft_ms';
+  }
+
+  /** For the views about a wait: the chosen metric, or else the site's headline. */
+  get wait(): string {
+    return [this.metric, this.site.headline_metric].find(isWait) ?? 'ttft_ms';
   }
 
   get filters(): string[] {

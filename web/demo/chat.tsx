@@ -1,11 +1,26 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Message, streamReply } from './reply';
+import { type Message, runPretendTool, streamReply } from './reply';
 
 export function Chat({ model }: { model: string }): VNode {
   const [messages, setMessages] = useState<Message[]>([]);
   const [running, setRunning] = useState<AbortController>();
   const [failure, setFailure] = useState('');
+  const [runningTool, setRunningTool] = useState<string>();
+
+  async function answer(asked: Message[], signal: AbortSignal): Promise<void> {
+    let [replied, reply, called] = [asked, '', ''];
+    for await (const { text = '', tool } of streamReply(asked, signal)) {
+      reply += text;
+      called = tool ?? called;
+      replied = [...asked, { role: 'assistant', content: reply }];
+      setMessages(replied);
+    }
+    if (!called) return;
+    setRunningTool(called);
+    const result = await runPretendTool(signal).finally(() => setRunningTool(undefined));
+    await answer([...replied, result], signal);
+  }
 
   async function send(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -20,11 +35,7 @@ export function Chat({ model }: { model: string }): VNode {
     setRunning(stop);
     setFailure('');
     try {
-      let reply = '';
-      for await (const text of streamReply(asked, stop.signal)) {
-        reply += text;
-        setMessages([...asked, { role: 'assistant', content: reply }]);
-      }
+      await answer(asked, stop.signal);
     } catch (error) {
       if (!stop.signal.aborted) setFailure((error as Error).message);
     }
@@ -37,12 +48,15 @@ export function Chat({ model }: { model: string }): VNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <div class="log" role="log" aria-label="Conversation" tabIndex={0}>
         <div>
-          {messages.map(({ role, content }, position) => (
-            <p class={`message ${role}`} key={position}>
-              {content}
-            </p>
-          ))}
+          {messages
+            .filter(({ role }) => role !== 'tool')
+            .map(({ role, content }, position) => (
+              <p class={`message ${role}`} key={position}>
+                {content}
+              </p>
+            ))}
           {running && messages.at(-1)?.role === 'user' && <p class="message quiet">Waiting…</p>}
+          {runningTool && <p class="message quiet">Running the pretend tool {runningTool}…</p>}
           {failure && <p class="message error">{failure}</p>}
         </div>
       </div>

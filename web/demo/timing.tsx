@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { formatValue } from '../dashboard/format';
 import { METRICS, metricName } from '../dashboard/metrics';
+import { type Span, spanName } from '../dashboard/parts/timeline';
 
-type Sample = { outcome: string; hidden?: boolean } & Record<string, number | undefined>;
+type Sample = { outcome: string; hidden?: boolean; timeline?: Span[] } & Record<string, number | undefined>;
 
-const OTHER_FIGURES = ['first_byte_ms', 'first_token_ms', 'e2e_ms', 'tokens_per_s'];
+const OTHER_FIGURES = ['first_token_ms', 'final_answer_ms', 'silence_ms', 'e2e_ms', 'tokens_per_s'];
 
 export function Timing(): VNode {
   const [sample, setSample] = useState<Sample>();
@@ -28,7 +29,7 @@ export function Timing(): VNode {
 }
 
 function Figures({ sample }: { sample: Sample }): VNode {
-  const { ttft_ms: total, outcome, hidden } = sample;
+  const { ttft_ms: total, outcome, hidden, timeline = [] } = sample;
   const measured = (metrics: string[]): string[] => metrics.filter((metric) => sample[metric] != null);
   const phases = measured(Object.keys(METRICS.Phases ?? {}));
   const share = (parts: string[]): string =>
@@ -43,6 +44,19 @@ function Figures({ sample }: { sample: Sample }): VNode {
   const bar = (phase: string, at: number): VNode => (
     <div class="bar" style={{ marginLeft: share(phases.slice(0, at)), width: share([phase]) }} />
   );
+  const ofTurn = (ms: number): string => `${(100 * ms) / (sample.e2e_ms ?? 1)}%`;
+  const spanRow = (span: Span, at: number): VNode => (
+    <tr key={at}>
+      <th scope="row">{spanName(span)}</th>
+      <td class="track">
+        <div
+          class="bar"
+          style={{ marginLeft: ofTurn(span.start_ms), width: ofTurn(span.end_ms - span.start_ms) }}
+        />
+      </td>
+      <td>{formatValue('e2e_ms', span.end_ms - span.start_ms)}</td>
+    </tr>
+  );
   return (
     <>
       <p class="headline">{total == null ? 'Nothing painted' : formatValue('ttft_ms', total)}</p>
@@ -55,6 +69,9 @@ function Figures({ sample }: { sample: Sample }): VNode {
           <tbody>{phases.map((phase, at) => row(phase, bar(phase, at)))}</tbody>
         </table>
       )}
+      <table class="figures" aria-label="Timeline">
+        <tbody>{timeline.map(spanRow)}</tbody>
+      </table>
       <table class="figures">
         <tbody>{measured(OTHER_FIGURES).map((metric) => row(metric))}</tbody>
       </table>

@@ -145,3 +145,21 @@ fn a_target_passes_or_fails_only_beyond_chance() {
     assert_eq!(outcome("p95 <= 1s", around(950.0)), Outcome::Passed);
     assert_eq!(outcome("p95 <= 1s", around(1051.0)), Outcome::Failed);
 }
+
+#[test]
+fn a_percentile_of_a_wait_does_not_hide_those_who_were_not_served() {
+    let left =
+        |unserved| Turns { unserved, gave_up: unserved, samples: 100 + unserved, ..around(300.0) };
+    let target: Target = "p95 final_answer_ms < 1s".parse().unwrap();
+    for (unserved, standing, outcome) in [
+        (2, Within, Outcome::Passed),
+        (7, Borderline, Outcome::TooFew),
+        (20, Breached, Outcome::Failed),
+    ] {
+        assert_eq!(rule("p95 final_answer_ms > 1s").judge(&left(unserved), &[], false).standing, standing);
+        assert_eq!(target.judge(&left(unserved), 30).0, outcome);
+        assert_eq!(rule("p95 stall_ms > 1s").judge(&left(unserved), &[], false).standing, Within);
+    }
+    assert_eq!(rule("gave up > 5%").judge(&left(20), &[], false).standing, Breached);
+    assert_eq!(rule("abandoned > 5%").judge(&left(20), &[], false).standing, Within);
+}

@@ -1,10 +1,14 @@
-use rand::Rng;
 use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 
 pub struct Dice(pub StdRng);
 
 impl Dice {
+    pub fn of(seed: u64) -> Self {
+        Self(StdRng::seed_from_u64(seed))
+    }
+
     /// From 0 up to 1.
     pub fn uniform(&mut self) -> f64 {
         self.0.random()

@@ -12,6 +12,7 @@ mod dice;
 mod page;
 mod rhythm;
 mod scenario;
+mod timeline;
 mod traffic;
 mod turn;
 mod world;

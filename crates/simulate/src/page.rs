@@ -1,12 +1,12 @@
 //! One visit. What it has in common makes its turns alike.
 
 use rand::Rng;
-use ttft_sample::{Label, Sample};
+use ttft_sample::{Label, Number, Sample};
 
 use crate::Conditions;
 use crate::dice::Dice;
 use crate::rhythm::users_at;
-use crate::world::{BACKENDS, CLIENTS, Client, MODELS, Model, PLACES, Place};
+use crate::world::{BACKENDS, CLIENTS, Client, MODELS, Model, PLACES, Place, customer};
 
 pub struct Page {
     id: u64,
@@ -15,20 +15,29 @@ pub struct Page {
     pub model: &'static Model,
     pub retrieves: bool,
     pub has_http3: bool,
+    pub has_tools: bool,
     is_paying: bool,
+    customer: String,
     pub last_mile_ms: f64,
     /// Multiplies the median patience.
     pub patience: f64,
     /// The conversation so far, which each turn adds to.
     pub prompt_tokens: f64,
     pub turns: u32,
+    pub last_wait_ms: Option<f64>,
 }
 
 impl Page {
     pub fn open(dice: &mut Dice, hour: i64, conditions: &Conditions) -> Self {
         let client = dice.pick(CLIENTS, |client| client.users);
+        let id = dice.0.random();
+        // Dice of its own, so that these do not change what a seed gives for all else.
+        let mut own = Dice::of(id);
         Self {
-            id: dice.0.random(),
+            id,
+            has_tools: own.chance(conditions.agent_share),
+            customer: customer(own.uniform()),
+            last_wait_ms: None,
             place: dice.pick(PLACES, |place| users_at(place, hour)),
             client,
             model: dice.pick(MODELS, |model| model.users),
@@ -69,5 +78,8 @@ impl Page {
             sample[label] = Some(text.into());
         }
         sample.tags.insert("plan".into(), if self.is_paying { "pro" } else { "free" }.into());
+        sample.tags.insert("customer".into(), self.customer.clone());
+        sample[Number::PreviousWaitMs] = self.last_wait_ms;
+        sample[Label::PreviousModel] = self.last_wait_ms.map(|_| self.model.name.into());
     }
 }

@@ -38,6 +38,12 @@ pub struct Conditions {
     pub semantic_hits: f64,
     /// The median on the route that retrieves.
     pub retrieval_ms: f64,
+    /// The share of pages whose model has tools.
+    pub agent_share: f64,
+    /// The median of the commonest tool.
+    pub tool_ms: f64,
+    /// The fall in the chance of another message for each doubling of the wait for the final answer.
+    pub deterrence: f64,
     /// The median on a desktop.
     pub render_ms: f64,
     pub error_share: f64,
@@ -68,6 +74,9 @@ impl Default for Conditions {
             prefix_hits: 0.5,
             semantic_hits: 0.04,
             retrieval_ms: 90.0,
+            agent_share: 0.2,
+            tool_ms: 150.0,
+            deterrence: 0.0,
             render_ms: 14.0,
             error_share: 0.006,
             hanging_share: 0.002,
@@ -87,10 +96,11 @@ impl Scenario {
         Self { seed: 1, samples, days, end: Timestamp::now(), stages }
     }
 
-    /// An app with something to find: far users, queues at its busiest, and a release that regresses.
+    /// An app with something to find: far users, queues, slow tools, and a release that regresses.
     pub fn new(samples: u64, days: u32) -> Self {
         let mut scenario = Self::healthy(samples, days);
         scenario.change_after(0.0, |start| (start.distance, start.peak_inflight) = (1.0, 34.0));
+        scenario.change_after(0.0, |start| (start.tool_ms, start.deterrence) = (2_500.0, 0.04));
         scenario.change_after(0.35, |harmless| harmless.release = "2.4.0");
         scenario.change_after(0.75, |regressed| {
             (regressed.release, regressed.backend_release) = ("2.5.0", "r42");

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 
 use jiff::Timestamp;
-use rand::rngs::StdRng;
-use rand::{Rng, SeedableRng};
-use ttft_sample::{Label, Sample, SampleId};
+use rand::Rng;
+use ttft_sample::{Label, Number, Sample, SampleId};
 
 use crate::Scenario;
 use crate::dice::Dice;
@@ -42,7 +41,7 @@ impl Traffic {
         }
         hours.iter_mut().for_each(|(_, share)| *share /= so_far);
         Self {
-            dice: Dice(StdRng::seed_from_u64(scenario.seed)),
+            dice: Dice::of(scenario.seed),
             scenario,
             made: 0,
             hours,
@@ -86,7 +85,10 @@ impl Iterator for Traffic {
         Turn { dice, conditions, page: &mut page, sample: &mut sample }.play(load);
 
         let was_served = sample[Label::Outcome].as_deref() == Some("ok");
-        if dice.chance(if was_served { GOES_ON } else { GOES_ON_AFTER_FAILURE }) {
+        page.last_wait_ms = sample[Number::FinalAnswerMs];
+        let doublings = page.last_wait_ms.map_or(0.0, |wait| (wait / 1_000.0).log2());
+        let goes_on = GOES_ON - conditions.deterrence * doublings;
+        if dice.chance(if was_served { goes_on } else { GOES_ON_AFTER_FAILURE }) {
             self.waiting.push_back((now + PAUSE_MS, page));
         }
         Some(sample)

@@ -14,7 +14,7 @@ const FROM_THE_SERVER: [Number; 6] =
 const OF_A_WHOLE_REPLY: [Number; 6] =
     [InputTokens, CachedTokens, OutputTokens, ReasoningTokens, TpotMs, TokensPerS];
 const OF_THE_STREAM: [Number; 5] = [FirstTokenMs, FirstAnswerMs, WaitMs, ItlMs, StallMs];
-const OF_PAINTING: [Number; 3] = [TtftMs, AnswerMs, RenderMs];
+const OF_PAINTING: [Number; 5] = [TtftMs, AnswerMs, FinalAnswerMs, SilenceMs, RenderMs];
 
 /// Each cause of an error, with its status and its share in percent.
 const ERRORS: [((&str, &str), u32); 7] = [
@@ -52,13 +52,15 @@ impl Turn<'_> {
         self.set(FirstByteMs, on_the_wire + transit + 3.0);
         let serving = self.serve(load);
         self.stream(on_the_wire, transit + serving);
+        self.plan();
         self.end();
+        self.follow_plan();
         self.explain_the_end();
         self.hide_what_the_probe_cannot_see();
     }
 
     /// Keeps a number as finely as the probe does, and returns that.
-    fn set(&mut self, number: Number, value: f64) -> f64 {
+    pub fn set(&mut self, number: Number, value: f64) -> f64 {
         let kept = match number.unit() {
             Unit::Milliseconds | Unit::PerSecond => (value * 10.0).round() / 10.0,
             Unit::Count => value.round(),
@@ -72,11 +74,11 @@ impl Turn<'_> {
         self.set(number, value)
     }
 
-    fn label(&mut self, label: Label, text: &str) {
+    pub fn label(&mut self, label: Label, text: &str) {
         self.sample[label] = Some(text.into());
     }
 
-    fn forget(&mut self, numbers: &[Number]) {
+    pub fn forget(&mut self, numbers: &[Number]) {
         numbers.iter().for_each(|&number| self.sample[number] = None);
     }
 
@@ -163,10 +165,11 @@ impl Turn<'_> {
 
     /// Cuts the turn short if it fails, or if its user will not wait.
     fn end(&mut self) {
-        let [first_byte, ttft, answer, e2e] = [FirstByteMs, TtftMs, AnswerMs, E2eMs]
-            .map(|time| self.sample[time].unwrap_or_default());
+        let [first_byte, ttft, first_answer, answer, e2e] =
+            [FirstByteMs, TtftMs, AnswerMs, FinalAnswerMs, E2eMs]
+                .map(|time| self.sample[time].unwrap_or_default());
         let patience = self.dice.around(self.conditions.patience_ms * self.page.patience, 0.4);
-        // People wait longer while they can watch the model think.
+        // People wait longer while they can watch the model think or work.
         let patience_for_answer = 1.5 * patience;
         let (outcome, ended) = if self.dice.chance(self.conditions.error_share) {
             ("error", first_byte + self.dice.uniform() * (ttft - first_byte))
@@ -184,7 +187,7 @@ impl Turn<'_> {
         if outcome != "ok" {
             self.forget(&OF_A_WHOLE_REPLY);
         }
-        if ended < answer {
+        if ended < first_answer {
             self.forget(&[FirstAnswerMs, AnswerMs]);
         }
         if matches!(outcome, "error" | "abandoned") {

@@ -114,3 +114,15 @@ pub const MODELS: &[Model] = &[
     Model { name: "sage-70b", users: 38.0, start_ms: 210.0, ms_per_1000_tokens: 90.0, tokens_per_s: 48.0, reasoning_tokens: None },
     Model { name: "ponder-32b", users: 12.0, start_ms: 180.0, ms_per_1000_tokens: 60.0, tokens_per_s: 75.0, reasoning_tokens: Some(220.0) },
 ];
+
+/// One of 96 made-up firms, of which the first are the busiest. `luck` is from 0 up to 1.
+pub fn customer(luck: f64) -> String {
+    const NAMES: [&str; 12] = [
+        "amber", "birch", "cobalt", "dune", "ember", "fern", "granite", "harbour", "indigo",
+        "juniper", "kelp", "linden",
+    ];
+    const TRADES: [&str; 8] =
+        ["labs", "freight", "health", "books", "travel", "foods", "legal", "games"];
+    let rank = ((NAMES.len() * TRADES.len() + 1) as f64).powf(luck) as usize - 1;
+    format!("{}-{}", NAMES[rank % NAMES.len()], TRADES[(rank + rank / NAMES.len()) % TRADES.len()])
+}

@@ -12,8 +12,7 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| scenario(20_000).sample
 
 fn matching(filters: &str) -> impl Iterator<Item = &'static Sample> {
     let filters = Vec::from_iter(filters.split(' ').map(|typed| typed.parse::<Filter>().unwrap()));
-    let passes = |filter: &Filter, sample| filter.accepts(filter.dimension.of(sample).as_deref());
-    SAMPLES.iter().filter(move |sample| filters.iter().all(|filter| passes(filter, sample)))
+    SAMPLES.iter().filter(move |sample| filters.iter().all(|filter| filter.passes(sample)))
 }
 
 fn mean(number: Number, filters: &str) -> f64 {
@@ -50,6 +49,14 @@ fn every_sample_is_one_that_the_probe_could_have_sent() {
             sample[Label::Status].as_deref().is_some_and(|status| status != "200"),
             sample[Label::ErrorKind].as_deref() == Some("status")
         );
+        assert_eq!(
+            sample[Label::LeftDuring].is_some(),
+            matches!(outcome, Some("abandoned" | "stopped"))
+        );
+        assert_eq!(sample.timeline.iter().map(|span| span.end_ms).reduce(f64::max), sample[E2eMs]);
+        if let Some(last) = sample[FinalAnswerMs] {
+            assert_eq!(Some(last) > sample[AnswerMs], sample[ToolCalls] > Some(0.0), "{sample:?}");
+        }
         if let Some(ttft) = sample[TtftMs] {
             let phases: f64 = Number::PHASES.iter().filter_map(|&phase| sample[phase]).sum();
             assert!((phases - ttft).abs() < 1e-6 && Some(ttft) <= sample[E2eMs], "{sample:?}");
@@ -72,6 +79,11 @@ fn each_planted_cause_shows() {
     assert!((0.95..1.05).contains(&ratio(TtftMs, "release:2.4.0", "release:2.3.0")));
     assert!(ratio(TtftMs, "release:2.5.0", "release:2.4.0") > 1.15);
     assert!(matching("hour:10,11").count() > 8 * matching("hour:3,4").count());
+    assert!(ratio(FinalAnswerMs, "tool_calls>=1", "tool_calls:0") > 2.0);
+    assert!(matching("left_during:tool final_answer_ms:").count() > 100);
+    assert!(
+        matching("inferred:true").count() > 10 && matching("tag.customer^=amber").count() > 2_000
+    );
     assert!(matching("status:429").count() > 10 && matching("finish:length").count() > 200);
     assert!(matching("outcome:abandoned").count() > 20 && matching("turn:4").count() > 1_000);
 }

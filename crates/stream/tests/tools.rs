@@ -2,7 +2,8 @@
 
 mod support;
 
-use support::{decode_events, describe};
+use support::{decode, decode_events, describe};
+use ttft_stream::{Decoder, Found};
 
 #[track_caller]
 fn assert_tool(events: &str, text: &str, is_for_client: bool) {
@@ -91,4 +92,56 @@ fn a_call_is_the_finish_reason_unless_it_was_cut_short() {
     let call = r#"{"candidates":[{"content":{"parts":[{"functionCall":{"name":"f"}}]},"finishReason":"?"}]}"#;
     assert_eq!(decode_events(&call.replace('?', "STOP")).ending, "finished tool calls");
     assert_eq!(decode_events(&call.replace('?', "MAX_TOKENS")).ending, "finished length");
+}
+
+/// Each call as its name, and each result as the name of the call that has its id.
+fn calls_and_results(body: &str) -> String {
+    let (mut calls, mut story) = (Vec::new(), Vec::new());
+    Decoder::default().feed(body.as_bytes(), &mut |found| match found {
+        Found::Call(id, name) if id.is_none() || calls.iter().all(|(known, _)| *known != id) => {
+            calls.push((id, String::from_utf8_lossy(name).into_owned()));
+            story.push(calls.last().unwrap().1.clone());
+        }
+        Found::Result(id) => {
+            let call = calls.iter().find(|(known, _)| id.is_none() || *known == id);
+            story.push(format!("/{}", call.map_or("?", |call| &call.1)));
+        }
+        _ => {}
+    });
+    story.join(" ")
+}
+
+#[test]
+fn a_result_is_told_with_its_own_call() {
+    for events in [
+        r#"{"type":"tool-input-start","toolCallId":"1","toolName":"a"}
+        {"type":"tool-input-available","toolCallId":"1","toolName":"a","input":{"toolName":"x"}}
+        {"type":"tool-input-available","toolCallId":"2","toolName":"b"}
+        {"type":"tool-output-available","toolCallId":"1","preliminary":true}
+        {"type":"tool-output-error","toolCallId":"2"}"#,
+        r#"{"type":"TOOL_CALL_START","toolCallId":"1","toolCallName":"a"}
+        {"type":"TOOL_CALL_START","toolCallId":"2","toolCallName":"b"}
+        {"type":"TOOL_CALL_RESULT","toolCallId":"2","content":"42"}"#,
+        r#"{"type":"content_block_start","content_block":{"type":"server_tool_use","id":"1","name":"a"}}
+        {"type":"content_block_start","content_block":{"type":"server_tool_use","id":"2","name":"b"}}
+        {"type":"content_block_start","content_block":{"type":"web_search_tool_result","tool_use_id":"2"}}"#,
+        r#"{"type":"response.output_item.added","item":{"type":"mcp_call","id":"1","name":"a"}}
+        {"type":"response.output_item.added","item":{"type":"mcp_call","id":"2","name":"b"}}
+        {"type":"response.output_item.done","item":{"type":"mcp_call","id":"2","name":"b"}}"#,
+    ] {
+        let body: String =
+            events.lines().map(|line| format!("data: {}\n\n", line.trim())).collect();
+        assert_eq!(calls_and_results(&body), "a b /b", "{events}");
+    }
+    let data_stream =
+        [("9", "1", "a"), ("9", "2", "b"), ("a", "2", "b")].map(|(code, id, name)| {
+            format!("{code}:{{\"toolCallId\":\"{id}\",\"toolName\":\"{name}\"}}\n")
+        });
+    assert_eq!(calls_and_results(&data_stream.concat()), "a b /b");
+}
+
+#[test]
+fn a_comment_tells_a_ttft_object_and_nothing_else() {
+    let body = ": {\"ttft\":{\"model\":\"m\"},\"error\":\"x\"}\n\n: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\n\n";
+    assert_eq!(describe(&decode([body.as_bytes()])), "m");
 }

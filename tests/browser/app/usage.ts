@@ -2,6 +2,7 @@
 
 import type { streamText } from 'ai';
 import { current, init, type Sample, startTurn } from 'ttft';
+import { currentTurn, withTtft } from 'ttft/route';
 import { serverTurn } from 'ttft/server';
 
 init({ site: 'shop', endpoint: '/v1/samples', match: ['/api/chat', /reply$/], sampleRate: 0.5 });
@@ -12,3 +13,8 @@ current()?.token('Hi', 'guess');
 
 declare const result: ReturnType<typeof streamText>;
 result.toUIMessageStreamResponse({ messageMetadata: serverTurn().messageMetadata });
+
+export const POST: (request: Request, context: { id: string }) => Promise<Response> = withTtft(
+  (request: Request, _: { id: string }) => currentTurn().time('retrieval', () => fetch(request)),
+  { backend: 'fra' },
+);

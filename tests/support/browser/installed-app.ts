@@ -3,9 +3,14 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { pipeline, Readable } from 'node:stream';
 import { ROOT } from '../paths';
+import { newestPackage } from '../probe-files';
 import { scratchFolder } from '../programs';
 import { type Routes, whole } from '../replies';
+import type { Route, Site } from './site';
+import type { Tab } from './tab';
+import type { Open } from './test';
 
 export interface App {
   folder: string;
@@ -26,8 +31,7 @@ function install(): App {
     execFileSync(command, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
   cpSync(join(ROOT, 'tests/browser/app'), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-  const tarball = run('npm', 'pack', '--silent', join(ROOT, 'web/loader')).trim();
-  run('npm', 'install', '--offline', '--no-audit', tarball);
+  run('npm', 'install', '--offline', '--no-audit', newestPackage());
   // Its other packages are found one folder up.
   symlinkSync(PACKAGES, join(parent, 'node_modules'));
   run('vite', 'build');
@@ -45,4 +49,17 @@ let app: App | undefined;
 export function installedApp(): App {
   app ??= install();
   return app;
+}
+
+export const openApp = (open: Open, routes: Record<string, Route>): Promise<Tab> =>
+  open({ routes: { ...installedApp().routes, ...routes } });
+
+/** Serves one of the Fetch-style routes in the app's `route.js`. */
+export async function appRoute(name: string, moreArguments: (site: Site) => unknown[]): Promise<Route> {
+  const handler = (await import(join(installedApp().folder, 'route.js')))[name];
+  return async ({ body }, response, site) => {
+    const answer = await handler(new Request(site.url, { method: 'POST', body }), ...moreArguments(site));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers));
+    pipeline(Readable.fromWeb(answer.body), response, () => {});
+  };
 }

@@ -8,7 +8,7 @@ import { Choice, Field, Form, type FormFields, fieldsOf, options } from '../part
 import { Preview } from './preview';
 
 const EXAMPLES =
-  'p95 ttft_ms > 2s · goodput < 90% · errors > 2x usual · abandoned > 5% · silence · unusual silence';
+  'p95 ttft_ms > 2s · goodput < 90% · errors > 2x usual · gave up > 5% · waiting > 20 · silence · unusual silence';
 
 interface Props {
   path: string;

@@ -4,6 +4,18 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AfterWait: {
+            chance: components["schemas"]["Estimate"];
+            /** Format: double */
+            from_ms: number;
+            /**
+             * Format: double
+             * @description Not included. Null for the longest waits.
+             */
+            to_ms?: number | null;
+            /** Format: int64 */
+            turns: number;
+        };
         Alert: {
             /** @description The rule as it was when it fired. */
             definition: components["schemas"]["RuleText"];
@@ -30,7 +42,16 @@ export interface components {
             alerts: components["schemas"]["Alert"][];
             simulated: boolean;
         };
+        /**
+         * @description What follows longer waits.
+         * @enum {string}
+         */
+        Association: "fewer_messages" | "more_messages" | "cannot_tell" | "too_few";
         Beacon: {
+            /** @description The ids of turns that were sent as open and no longer are, with a sample or without. */
+            closed?: string[];
+            /** @description Turns that go on, each as the sample that it would be if the user left now. */
+            open?: Record<string, never>[];
             /** @description Each needs `id`, `age_ms` and `outcome`. They are read one by one, so a bad one fails alone. */
             samples: Record<string, never>[];
             site: string;
@@ -123,7 +144,7 @@ export interface components {
          * @description What turns can be grouped by, besides `tag.NAME`.
          * @enum {string}
          */
-        Dimension: "outcome" | "first_token_kind" | "model" | "route" | "release" | "backend" | "backend_release" | "cache" | "connection" | "protocol" | "timezone" | "continent" | "country" | "subdivision" | "city" | "network" | "geo_source" | "browser" | "os" | "device" | "transport" | "found_by" | "error_kind" | "status" | "finish" | "hidden" | "buffered" | "streamed" | "turn" | "inflight" | "prompt_size" | "hour";
+        Dimension: "outcome" | "first_token_kind" | "model" | "route" | "release" | "backend" | "backend_release" | "cache" | "connection" | "protocol" | "timezone" | "continent" | "country" | "subdivision" | "city" | "network" | "geo_source" | "browser" | "os" | "device" | "transport" | "found_by" | "error_kind" | "status" | "finish" | "left_during" | "slowest_tool" | "requested_model" | "previous_model" | "hidden" | "buffered" | "streamed" | "inferred" | "turn" | "inflight" | "tool_calls" | "prompt_size" | "hour";
         DropTotal: {
             /**
              * Format: int64
@@ -164,6 +185,11 @@ export interface components {
              */
             estimated_turns: number;
             /**
+             * Format: int64
+             * @description Turns without the metric because the user left first.
+             */
+            gave_up?: number;
+            /**
              * Format: double
              * @description The share of the other turns that met every objective.
              */
@@ -192,12 +218,17 @@ export interface components {
              * @description Turns that neither failed nor missed an objective, but lack the metric of one.
              */
             unjudged: number;
+            /**
+             * Format: int64
+             * @description Those, and the turns without it because they failed.
+             */
+            unserved?: number;
         };
         Finding: {
             evidence: string;
             /**
              * @description `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
-             *     `buffered` or `timing_hidden`.
+             *     `tools`, `buffered` or `timing_hidden`.
              */
             kind: string;
             /** @description The dashboard's view of it, as a path. */
@@ -238,6 +269,8 @@ export interface components {
         Insights: {
             /** @description A release that loses turns first, and then the costliest. */
             findings: components["schemas"]["Finding"][];
+            /** @description The wait that they are about. */
+            metric?: string;
             simulated: boolean;
             /** @description There are too few samples to look for anything. */
             too_few: boolean;
@@ -293,6 +326,19 @@ export interface components {
             /** @description Limits the token to one site. */
             site?: string | null;
         };
+        /**
+         * @description The chance of another message on the same page, by the `final_answer_ms` before it, for like
+         *     models and turn numbers. It is an association, and shows no cause.
+         */
+        NextMessage: {
+            /** @description The change in that chance for each doubling of the wait. */
+            per_doubling: components["schemas"]["Estimate"];
+            /** @description The verdict in words. */
+            summary: string;
+            verdict: components["schemas"]["Association"];
+            /** @description Empty if the samples cannot be paired. */
+            waits: components["schemas"]["AfterWait"][];
+        };
         Notice: {
             /** Format: int32 */
             attempts: number;
@@ -318,9 +364,20 @@ export interface components {
             /** @description The dashboard's view of those turns, as a path. */
             link: string;
         };
+        OneSample: {
+            sample: components["schemas"]["Sample"];
+            simulated: boolean;
+        };
         Patience: {
             /** Format: int64 */
             abandoned: number;
+            /**
+             * Format: int64
+             * @description Left before the wait ended: the abandoned, and those stopped in reasoning or a tool.
+             */
+            gave_up: number;
+            metric: string;
+            next_message: components["schemas"]["NextMessage"];
             points: components["schemas"]["PatiencePoint"][];
             simulated: boolean;
             /**
@@ -384,7 +441,7 @@ export interface components {
             abandoned: components["schemas"]["Difference"];
             errors: components["schemas"]["Difference"];
             goodput: components["schemas"]["Difference"];
-            /** @description Given up before the answer. */
+            /** @description Given up while waiting for an answer, after a tool too. */
             unanswered: components["schemas"]["Difference"];
         };
         /** @description Times are in milliseconds, and shares from 0 to 1. */
@@ -451,6 +508,7 @@ export interface components {
             /** Format: date-time */
             to: string;
             total: components["schemas"]["Group"];
+            unattributed?: components["schemas"]["Unattributed"] | null;
         };
         /** @enum {string} */
         Role: "read" | "admin";
@@ -477,7 +535,7 @@ export interface components {
              * @description The fewest turns that are judged; 30 by default.
              */
             min_count?: number | null;
-            /** @description Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual` or `silence`. */
+            /** @description Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `waiting > 20` or `silence`. */
             when: string;
             /** @description Filters such as `model:gpt-4o`. */
             where?: string[];
@@ -502,6 +560,7 @@ export interface components {
             connect_ms?: number;
             /** @enum {string} */
             connection?: "cold" | "warm";
+            context_tokens?: number;
             continent?: string;
             country?: string | null;
             device?: string;
@@ -510,6 +569,7 @@ export interface components {
             /** @enum {string} */
             error_kind?: "network" | "timeout" | "status" | "stream" | "truncated" | "empty";
             feedback_ms?: number;
+            final_answer_ms?: number;
             /** @enum {string} */
             finish?: "stop" | "length" | "tool" | "filter";
             first_answer_ms?: number;
@@ -522,9 +582,12 @@ export interface components {
             geo_source?: string;
             hidden?: boolean;
             id: string;
+            inferred?: boolean;
             inflight?: number;
             input_tokens?: number;
             itl_ms?: number;
+            /** @enum {string} */
+            left_during?: "wait" | "reasoning" | "tool" | "answer";
             model?: string;
             network?: string;
             os?: string;
@@ -533,16 +596,22 @@ export interface components {
             output_tokens?: number;
             page?: string;
             prefill_ms?: number;
+            previous_model?: string;
+            previous_wait_ms?: number;
             prompt_bytes?: number;
             protocol?: string;
             queue_ms?: number;
+            reasoning_ms?: number;
             reasoning_tokens?: number;
             release?: string;
             render_ms?: number;
+            requested_model?: string;
             retrieval_ms?: number;
             route?: string;
             sample_rate?: number;
             setup_ms?: number;
+            silence_ms?: number;
+            slowest_tool?: string;
             stall_ms?: number;
             status?: string;
             steps?: number;
@@ -553,10 +622,19 @@ export interface components {
             };
             /** Format: date-time */
             time: string;
+            timeline?: {
+                end_ms: number;
+                /** @enum {string} */
+                kind: "wait" | "reasoning" | "tool" | "answer";
+                name?: string;
+                start_ms: number;
+            }[];
             timezone?: string;
             tls_ms?: number;
             tokenize_ms?: number;
             tokens_per_s?: number;
+            tool_calls?: number;
+            tool_ms?: number;
             tpot_ms?: number;
             trace_id?: string;
             transit_ms?: number;
@@ -615,6 +693,8 @@ export interface components {
             trace_url?: string | null;
         };
         SiteWithSnippet: components["schemas"]["Site"] & {
+            /** @description For `npm install`. What it serves never changes. */
+            package_url?: string;
             /** @description The HTML to put in the site's pages. */
             snippet: string;
         };
@@ -638,6 +718,7 @@ export interface components {
             samples: number;
             /** Format: date-time */
             to?: string | null;
+            unattributed?: components["schemas"]["Unattributed"] | null;
             where: string[];
         };
         Slowest: {
@@ -665,6 +746,28 @@ export interface components {
             problem?: string | null;
             simulated: boolean;
         };
+        Tag: {
+            name: string;
+            /**
+             * Format: int64
+             * @description Those with any of the values asked for.
+             */
+            samples: number;
+            /** @description On all pages together. */
+            value_count: number;
+            /** @description The commonest first. */
+            values: components["schemas"]["TagValue"][];
+        };
+        TagValue: {
+            /** Format: int64 */
+            samples: number;
+            value: string;
+        };
+        Tags: {
+            simulated: boolean;
+            /** @description Up to 32, the commonest first. */
+            tags: components["schemas"]["Tag"][];
+        };
         Token: components["schemas"]["Grant"] & {
             /** Format: date-time */
             created_at: string;
@@ -675,8 +778,32 @@ export interface components {
         Tokens: {
             tokens: components["schemas"]["Token"][];
         };
+        /** @description Failed turns that a filter leaves out only because they lack what served turns have. */
+        Unattributed: {
+            /** Format: int64 */
+            abandoned: number;
+            dimensions: string[];
+            /** Format: int64 */
+            errors: number;
+            /** @description All this in a sentence. */
+            summary: string;
+        };
         /** @enum {string} */
         Verdict: "faster" | "slower" | "cannot_tell";
+        Waiting: {
+            /** @description How many of them are in `wait`, `reasoning` and `tool`. */
+            during: {
+                [key: string]: number;
+            };
+            /** Format: double */
+            longest_ms?: number | null;
+            simulated: boolean;
+            /**
+             * Format: int64
+             * @description Turns that were sent ten seconds ago or more, and whose final answer has not begun.
+             */
+            waiting: number;
+        };
         Watched: components["schemas"]["Observation"] & {
             key: {
                 [key: string]: string | null;
@@ -689,8 +816,10 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type AfterWait = components['schemas']['AfterWait'];
 export type Alert = components['schemas']['Alert'];
 export type Alerts = components['schemas']['Alerts'];
+export type Association = components['schemas']['Association'];
 export type Beacon = components['schemas']['Beacon'];
 export type Bin = components['schemas']['Bin'];
 export type Change = components['schemas']['Change'];
@@ -719,10 +848,12 @@ export type LocationPrecision = components['schemas']['LocationPrecision'];
 export type NewRule = components['schemas']['NewRule'];
 export type NewSite = components['schemas']['NewSite'];
 export type NewToken = components['schemas']['NewToken'];
+export type NextMessage = components['schemas']['NextMessage'];
 export type Notice = components['schemas']['Notice'];
 export type Objective = components['schemas']['Objective'];
 export type Objectives = components['schemas']['Objectives'];
 export type Observation = components['schemas']['Observation'];
+export type OneSample = components['schemas']['OneSample'];
 export type Patience = components['schemas']['Patience'];
 export type PatiencePoint = components['schemas']['PatiencePoint'];
 export type Phase = components['schemas']['Phase'];
@@ -753,9 +884,14 @@ export type Slowest = components['schemas']['Slowest'];
 export type Standing = components['schemas']['Standing'];
 export type Status = components['schemas']['Status'];
 export type Survey = components['schemas']['Survey'];
+export type Tag = components['schemas']['Tag'];
+export type TagValue = components['schemas']['TagValue'];
+export type Tags = components['schemas']['Tags'];
 export type Token = components['schemas']['Token'];
 export type Tokens = components['schemas']['Tokens'];
+export type Unattributed = components['schemas']['Unattributed'];
 export type Verdict = components['schemas']['Verdict'];
+export type Waiting = components['schemas']['Waiting'];
 export type Watched = components['schemas']['Watched'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

@@ -3,22 +3,34 @@ import { useState } from 'preact/hooks';
 import { DIMENSIONS, dimensionName, valueName } from '../dimensions';
 import { formatCount } from '../format';
 import type { Report } from '../generated/api';
+import { metricName } from '../metrics';
 import { useLive } from '../use-live';
+import { useTagDimensions } from '../use-tags';
 import { filterFor, go, useView } from '../view';
 import { options, Picker } from './form';
 import { Link } from './link';
 
+const SIGNS: Record<string, string> = {
+  ':': 'is',
+  '=': 'is',
+  '!=': 'is not',
+  '!:': 'is not',
+  '^=': 'starts with',
+};
+
 /** `country:DE` as "Country is Germany". */
 export function filterName(filter: string): string {
-  const [, dimension = '', not, value = ''] = filter.match(/^(.*?)(!?)[:=](.*)$/) ?? [];
-  if (!dimension) return filter;
-  return `${dimensionName(dimension)} is ${not ? 'not ' : ''}${valueName(dimension, value.replace(/\\(.)/g, '$1'))}`;
+  const [, field = '', sign = '', value = ''] = filter.match(/^(.*?)(![:=]|\^=|[<>]=?|[:=])(.*)$/) ?? [];
+  if (!field) return filter;
+  const name = Object.hasOwn(DIMENSIONS, field) ? dimensionName(field) : metricName(field);
+  return `${name} ${SIGNS[sign] ?? sign} ${valueName(field, value.replace(/\\(.)/g, '$1'))}`;
 }
 
 /** The filters in one parameter of the URL, each to take out, and pickers to add another. */
 export function Filters({ name, label }: { name: string; label: string }): VNode {
   const view = useView();
   const filters = view.query.getAll(name);
+  const tags = useTagDimensions();
   const [dimension, setDimension] = useState('');
   const { data, error } = useLive<Report>(
     dimension ? view.report({ by: dimension, percentiles: '50' }) : undefined,
@@ -47,7 +59,7 @@ export function Filters({ name, label }: { name: string; label: string }): VNode
         </span>
       ))}
       <Picker label={label} value={dimension} onPick={setDimension}>
-        {options({ '': `${label}…`, ...DIMENSIONS })}
+        {options({ '': `${label}…`, ...DIMENSIONS, ...tags })}
       </Picker>
       {dimension && (
         <Picker label={`${label}: value`} value="" onPick={add}>

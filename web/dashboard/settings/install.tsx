@@ -12,7 +12,7 @@ async function copy(text: string): Promise<string> {
 }
 
 export function Install(): VNode {
-  const { name, snippet } = useView().site;
+  const { name, snippet, package_url } = useView().site;
   const { data } = useLive<{ samples: Sample[] }>(`sites/${name}/samples?limit=1`, 1_000);
   const latest = data?.samples[0];
   const timing =
@@ -24,6 +24,8 @@ export function Install(): VNode {
       <p>Paste this into your chat page’s head, before its other scripts, and send a message.</p>
       <pre>{snippet}</pre>
       <Form action="Copy the tag" onSubmit={() => copy(snippet)} />
+      <p>To bundle the probe, or to add the model and timings from your server, install the package.</p>
+      <pre>npm install {package_url}</pre>
       <p class={latest ? 'change better' : 'note'} role="status">
         {latest
           ? `✓ Samples have arrived. The latest: ${formatTime(latest.time)}, ${timing}.`

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { DIMENSIONS, dimensionName, position } from '../dimensions';
 import { formatCount, formatValue } from '../format';
-import type { Report, Sample } from '../generated/api';
+import type { Report } from '../generated/api';
 import { metricName, moreIs } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
@@ -10,6 +10,7 @@ import { GroupTable, isFew, Percentile } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Table } from '../parts/table';
 import { useLive } from '../use-live';
+import { useTagDimensions } from '../use-tags';
 import { go, useView } from '../view';
 import { PromptSize } from './prompt-size';
 
@@ -17,14 +18,11 @@ export function Breakdowns(): VNode {
   const view = useView();
   const by = view.query.get('by') ?? 'model';
   const live = useLive<Report>(view.report({ by, limit: '50' }));
-  const recent = useLive<{ samples: Sample[] }>(view.path('samples'), 60_000).data?.samples ?? [];
-  const tags = recent
-    .flatMap(({ tags }) => Object.keys(tags ?? {}))
-    .map((name) => [`tag.${name}`, `Tag: ${name}`]);
+  const tags = useTagDimensions();
   const actions = (
     <>
       <Picker label="Break down by" value={by} onPick={(picked) => go(view.href({ by: picked, sort: null }))}>
-        {options({ ...DIMENSIONS, ...Object.fromEntries(tags) }, by)}
+        {options({ ...DIMENSIONS, ...tags }, by)}
       </Picker>
       <CsvLink path={view.report({ by, limit: '5000' })} />
     </>
@@ -50,12 +48,12 @@ export function Breakdowns(): VNode {
         <Metrics
           title="First sign, first token, first answer"
           note="A sign of work or streamed reasoning can come long before the answer."
-          metrics={['feedback_ms', 'ttft_ms', 'answer_ms', 'e2e_ms']}
+          metrics={['feedback_ms', 'ttft_ms', 'answer_ms', 'final_answer_ms', 'e2e_ms']}
         />
         <Metrics
           title="Pace and stalls"
           note="How the reply flows after its first token."
-          metrics={['tokens_per_s', 'tpot_ms', 'itl_ms', 'stall_ms']}
+          metrics={['tokens_per_s', 'tpot_ms', 'itl_ms', 'stall_ms', 'silence_ms']}
         />
       </div>
     </>

@@ -18,7 +18,8 @@ function lost(seconds: number): string {
 }
 
 export function Findings(): VNode {
-  const live = useLive<Insights>(useView().path('insights'), 60_000);
+  const view = useView();
+  const live = useLive<Insights>(view.path('insights', { metric: view.wait }), 60_000);
   return (
     <Card title="What to fix first">
       <Loaded live={live}>

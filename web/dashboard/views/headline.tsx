@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
 import type { Estimate, Figures, Report } from '../generated/api';
-import { metricName, moreIs } from '../metrics';
+import { isWait, metricName, moreIs } from '../metrics';
 
 interface Tile {
   name: string;
@@ -48,7 +48,8 @@ function percentileTile(metric: string, name: string, now: Estimate, before?: Es
 
 export function Headline({ report, before }: { report: Report; before?: Figures }): VNode {
   const { metric, total, objectives } = report;
-  const gaveUp = ({ abandoned, samples }: Figures): number => abandoned / samples;
+  const gaveUp = ({ gave_up = 0, abandoned, samples }: Figures): number =>
+    (isWait(metric) ? gave_up : abandoned) / samples;
   const limit =
     objectives.length === 1 && objectives[0]?.metric === metric && !objectives[0].where
       ? objectives[0].at_most
@@ -90,6 +91,7 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
           {report.mixed_sample_rates ? ' Sample rates differ, so some pages count for more.' : ''}
         </p>
       </div>
+      {report.unattributed && <p class="notice">{report.unattributed.summary}</p>}
       <dl class="tiles">
         {tiles.map(({ name, value, detail, change }) => (
           <div key={name}>

@@ -12,6 +12,7 @@ import { Distribution } from './distribution';
 import { Findings } from './findings';
 import { Headline } from './headline';
 import { Trend, useTrend } from './trend';
+import { WaitingNow } from './waiting-now';
 
 export function Overview(): VNode {
   const view = useView();
@@ -28,6 +29,7 @@ export function Overview(): VNode {
   if (live.data?.total.samples === 0) {
     return (
       <>
+        <WaitingNow />
         {view.site.name === 'demo' && <DemoHint />}
         <Card
           title="No samples in this period"
@@ -47,6 +49,7 @@ export function Overview(): VNode {
     <Loaded live={live}>
       {(report) => (
         <>
+          <WaitingNow />
           <section class="card" aria-label="Headline">
             <Headline report={report} before={before.data?.total} />
             <Trend live={trend} />

@@ -1,45 +1,62 @@
 import type { VNode } from 'preact';
 import { formatCount, formatShare } from '../format';
 import type { Patience as Answer } from '../generated/api';
+import { metricName } from '../metrics';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Chart } from '../parts/chart';
 import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
 import { useLive } from '../use-live';
 import { useView } from '../view';
+import { NextMessage } from './next-message';
 
 type Curve = Answer & { name: string };
 
 const METHOD =
-  'The share of people who would have left by each second, had no token come. Served and failed turns count only for as long as they waited.';
+  'The share of people who would have left by each second, had the wait gone on. Served and failed turns count only for as long as they waited.';
 
 export function Patience(): VNode {
   const view = useView();
   const [a = [], b = []] = ['a', 'b'].map((name) => view.query.getAll(name));
   const pathOf = (filters: string[]): string =>
-    view.path('patience', { where: [...view.filters, ...filters] });
+    view.path('patience', { metric: view.wait, where: [...view.filters, ...filters] });
   const first = useLive<Answer>(pathOf(a), 60_000);
   const second = useLive<Answer>(b.length > 0 ? pathOf(b) : undefined, 60_000);
   const named = (answer: Answer | undefined, filters: string[]): Curve[] =>
     answer ? [{ ...answer, name: filters.map(filterName).join(', ') || 'All turns' }] : [];
+  const [live, curves] = [second.error ? second : first, [...named(first.data, a), ...named(second.data, b)]];
   return (
-    <Card title="How long people will wait" note={METHOD}>
-      <Slices />
-      <Loaded live={second.error ? second : first}>
-        {() => <Curves curves={[...named(first.data, a), ...named(second.data, b)]} />}
-      </Loaded>
-    </Card>
+    <>
+      <Card title="How long people will wait" note={`${metricName(view.wait)}. ${METHOD}`}>
+        <Slices />
+        <Loaded live={live}>{() => <Curves curves={curves} />}</Loaded>
+      </Card>
+      {!live.error && (
+        <Card
+          title="What slowness costs"
+          note="The chance that someone sends another message on the same page."
+        >
+          <Loaded live={live}>
+            {() =>
+              curves.map(({ name, next_message }) => (
+                <NextMessage key={name} name={curves.length > 1 ? name : undefined} answer={next_message} />
+              ))
+            }
+          </Loaded>
+        </Card>
+      )}
+    </>
   );
 }
 
-function inWords({ name, points, abandoned, turns }: Curve): string {
+function inWords({ name, points, gave_up, turns }: Curve): string {
   const by = (share: number): number | undefined =>
     points.find(({ given_up }) => (given_up.value ?? 0) >= share)?.seconds;
   const [tenth, half] = [by(0.1), by(0.5)];
   const when = tenth
     ? `about one in ten gives up within ${tenth} s${half ? `, and about half within ${half} s` : ''}.`
     : `fewer than one in ten give up within ${points.at(-1)?.seconds} s.`;
-  return `${name}: ${when} ${formatCount(abandoned)} of ${formatCount(turns)} turns were given up.`;
+  return `${name}: ${when} ${formatCount(gave_up)} of ${formatCount(turns)} turns were given up.`;
 }
 
 function Curves({ curves }: { curves: Curve[] }): VNode {

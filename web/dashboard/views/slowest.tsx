@@ -5,12 +5,14 @@ import type { Sample } from '../generated/api';
 import { METRICS, metricName } from '../metrics';
 import { Card, Empty, Loaded } from '../parts/card';
 import { PHASES, PhaseBar, PhaseLegend, totalOf } from '../parts/phases';
+import { Timeline } from '../parts/timeline';
 import { useLive } from '../use-live';
 import { useView } from '../view';
 
 const SERVER_PARTS = Object.keys(METRICS['Parts of the wait'] ?? {});
 const LABELS = [
   'outcome',
+  'left_during',
   'route',
   'release',
   'backend',
@@ -76,6 +78,9 @@ function Waterfall({ sample }: { sample: Sample }): VNode {
   const trace = typeof sample.trace_id === 'string' ? sample.trace_id : undefined;
   return (
     <div class="waterfall">
+      {sample.timeline && <p class="note">The whole turn</p>}
+      <Timeline spans={sample.timeline ?? []} />
+      {sample.timeline && present(PHASES).length > 0 && <p class="note">Up to the first token</p>}
       {present(PHASES).map((phase) => (
         <div key={phase}>
           <span>{metricName(phase)}</span>

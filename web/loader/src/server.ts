@@ -1,6 +1,8 @@
 // `ttft/server`: lets a Fetch-style route tell the probe what only the server knows.
 
+import { serverTiming } from './server-timing.ts';
 import type { ServerFields } from './types.ts';
+import { type Counts, countsOf, type Usage } from './usage.ts';
 
 export type { ServerFields } from './types.ts';
 export type ServerPhase = 'queue' | 'retrieval' | 'tokenize' | 'prefill';
@@ -9,14 +11,8 @@ export type ServerPhase = 'queue' | 'retrieval' | 'tokenize' | 'prefill';
 export interface StreamPart {
   type: string;
   response?: { modelId?: string };
-  totalUsage?: {
-    inputTokens?: number | undefined;
-    outputTokens?: number | undefined;
-    cachedInputTokens?: number | undefined;
-    reasoningTokens?: number | undefined;
-    inputTokenDetails?: { cacheReadTokens?: number | undefined };
-    outputTokenDetails?: { reasoningTokens?: number | undefined };
-  };
+  usage?: Usage;
+  totalUsage?: Usage;
 }
 
 export interface ServerTurn {
@@ -32,16 +28,10 @@ export interface ServerTurn {
   messageMetadata(options: { part: StreamPart }): { ttft: ServerFields } | undefined;
 }
 
-const PHASES = ['queue', 'retrieval', 'tokenize', 'prefill'] as const;
-const DESCRIPTIONS = ['model', 'backend', 'backend_release', 'cache', 'inflight'] as const;
-
-/** A header holds only ASCII, and a character outside it would make the response throw. */
-const isHeaderText = (text: string): boolean => /^[ -~]+$/.test(text);
-
 /** Starts the server's clock for one request. Call it first thing in the route. */
 export function serverTurn(initial: ServerFields = {}): ServerTurn {
   const start = performance.now();
-  const fields: ServerFields = { ...initial };
+  const fields: ServerFields & Counts = { ...initial };
   const set = (more: ServerFields): void => {
     Object.assign(
       fields,
@@ -61,28 +51,13 @@ export function serverTurn(initial: ServerFields = {}): ServerTurn {
         fields[`${phase}_ms`] = (fields[`${phase}_ms`] ?? 0) + performance.now() - began;
       }
     },
-    headers() {
-      const metrics = [`headers;dur=${(performance.now() - start).toFixed(1)}`];
-      for (const phase of PHASES) {
-        const duration = fields[`${phase}_ms`];
-        if (duration !== undefined) metrics.push(`${phase};dur=${duration.toFixed(1)}`);
+    headers: () => ({ 'Server-Timing': serverTiming(fields, performance.now() - start) }),
+    messageMetadata({ part: { type, response, usage, totalUsage } }) {
+      if (type === 'finish-step') {
+        fields.model ??= response?.modelId;
+        fields.first_input_tokens ??= usage?.inputTokens;
       }
-      for (const name of DESCRIPTIONS) {
-        const text = `${fields[name] ?? ''}`;
-        if (isHeaderText(text)) metrics.push(`${name};desc=${JSON.stringify(text)}`);
-      }
-      return { 'Server-Timing': metrics.join(', ') };
-    },
-    messageMetadata({ part: { type, response, totalUsage: usage } }) {
-      if (type === 'finish-step') fields.model ??= response?.modelId;
-      if (type === 'finish') {
-        set({
-          input_tokens: usage?.inputTokens,
-          output_tokens: usage?.outputTokens,
-          cached_tokens: usage?.inputTokenDetails?.cacheReadTokens ?? usage?.cachedInputTokens,
-          reasoning_tokens: usage?.outputTokenDetails?.reasoningTokens ?? usage?.reasoningTokens,
-        });
-      }
+      if (type === 'finish') set(countsOf(totalUsage));
       // At the start too, so that a turn which is given up still has its labels.
       return type === 'start' || type === 'finish' ? event() : undefined;
     },

@@ -37,6 +37,7 @@ async function bundle(entry: string, format: 'esm' | 'iife'): Promise<string> {
   const { output } = await build({
     input: `src/${entry}.ts`,
     transform: { target: 'es2021', define: { WASM_FILE: JSON.stringify(`./${wasmFile}`) } },
+    external: 'node:async_hooks',
     optimization: { inlineConst: true },
     output: { format, strict: false, minify: format === 'iife' },
     write: false,
@@ -66,6 +67,7 @@ writeFolder(generated, { 'ttft.js': await script('tag'), 'stub.js': await script
 writeFolder('dist', {
   'index.js': await bundle('index', 'esm'),
   'server.js': await bundle('server', 'esm'),
+  'route.js': await bundle('route/index', 'esm'),
   [wasmFile]: wasm,
 });
 execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });

@@ -1,38 +1,11 @@
 //! Findings, load, patience and the slowest turns, on seeded traffic in which the truth is known.
 
 use serde_json::{Value, json};
-use ttft_api::SiteSettings;
 use ttft_sample::Number;
 use ttft_simulate::{Conditions, Scenario};
-use ttft_store::Store;
 
 use crate::app::{Expect, TestApp, sample};
-
-/// The second of each scenario's two weeks.
-const WEEK: &str = "from=2026-06-08&to=2026-06-15";
-
-fn scenario(samples: u64, from_share: f64, change: impl Fn(&mut Conditions)) -> Scenario {
-    let mut scenario =
-        Scenario { end: "2026-06-15T00:00:00Z".parse().unwrap(), ..Scenario::healthy(samples, 14) };
-    scenario.change_after(from_share, change);
-    scenario
-}
-
-async fn ask(scenario: &Scenario, route: &str) -> Value {
-    let app = TestApp::new().await;
-    let store = Store::open(app.database.clone()).await.unwrap();
-    let settings = SiteSettings { retention_days: 3650, ..SiteSettings::default() };
-    let site = store.add_site("trial", &settings, true).await.unwrap().unwrap();
-    for batch in Vec::from_iter(scenario.samples()).chunks(2_000) {
-        store.write_patiently(site.id, batch.to_vec()).await.unwrap();
-    }
-    let answer = app.get(&format!("/v1/sites/trial/{route}?{WEEK}")).await;
-    assert_eq!(answer["simulated"], true);
-    // A test makes many of these, and their connections would use up the shared cluster's.
-    app.collector.stop().await;
-    store.close().await;
-    answer
-}
+use crate::simulation::{ask, scenario};
 
 async fn findings(scenario: &Scenario) -> Vec<Value> {
     let answer = ask(scenario, "insights").await;
@@ -188,4 +161,31 @@ async fn the_slowest_turns_are_those_that_sorting_gives() {
         .iter()
         .map(|sample| sample["ttft_ms"].as_f64().unwrap());
     assert_eq!(Vec::from_iter(given), waits[..25]);
+}
+
+#[tokio::test]
+async fn slow_tools_are_found_in_the_wait_for_the_final_answer_alone() {
+    let kinds = async |samples, tool_ms, metric: &str| {
+        let agents = scenario(samples, 0.0, |all| (all.agent_share, all.tool_ms) = (0.8, tool_ms));
+        let answer = ask(&agents, &format!("insights?metric={metric}")).await;
+        assert_eq!(answer["metric"], metric);
+        let findings = answer["findings"].as_array().unwrap();
+        json!([answer["too_few"], Vec::from_iter(findings.iter().map(|it| &it["kind"]))])
+    };
+    assert_eq!(kinds(2_000, 4_000.0, "final_answer_ms").await, json!([false, ["tools"]]));
+    assert_eq!(kinds(2_000, 4_000.0, "ttft_ms").await, json!([false, []]));
+    assert_eq!(kinds(2_000, 50.0, "final_answer_ms").await, json!([false, []]));
+    assert_eq!(kinds(200, 4_000.0, "final_answer_ms").await, json!([true, []]));
+}
+
+#[tokio::test]
+async fn patience_for_the_final_answer_counts_those_who_left_during_a_tool() {
+    let agents = scenario(6_000, 0.0, |all| (all.agent_share, all.tool_ms) = (0.8, 12_000.0));
+    let first = ask(&agents, "patience").await;
+    let last = ask(&agents, "patience?metric=final_answer_ms").await;
+    assert!(first["gave_up"].as_u64() < Some(60) && last["gave_up"].as_u64() > Some(500), "{last}");
+    // People were made to wait 13.5 s for an answer, at the median.
+    let points = last["points"].as_array().unwrap();
+    let half = points.iter().find(|it| it["given_up"]["value"].as_f64() >= Some(0.5)).unwrap();
+    assert!((12..=16).contains(&half["seconds"].as_u64().unwrap()), "{half}");
 }

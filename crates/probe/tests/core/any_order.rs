@@ -65,6 +65,9 @@ const FACTS: &[(&str, &str)] = &[
     ("feedback -", ""),
     ("turn N", ""),
     ("token R reasoning", "T"),
+    ("token R call", "T"),
+    ("token R result", "T"),
+    ("model R", "T"),
     ("rendered R", ""),
     ("close R done", ""),
     ("close R aborted", ""),
@@ -183,6 +186,8 @@ fn memory_is_bounded_however_long_a_page_lives() {
     for step in steps.iter().cycle().take(40_000) {
         play(&mut page, &mut last_id, step);
         page.samples.clear();
+        page.reports.clear();
+        page.warnings.clear();
         assert!(HELD_BYTES.get() - before < BOUND);
     }
 }

@@ -74,7 +74,8 @@ fn meaning_of(number: Number) -> Extensions {
         MoreIs::Worse => "worse",
         MoreIs::Neither => "neither",
     };
-    Extensions::from_iter([("x-unit", unit), ("x-more-is", more_is)])
+    let wait = number.is_wait().then_some(("x-kind", "wait"));
+    Extensions::from_iter([("x-unit", unit), ("x-more-is", more_is)].into_iter().chain(wait))
 }
 
 impl ToSchema for Dimension {}

@@ -9,7 +9,7 @@ use ttft_sample::{BAND_LIMITS_MS, Dimension, Filter, Flag, Label, Number, Sample
 use ttft_stats::Percentile;
 
 fn passes(filters: &[Filter], sample: &Sample) -> bool {
-    filters.iter().all(|filter| filter.accepts(filter.dimension.of(sample).as_deref()))
+    filters.iter().all(|filter| filter.passes(sample))
 }
 
 fn ended(sample: &Sample, outcome: &str) -> bool {
@@ -18,6 +18,19 @@ fn ended(sample: &Sample, outcome: &str) -> bool {
 
 fn failed(sample: &Sample) -> bool {
     ended(sample, "error") || ended(sample, "abandoned")
+}
+
+fn stopped_unanswered(sample: &Sample) -> bool {
+    let saw_no_answer = sample[Number::AnswerMs].or(sample[Number::FirstAnswerMs]).is_none()
+        && sample[Label::FirstTokenKind].as_deref() != Some("answer");
+    ended(sample, "stopped")
+        && sample[Label::LeftDuring].as_deref().map_or(saw_no_answer, |during| during != "answer")
+}
+
+fn left_before(sample: &Sample, metric: Number) -> bool {
+    use Number::{AnswerMs, FinalAnswerMs, FirstAnswerMs};
+    let is_of_answer = matches!(metric, FirstAnswerMs | AnswerMs | FinalAnswerMs);
+    ended(sample, "abandoned") || is_of_answer && stopped_unanswered(sample)
 }
 
 pub fn check(summary: &Summary, question: &Question, all: &[Sample]) {
@@ -87,7 +100,8 @@ impl Checker<'_> {
     fn metric(&self, sample: &Sample) -> Option<f64> {
         let Question { metric, selection, .. } = self.question;
         let outcome = Dimension::Label(Label::Outcome);
-        let names_outcome = selection.filters.iter().any(|filter| filter.dimension == outcome);
+        let names_outcome =
+            selection.filters.iter().any(|filter| filter.dimension() == Some(&outcome));
         sample[*metric].filter(|_| *metric != Number::E2eMs || names_outcome || ended(sample, "ok"))
     }
 
@@ -96,7 +110,8 @@ impl Checker<'_> {
         let applying = self.question.objectives.iter().filter(|one| passes(&one.filters, sample));
         let met = Vec::from_iter(applying.map(|one| {
             let range = one.at_least.unwrap_or(0.0)..=one.at_most.unwrap_or(f64::MAX);
-            sample[one.metric].map(|value| range.contains(&value))
+            let was_left = left_before(sample, one.metric).then_some(false);
+            sample[one.metric].map(|value| range.contains(&value)).or(was_left)
         }));
         let has_missed = failed(sample) || met.contains(&Some(false));
         (has_missed || !met.contains(&None)).then_some(!has_missed)
@@ -106,20 +121,16 @@ impl Checker<'_> {
         let question = self.question;
         let count =
             |holds: &dyn Fn(&Sample) -> bool| samples.iter().filter(|s| holds(s)).count() as u64;
-        let saw_no_answer = |sample: &Sample| {
-            sample[Number::AnswerMs].or(sample[Number::FirstAnswerMs]).is_none()
-                && sample[Label::FirstTokenKind].as_deref() != Some("answer")
-        };
+        let gave_up = |s: &Sample| self.metric(s).is_none() && left_before(s, question.metric);
+        let is_unserved = |s: &Sample| gave_up(s) || self.metric(s).is_none() && failed(s);
         for (name, given, plain) in [
             ("samples", tally.samples, samples.len() as u64),
             ("errors", tally.errors, count(&|s| ended(s, "error"))),
             ("abandoned", tally.abandoned, count(&|s| ended(s, "abandoned"))),
             ("stopped", tally.stopped, count(&|s| ended(s, "stopped"))),
-            (
-                "unanswered",
-                tally.unanswered,
-                tally.abandoned + count(&|s| ended(s, "stopped") && saw_no_answer(s)),
-            ),
+            ("unanswered", tally.unanswered, tally.abandoned + count(&stopped_unanswered)),
+            ("gave up", tally.gave_up, count(&gave_up)),
+            ("unserved", tally.unserved, count(&is_unserved)),
             ("hidden", tally.hidden, count(&|s| s[Flag::Hidden] == Some(true))),
             ("good", tally.good, count(&|s| self.is_good(s) == Some(true))),
             ("missed", tally.missed, count(&|s| self.is_good(s) == Some(false))),
@@ -129,7 +140,7 @@ impl Checker<'_> {
 
         let mut bands = [0; 5];
         for sample in samples {
-            if let Some(value) = self.metric(sample).or(failed(sample).then_some(f64::MAX)) {
+            if let Some(value) = self.metric(sample).or(is_unserved(sample).then_some(f64::MAX)) {
                 bands[BAND_LIMITS_MS.iter().filter(|&&limit| value > limit).count()] += 1;
             }
         }

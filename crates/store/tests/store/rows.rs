@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use ttft_question::Selection;
-use ttft_sample::{Dimension, Field, Filter, Number, Text, Unit};
-use ttft_store::{Cursor, Order};
+use ttft_sample::{Field, Filter, Number, Text, Unit};
+use ttft_store::{Cursor, Order, Ranking};
 
 use crate::engines::on_each_engine;
 use crate::{TestStore, days_ago, sample};
@@ -10,7 +10,7 @@ on_each_engine!(
     every_declared_field_has_a_column_and_comes_back_as_it_was_written,
     sql_picks_the_samples_that_a_filter_accepts,
     pages_skip_and_repeat_nothing_when_times_are_equal,
-    the_greatest_values_come_first_and_samples_without_one_never,
+    pages_in_the_order_of_a_number_are_those_that_sorting_gives,
 );
 
 async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written(test: TestStore) {
@@ -26,6 +26,9 @@ async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written(test
             },
             Field::Flag(_) => json!(at % 2 == 0),
             Field::Tags => json!({"plan": "\"pro\""}),
+            Field::Timeline => {
+                json!([{"kind": "tool", "name": "'\"\\ 字", "start_ms": 0.1, "end_ms": 86_399_000.1}])
+            }
         };
         (field.name(), value)
     });
@@ -76,11 +79,19 @@ async fn sql_picks_the_samples_that_a_filter_accepts(test: TestStore) {
         ("prompt_size:250-1k,64k+", vec![1, 3]),
         ("turn:1", vec![1]),
         ("hour:14", vec![2]),
+        ("input_tokens>250", vec![3]),
+        ("input_tokens>=249.5", vec![1, 3]),
+        ("input_tokens<64000", vec![1]),
+        ("input_tokens!=250", vec![2, 3, 4]),
+        ("input_tokens:", vec![2, 4]),
+        ("model^=A", vec![1, 2]),
+        ("model^=%", vec![]),
+        ("tag.plan^=_r", vec![]),
+        ("tag.plan^=PR", vec![3]),
+        ("id:00000000000000000000000000000004", vec![4]),
     ] {
         let filter: Filter = typed.parse().unwrap();
-        let accepted = samples
-            .iter()
-            .filter(|sample| filter.accepts(Dimension::of(&filter.dimension, sample).as_deref()));
+        let accepted = samples.iter().filter(|sample| filter.passes(sample));
         assert_eq!(Vec::from_iter(accepted.map(|sample| sample.id.0)), ids, "{typed} in Rust");
         assert_eq!(test.ids(test.site, &[typed]).await, ids, "{typed} in SQL");
     }
@@ -105,21 +116,37 @@ async fn pages_skip_and_repeat_nothing_when_times_are_equal(test: TestStore) {
             &test.store.samples(&Selection::all_of(test.site), order, after, 5).await.unwrap()[..]
         {
             ids.extend(page.iter().map(|sample| sample.id.0));
-            after = Some(Cursor::after(last).to_string().parse().unwrap());
+            after = Some(Cursor::after(last, None).to_string().parse().unwrap());
         }
         assert_eq!(ids, expected);
     }
 }
 
-async fn the_greatest_values_come_first_and_samples_without_one_never(test: TestStore) {
-    let samples = (0..40).map(|id| {
-        let value = (id % 4 > 0).then_some(id as f64 / 10.0);
-        sample(id, days_ago(id as i64), json!({"ttft_ms": value, "tokens_per_s": value}))
-    });
-    test.store.write(test.site, samples.collect()).await.unwrap();
-    for (number, limit) in [(Number::TtftMs, 5), (Number::TokensPerS, 5), (Number::TtftMs, 99)] {
-        let greatest = test.store.greatest(&Selection::all_of(test.site), number, limit).await;
-        let expected = Vec::from_iter((0..40).rev().filter(|id| id % 4 > 0).take(limit));
-        assert_eq!(Vec::from_iter(greatest.unwrap().iter().map(|sample| sample.id.0)), expected);
+async fn pages_in_the_order_of_a_number_are_those_that_sorting_gives(test: TestStore) {
+    let samples = Vec::from_iter((0..40).map(|id| {
+        let value = (id % 4 > 0).then_some((id * 7 % 9) as f64 / 10.0);
+        let outcome = if id % 5 == 0 { "error" } else { "ok" };
+        let fields = json!({"e2e_ms": value, "tokens_per_s": value, "outcome": outcome});
+        sample(id, days_ago(id as i64 % 3), fields)
+    }));
+    test.store.write(test.site, samples.clone()).await.unwrap();
+    for (number, is_greatest_first, limit) in
+        [(Number::E2eMs, true, 7), (Number::TokensPerS, false, 10), (Number::E2eMs, false, 99)]
+    {
+        let mut expected = samples.clone();
+        expected.sort_by_key(|sample| {
+            let tenths = sample[number].map(|value| (value * 10.0).round() as i32);
+            let rank = tenths.map_or(i32::MAX, |it| if is_greatest_first { -it } else { it });
+            (rank, std::cmp::Reverse((sample.time, sample.id)))
+        });
+        let (all, ranking) = (Selection::all_of(test.site), Ranking { number, is_greatest_first });
+        let (mut listed, mut after) = (Vec::new(), None);
+        while let page @ [.., last] =
+            &test.store.ranked(&all, ranking, after, limit).await.unwrap()[..]
+        {
+            listed.extend(page.iter().map(|sample| sample.id));
+            after = Some(Cursor::after(last, Some(number)).to_string().parse().unwrap());
+        }
+        assert_eq!(listed, Vec::from_iter(expected.iter().map(|sample| sample.id)));
     }
 }

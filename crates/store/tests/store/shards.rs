@@ -8,7 +8,7 @@ use ttft_question::{Question, Selection};
 use ttft_sample::{Number, Sample};
 use ttft_stats::Percentile;
 use ttft_store::Written::{Duplicate, Stored};
-use ttft_store::{Error, Order, Store, testing};
+use ttft_store::{Error, Order, Ranking, Store, testing};
 
 use crate::engines::{addresses, chdb, clickhouse};
 use crate::relay::{Fault, Relay};
@@ -71,7 +71,10 @@ async fn while_a_shard_is_down_all_fails_and_nothing_is_partly_answered_or_delet
     for outcome in [
         store.summarize(&Question::new(all.clone(), Number::TtftMs)).await.map(drop),
         store.samples(&all, Order::OldestFirst, None, 5).await.map(drop),
-        store.greatest(&all, Number::TtftMs, 5).await.map(drop),
+        store
+            .ranked(&all, Ranking { number: Number::TtftMs, is_greatest_first: true }, None, 5)
+            .await
+            .map(drop),
         store.delete_samples(&all).await.map(drop),
         store.remove_site(test.site).await,
         store.write(test.site, numbered(20..40, days_ago(0))).await.map(drop),

@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
 use ttft_question::{Groups, Question, Selection, SiteId, Split, Summed};
-use ttft_sample::{Dimension, Filter, Label, Number, Objective, Sample};
+use ttft_sample::{Dimension, Filter, Label, Matching, Number, Objective, Sample, TextFilter};
 use ttft_simulate::Scenario;
 use ttft_stats::Percentile;
 use ttft_store::Error;
@@ -21,6 +21,7 @@ on_each_engine!(
     the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread,
 );
 
+const SIGNS: [&str; 6] = [">", ">=", "<", "<=", ":", "!="];
 const END: Timestamp = Timestamp::constant(1_773_650_000, 0);
 
 fn dimensions(list: &str) -> Vec<Dimension> {
@@ -46,21 +47,42 @@ fn varied_samples(rng: &mut StdRng) -> Vec<Sample> {
 }
 
 fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question {
-    let all = Vec::from_iter(Dimension::fixed().chain(dimensions("tag.plan,tag.größe,tag.unused")));
+    let all = Vec::from_iter(
+        Dimension::fixed().chain(dimensions("tag.plan,tag.customer,tag.größe,tag.unused")),
+    );
     let groupable = Vec::from_iter(all.iter().filter(|dimension| !dimension.is_id()).cloned());
     let filters = |rng: &mut StdRng, among: &[Dimension], most| {
         let filter = |rng: &mut StdRng| {
+            if rng.random_bool(0.3) {
+                let (number, sign) = (Number::ALL.choose(rng).unwrap(), SIGNS.choose(rng).unwrap());
+                return match samples.choose(rng).unwrap()[*number] {
+                    Some(value) => format!("{number}{sign}{value}").parse().unwrap(),
+                    None => Filter::lacking(*number),
+                };
+            }
             let (dimension, count) = (among.choose(rng).unwrap().clone(), rng.random_range(1..4));
             let values =
                 samples.choose_multiple(rng, count).map(|one| dimension.of(one).map(String::from));
-            Filter { values: values.collect(), negated: rng.random_bool(0.3), dimension }
+            let mut values = Vec::from_iter(values);
+            let matching = match (rng.random_range(0..10), &dimension, &values[0]) {
+                (0..3, ..) => Matching::IsNot,
+                (3..7, Dimension::Tag(_) | Dimension::Label(_), Some(value)) => {
+                    values =
+                        vec![Some(value.chars().take(2).collect::<String>().to_ascii_uppercase())];
+                    Matching::StartsWith
+                }
+                _ => Matching::Is,
+            };
+            Filter::Text(TextFilter { dimension, matching, values })
         };
         Vec::from_iter((0..rng.random_range(0..=most)).map(|_| filter(rng)))
     };
     // The times and values of real samples, so that some lie exactly on each limit.
     let moment = |rng: &mut StdRng| samples.choose(rng).unwrap().time;
     let number = |rng: &mut StdRng| {
-        *[Number::TtftMs, *Number::ALL.choose(rng).unwrap()].choose(rng).unwrap()
+        *[Number::TtftMs, Number::FinalAnswerMs, *Number::ALL.choose(rng).unwrap()]
+            .choose(rng)
+            .unwrap()
     };
     let objective = |rng: &mut StdRng| {
         let metric = number(rng);

@@ -124,7 +124,8 @@ browserTest(
     const server = await serveLangGraph(context, model);
     const tab = await openApp(open, {});
     await tab.send((url) => runLangGraph(url), server);
-    await assertAgentTurn(tab, { model: 'test-model', steps: 1, tool_calls: 2, slowest_tool: 'search' });
+    // It sends both results when the last has come.
+    await assertAgentTurn(tab, { model: 'm', steps: 1, tool_calls: 2, slowest_tool: undefined });
   },
   needsPython,
 );

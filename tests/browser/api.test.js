@@ -159,7 +159,7 @@ browserTest('labels are kept within the limits, and nonsense throws nothing', as
       inflight: -1,
       'no spaces': 'x',
     });
-    ttft.label(Object.fromEntries([...'abcdefghij'].map((name) => [name, '<b>'])));
+    ttft.label(Object.fromEntries([...'abcdefghijklmnopqr'].map((name) => [name, '<b>'])));
     for (const nonsense of [undefined, null, 7, Symbol(), { a: Symbol() }, { tags: null }])
       ttft.label(nonsense);
     const turn = ttft.startTurn(7);
@@ -168,7 +168,7 @@ browserTest('labels are kept within the limits, and nonsense throws nothing', as
     turn.end();
     turn.token('late');
   });
-  const tags = Object.fromEntries([...'abcdefgh'].map((name) => [name, '<b>']));
+  const tags = Object.fromEntries([...'abcdefghijklmnop'].map((name) => [name, '<b>']));
   const expected = {
     release: `"\\${'é'.repeat(97)}`,
     cache: undefined,

@@ -197,21 +197,21 @@ for (const [fault, setup] of Object.entries({
   });
 }
 
-browserTest('the DOM is observed only while a turn waits for its paint', async (open) => {
+browserTest('the DOM is observed only while a turn is open', async (open) => {
   const spy = `<script>window.observing = new Set();
     for (const { prototype } of [MutationObserver, ResizeObserver]) {
       const { observe, disconnect } = prototype;
       prototype.observe = function (...args) { observing.add(this); observe.apply(this, args); };
       prototype.disconnect = function () { observing.delete(this); disconnect.call(this); };
     }</script>`;
-  const tab = await open({ head: spy + tag(), steps: [ROLE, say('Hello there, friend'), HANG] });
+  const tab = await open({ head: spy + tag(), steps: [ROLE, say('Hello there, friend'), 100, DONE] });
   await tab.send(() => fetch('/elsewhere'));
   assert.equal(await tab.run(() => finished.then(() => observing.size)), 0);
   await tab.send(
     () =>
       void chat((text) => bubble()(text, Object.assign(marks, { waiting: observing.size }))).catch(() => {}),
   );
-  await tab.until(() => marks.token?.before);
+  await tab.sample();
   assertBetween(await tab.run(() => marks.waiting), 1);
   assert.equal(
     await tab.run(() =>

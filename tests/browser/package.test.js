@@ -1,11 +1,13 @@
 // The npm package, as an app gets it.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { createServer } from 'vite';
 import { appRoute, installedApp, openApp } from '../support/browser/installed-app';
 import { tag } from '../support/browser/site';
 import { browserTest, engine } from '../support/browser/test';
+import { serveHttp } from '../support/loopback';
 import { DONE, HELLO, inTurn, ROLE, reply, STOP, say, sse, usage, whole } from '../support/replies';
 import { assertBetween, assertFields } from '../support/samples';
 import { until } from '../support/until';
@@ -118,4 +120,42 @@ test('npm: on a server every function does nothing', once, () => {
 test('npm: the types fit an app and the AI SDK', once, () => {
   const options = '--noEmit --strict --skipLibCheck --module nodenext --target es2022 usage.ts';
   assert.equal(installedApp().run('tsc', ...options.split(' ')), '');
+});
+
+test('npm: a wrapped route keeps its answers, its redirects and its cancels', once, async () => {
+  const { withTtft } = await import(join(installedApp().folder, 'node_modules/ttft/dist/route.js'));
+  const answer = (handler) => withTtft(handler, { backend: 'fra' })();
+  const moved = await answer(() => Response.redirect('https://shop.example/', 307));
+  assert.deepEqual([moved.status, moved.headers.get('location')], [307, 'https://shop.example/']);
+  assert.match(moved.headers.get('server-timing'), /backend;desc="fra"/);
+  const redirect = Object.assign(new Error('NEXT_REDIRECT'), { digest: 'NEXT_REDIRECT' });
+  await assert.rejects(
+    answer(() => Promise.reject(redirect)),
+    redirect,
+  );
+  assert.equal(await (await answer(() => new Response('data: 1\n\n'))).text(), 'data: 1\n\n');
+
+  let reason;
+  const headers = { 'x-vercel-ai-ui-message-stream': 'v1' };
+  const events = new ReadableStream({
+    cancel(given) {
+      reason = given;
+    },
+  });
+  await (await answer(() => new Response(events, { headers }))).body.cancel('gone');
+  assert.equal(reason, 'gone');
+});
+
+test('npm: wrapped routes that run at once keep their usage apart', once, async (context) => {
+  const { wrapped } = await import(join(installedApp().folder, 'route.js'));
+  const body = JSON.stringify({ messages: [{ role: 'user', parts: [{ type: 'text', text: 'Hi' }] }] });
+  const toldTokens = async (tokens) => {
+    const model = await serveHttp(
+      context,
+      reply([ROLE, 100 - tokens, say('Hi'), STOP, usage(tokens, 1), DONE]),
+    );
+    const stream = await (await wrapped(new Request(model, { method: 'POST', body }), model)).text();
+    return JSON.parse(stream.match(/(?<=^: ).*/gm).at(-1)).ttft.input_tokens;
+  };
+  assert.deepEqual(await Promise.all([10, 50, 90].map(toldTokens)), [10, 50, 90]);
 });

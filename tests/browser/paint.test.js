@@ -215,7 +215,12 @@ browserTest("painted: a tool's name", async (open) => {
   );
   const bounds = await tab.paintBounds();
   const [sample] = await tab.allSamples();
-  assertFields(sample, { outcome: 'ok', first_token_kind: 'tool', answer_ms: undefined });
+  assertFields(sample, {
+    outcome: 'stopped',
+    left_during: 'tool',
+    first_token_kind: 'tool',
+    answer_ms: undefined,
+  });
   assertBetween(sample.ttft_ms, ...bounds);
 });
 

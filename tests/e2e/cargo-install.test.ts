@@ -9,7 +9,8 @@ import { run, scratchFolder } from '../support/programs';
 
 const PROJECT = {
   'Cargo.toml': 'workspace = { resolver = "3", members = ["crates/assets"] }',
-  'crates/assets/Cargo.toml': 'package = { name = "tiny", edition = "2024" }',
+  'crates/assets/Cargo.toml':
+    'package = { name = "tiny", edition = "2024" }\nbuild-dependencies.serde_json = "1"',
   'crates/assets/build.rs': readFileSync(join(ROOT, 'crates/assets/build.rs'), 'utf8'),
   'crates/assets/src/main.rs':
     'fn main() { print!(include_str!(concat!(env!("OUT_DIR"), "/web/dashboard"))) }',
@@ -26,6 +27,8 @@ const PROJECT = {
   'web/demo/package.json': '{}',
   'web/loader/generated': '',
   'web/loader/released': '',
+  'web/loader/packages': '',
+  'web/loader/package.json': '{ "version": "1.0.0" }',
 };
 
 test("cargo install --git never installs an older commit's build", async () => {

@@ -56,7 +56,8 @@ test('a newcomer signs in, adds a site, watches samples arrive and reads them', 
     await page.keyboard.press('Tab');
     await page.keyboard.type('shop.example\n');
     await page.getByText('Waiting for the first sample').waitFor();
-    assert.match(await page.locator('pre').innerText(), /data-site="shop"/);
+    assert.match(await page.locator('pre').first().innerText(), /data-site="shop"/);
+    await page.getByText(/^npm install http.*\/ttft-[\d.]+tgz$/).waitFor();
     await collector.beacon('shop', [sample()], { Origin: MARKUP });
     assert.ok((await cells(page, 'wrong origin')).includes(MARKUP));
 

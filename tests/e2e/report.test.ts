@@ -25,7 +25,7 @@ test('simulate, report, compare and objective', async (t) => {
       'trial|t|4000',
     );
     assert.match(await trial('report'), /^ttft_ms of trial \(simulated\)/);
-    assert.match(await trial('report', '--format', 'csv'), /,simulated\n.*,true\n/);
+    assert.match(await trial('report', '--format', 'csv'), /,simulated,.*\n.*,ttft_ms,true,/);
   });
 
   await t.test('a report agrees with SQL on the view', async () => {

@@ -13,7 +13,22 @@ export interface Correction {
   reason: string;
 }
 
-export const CORRECTIONS: Correction[] = [];
+const PERIOD = 'from=2026-12-26T10:00Z&to=2026-12-29T16:00Z';
+
+export const CORRECTIONS: Correction[] = [
+  {
+    release: '0.1.0',
+    question: `GET /v1/sites/trial/report?by=model,cache&metric=answer_ms&where=device:desktop&where=country!=us,de&percentiles=p50,99.9&${PERIOD}`,
+    paths: /\.bands\./,
+    reason: 'Turns that were stopped before their answer were in no band, though they are lost.',
+  },
+  {
+    release: '0.1.0',
+    question: `GET /v1/sites/trial/slowest?where=country:de&${PERIOD}`,
+    paths: /^body\.samples\.2[23]\./,
+    reason: 'Equal values came in no fixed order. Now the newest is first.',
+  },
+];
 
 /** The differences in one answer that none of its corrections explains, and the corrections that explain none. */
 export function unexplained(found: Difference[], corrections: Correction[]): string[] {

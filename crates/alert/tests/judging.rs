@@ -156,7 +156,10 @@ fn a_percentile_of_a_wait_does_not_hide_those_who_were_not_served() {
         (7, Borderline, Outcome::TooFew),
         (20, Breached, Outcome::Failed),
     ] {
-        assert_eq!(rule("p95 final_answer_ms > 1s").judge(&left(unserved), &[], false).standing, standing);
+        assert_eq!(
+            rule("p95 final_answer_ms > 1s").judge(&left(unserved), &[], false).standing,
+            standing
+        );
         assert_eq!(target.judge(&left(unserved), 30).0, outcome);
         assert_eq!(rule("p95 stall_ms > 1s").judge(&left(unserved), &[], false).standing, Within);
     }

@@ -29,7 +29,7 @@ fn unknown_fields_and_the_collectors_own_are_ignored() {
 
 #[test]
 fn each_fault_is_named() {
-    let nine_tags = json!(Value::from_iter((0..9).map(|at| (format!("t{at}"), "v"))));
+    let many_tags = json!(Value::from_iter((0..17).map(|at| (format!("t{at}"), "v"))));
     for (fields, reason) in [
         (r#""id": "abc""#, "id must be 32 hexadecimal digits"),
         (r#""id": "+f8fad5bd9cb469fa16570867728950e""#, "id must be 32 hexadecimal digits"),
@@ -46,7 +46,16 @@ fn each_fault_is_named() {
         (r#""model": "a\u0000b""#, "model contains a control character"),
         (r#""model": "\ud800""#, "model cannot be read"),
         (&format!(r#""model": "{}""#, "é".repeat(101)), "model is longer than 200 bytes"),
-        (&format!(r#""tags": {nine_tags}"#), "tags has more than 8 entries"),
+        (&format!(r#""tags": {many_tags}"#), "tags has more than 16 entries"),
+        (
+            r#""timeline": [{"kind": "nap", "start_ms": 0, "end_ms": 1}]"#,
+            "timeline has a kind that",
+        ),
+        (
+            r#""timeline": [{"kind": "wait", "start_ms": 2, "end_ms": 1}]"#,
+            "timeline has a span that ends",
+        ),
+        (r#""timeline": {"kind": "wait"}"#, "timeline must be a list"),
         (r#""tags": {"a\u0000": "v"}"#, "tags has a name that is not"),
         (r#""tags": {"a": ["v"]}"#, "tags has a value that must be text"),
         (r#""new": [[[[[[[[[]]]]]]]]]"#, "a field is nested more than 8 levels deep"),

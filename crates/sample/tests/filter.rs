@@ -32,7 +32,7 @@ fn a_filter_is_read_as_people_type_it() {
         ("model:a>b", "model in a>b"),
         ("TTFT ms > 1.1 s", "ttft_ms>1100"),
         ("tool_calls ≥ 1", "tool_calls>=1"),
-        ("final_answer_ms:", "final_answer_ms:"),
+        ("final_answer_ms:", "final_answer_ms="),
         ("hour>=22", "hour in 22 | 23"),
     ] {
         assert_eq!(read(typed), meaning);

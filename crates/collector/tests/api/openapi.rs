@@ -37,7 +37,9 @@ async fn every_answer_has_only_the_fields_that_are_described() {
     let app = TestApp::new().await;
     let store = Store::open(app.database.clone()).await.unwrap();
     let site = store.add_site("trial", &SiteSettings::default(), true).await.unwrap().unwrap();
-    store.write_patiently(site.id, Scenario::new(1_000, 1).samples().collect()).await.unwrap();
+    let samples = Vec::from_iter(Scenario::new(1_000, 1).samples());
+    let id = samples[0].id.to_string();
+    store.write_patiently(site.id, samples).await.unwrap();
     app.add_token(json!({"role": "read"})).await;
 
     let document = app.get("/openapi.json").await;
@@ -55,13 +57,14 @@ async fn every_answer_has_only_the_fields_that_are_described() {
             "preview" => "?when=silence",
             _ => "",
         };
-        let answer = app.get(&(template.replace("{site}", "trial") + query)).await;
+        let answer =
+            app.get(&(template.replace("{site}", "trial").replace("{id}", &id) + query)).await;
         assert_describes(&document, schema, &answer, template);
         marked.extend((answer["simulated"] == true).then_some(name));
     }
     marked.sort_unstable();
     assert_eq!(
         marked.join(" "),
-        "alerts compare insights load patience preview report samples slowest {site}"
+        "alerts compare insights load patience preview report samples slowest tags waiting {id} {site}"
     );
 }

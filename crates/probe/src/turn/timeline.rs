@@ -12,6 +12,8 @@ use crate::{MS, Time};
 
 /// A shorter gap is only the time between two tokens.
 const SHORTEST_WAIT: Time = 100 * MS;
+/// Frameworks such as LangGraph hold results back until the last has come.
+const TOGETHER: Time = 50 * MS;
 
 /// A span, with how its end is known.
 struct Stretch {
@@ -22,8 +24,6 @@ struct Stretch {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Until {
     ItsOwnEnd,
-    /// The model went on, so all its calls had their results by then.
-    NextStep,
     TurnsEnd,
 }
 
@@ -63,11 +63,11 @@ impl Timeline {
         let calls = || self.of_kind(Activity::Tool);
         let slowest = calls().max_by_key(|it| it.span.end - it.span.start)?;
         let is_rival = |it: &Stretch| {
-            it.until == Until::NextStep
-                && it.span.end == slowest.span.end
+            it.span.end > slowest.span.start
+                && (it.span.end - slowest.span.end).abs() < TOGETHER
                 && it.span.name != slowest.span.name
         };
-        (slowest.until != Until::NextStep || !calls().any(is_rival)).then_some(&slowest.span.name)
+        (slowest.until == Until::TurnsEnd || !calls().any(is_rival)).then_some(&slowest.span.name)
     }
 
     /// With the waits between them. Of too many, the shortest are left out.
@@ -110,8 +110,7 @@ impl Turn {
         }
         let until_end = (end, Until::TurnsEnd);
         for call in &self.told_calls.list {
-            let own = call.result.map(|time| (time, Until::ItsOwnEnd));
-            let until = own.or(final_start.map(|time| (time, Until::NextStep)));
+            let until = call.result.or(final_start).map(|time| (time, Until::ItsOwnEnd));
             timeline.add(Activity::Tool, &call.name, call.start, until.unwrap_or(until_end));
         }
         if let Some(reply) = self.reply {
@@ -136,7 +135,8 @@ impl Turn {
         let closed = exchange.end.map_or(end, |(time, _)| time.min(end));
         match (part.kind, part.result, part.overtaken.or(next_step)) {
             (Kind::Tool, Some(result), _) => (result, Until::ItsOwnEnd),
-            (Kind::Tool, _, Some(next)) => (next, Until::NextStep),
+            // The model went on, so all its calls had their results by then.
+            (Kind::Tool, _, Some(next)) => (next, Until::ItsOwnEnd),
             (Kind::Reasoning, _, Some(next)) => (next.min(closed), Until::ItsOwnEnd),
             (Kind::Answer, _, Some(_)) => (part.last, Until::ItsOwnEnd),
             _ => (end, Until::TurnsEnd),

@@ -72,6 +72,17 @@ fn parallel_tools_count_once_and_a_spinner_ends_no_silence() {
 }
 
 #[test]
+fn results_that_come_together_name_no_slowest_tool() {
+    let (mut page, id) = until_tools_run();
+    for (pause, name) in [(2000, "orders"), (3, "search")] {
+        page.wait(pause);
+        give_result(&mut page, id, name);
+    }
+    page.tell("leave", "");
+    assert_eq!(page.all("tool_ms slowest_tool"), ["2003 -"]);
+}
+
+#[test]
 fn leaving_says_when() {
     let leave = |go_on: fn(&mut Page, u32)| {
         let (mut page, id) = until_tools_run();
@@ -125,6 +136,24 @@ fn a_tool_of_the_pages_own_lasts_until_the_next_request() {
     page.end(second, "done");
     assert_eq!(page.all(FIGURES), ["ok - 510 40890 40340 40000 1 orders"]);
     assert_eq!(page.so_far("steps input_tokens context_tokens"), ["2 2000 900"]);
+}
+
+#[test]
+fn a_call_that_waits_for_the_user_is_no_giving_up() {
+    let mut page = Page::new();
+    page.send("Cancel my order");
+    let id = page.open_stream(ASKS_FOR_STREAM);
+    page.stream(Some(id), say, &PREAMBLE);
+    let call = json!({"tool_calls": [{"id": "1", "function": {"name": "confirm"}}]});
+    page.chunk(id, &(event(json!({"choices": [{"delta": call}]})) + DONE));
+    page.end(id, "done");
+    page.wait(3000);
+    page.click("Approve");
+    let id = page.open_stream(ASKS_FOR_STREAM);
+    page.stream(Some(id), say, &WORDS);
+    page.chunk(id, DONE);
+    page.end(id, "done");
+    assert_eq!(page.all("outcome tool_calls tool_ms"), ["ok 1 -", "ok 0 -"]);
 }
 
 #[test]

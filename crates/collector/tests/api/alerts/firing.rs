@@ -106,11 +106,15 @@ async fn a_rise_is_over_what_is_usual_for_that_group_at_that_time_of_the_week() 
 }
 
 #[tokio::test]
-async fn goodput_and_abandonment_see_the_outage_that_a_percentile_misses() {
+async fn an_outage_is_seen_by_each_rule_that_it_touches() {
     let scene = Scene::new().await;
-    for (name, when) in
-        [("a", "abandoned > 10%"), ("e", "errors > 10%"), ("g", "goodput < 90%"), ("p", "p95 > 1s")]
-    {
+    for (name, when) in [
+        ("a", "abandoned > 10%"),
+        ("e", "errors > 10%"),
+        ("g", "goodput < 90%"),
+        ("m", "p50 > 1s"),
+        ("p", "p95 > 1s"),
+    ] {
         scene.set(name, json!({ "when": when })).await;
     }
     scene.turns(0, 50, [waits("DE", 300), waits("FR", 300), json!({"outcome": "abandoned"})]).await;
@@ -119,7 +123,7 @@ async fn goodput_and_abandonment_see_the_outage_that_a_percentile_misses() {
         scene.history().await.into_iter().map(|one| json!([one["rule"], one["fired"]["value"]]));
     let mut fired = Vec::from_iter(fired);
     fired.sort_by_key(Value::to_string);
-    assert_eq!(json!(fired), json!([["a", 1.0 / 3.0], ["g", 2.0 / 3.0]]));
+    assert_eq!(json!(fired), json!([["a", 1.0 / 3.0], ["g", 2.0 / 3.0], ["p", 300.0]]));
 }
 
 #[tokio::test]

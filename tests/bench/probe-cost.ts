@@ -27,14 +27,23 @@ const PASS_THROUGH = `<script>{
   });
 }</script>`;
 
+const DRAWS_ALL = '<script>drawn = Infinity</script>';
+
 const CASES: [name: string, head: string, field: string][] = [
   ['no probe', '', 'content'],
   ['ttft', tag(), 'content'],
   ['OpenTelemetry', '<script src="/otel.js"></script>', 'content'],
   ['a stream that only passes chunks on', PASS_THROUGH, 'content'],
   ['ttft, hidden reasoning', tag(), 'reasoning'],
+  ['passing on, every word drawn', PASS_THROUGH + DRAWS_ALL, 'content'],
+  ['ttft, every word drawn', tag() + DRAWS_ALL, 'content'],
 ];
-const PASSING_ON = CASES.findIndex(([, head]) => head === PASS_THROUGH);
+
+/** The case that passes chunks on in the same page. */
+function peerOf(index: number): number {
+  const page = CASES[index][1].includes(DRAWS_ALL) ? DRAWS_ALL : '';
+  return CASES.findIndex(([, head]) => head === PASS_THROUGH + page);
+}
 
 function eventsOf(field: string, length: number): string[] {
   const envelope = {
@@ -64,11 +73,15 @@ async function openChat(browser: Browser, head: string, events: string[]) {
   const site = await serveSite(scope, { head, routes });
   const page = await browser.newPage();
   await page.goto(site.url);
-  // Only the first words are drawn, so that layout does not drown the difference.
+  // Mostly only the first words are drawn, so that layout does not drown the difference.
   await page.evaluate(`onSend(() => {
     log.replaceChildren();
-    let words = 0;
-    return chat((text) => words++ < 4 && log.append(text));
+    let words = 0, line;
+    return chat((text) => {
+      if (words >= (window.drawn ?? 4)) return;
+      if (words++ % 50 === 0) line = add();
+      line.append(text);
+    });
   });
   sleep(200)`);
   const send = async (monitor = head) => {
@@ -124,7 +137,7 @@ export async function cost(browser: Browser): Promise<void> {
     };
     const row = (index: number) => ({
       'µs an event': Math.round(rank(perEvent[index], 50)),
-      'more than passing on': spread(perEvent[index], perEvent[PASSING_ON]),
+      'more than passing on': spread(perEvent[index], perEvent[peerOf(index)]),
       'ms a short turn, more than no probe': spread(times[index][0], times[0][0]),
     });
     console.log(title);

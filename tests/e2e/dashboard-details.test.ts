@@ -39,3 +39,26 @@ test('the dashboard of a demo that has an admin token of its own', async (t) => 
     assert.equal(reports.filter((url) => url.includes('histogram=true')).length, 1);
   });
 });
+
+test('those who left during a tool have given up, in the tile and in each row', async (t) => {
+  const collector = await new Machine(t).start('serve');
+  await collector.addSite('shop');
+  const early = { ttft_ms: 300, answer_ms: 300, timezone: 'Asia/Tokyo' };
+  await collector.beacon('shop', [
+    sample({ ...early, outcome: 'stopped', left_during: 'tool' }),
+    sample({ ...early, outcome: 'stopped', left_during: 'answer', final_answer_ms: 900 }),
+    ...[800, 900].map((ms) => sample({ ...early, final_answer_ms: ms })),
+  ]);
+  const { page } = await openPage(t);
+  await page.goto(collector.signInLink);
+  await page.getByText('25.0% gave up before the final answer').waitFor();
+
+  await collector.api('sites/shop', { method: 'PATCH', body: { headline_metric: 'final_answer_ms' } });
+  const findings = page.waitForRequest(/insights.*metric=final_answer_ms/);
+  await page.reload();
+  await findings;
+  assert.match(await page.getByRole('row', { name: 'Japan' }).innerText(), /0\.0%\s+25\.0%/);
+  assert.match(await page.locator('.tiles').innerText(), /Gave up\s+25\.0%/);
+  await page.getByRole('link', { name: 'Patience' }).click();
+  await page.getByText('Final answer painted. The share').waitFor();
+});

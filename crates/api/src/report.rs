@@ -119,6 +119,9 @@ pub struct Figures {
     pub errors: u64,
     pub abandoned: u64,
     pub stopped: u64,
+    /// Abandoned, or stopped while waiting for an answer, after a tool too.
+    #[serde(default)]
+    pub unanswered: u64,
     /// Turns without the metric because the user left first.
     #[serde(default)]
     pub gave_up: u64,

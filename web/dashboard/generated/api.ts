@@ -215,6 +215,11 @@ export interface components {
             stopped: number;
             /**
              * Format: int64
+             * @description Abandoned, or stopped while waiting for an answer, after a tool too.
+             */
+            unanswered?: number;
+            /**
+             * Format: int64
              * @description Turns that neither failed nor missed an objective, but lack the metric of one.
              */
             unjudged: number;

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { dimensionName, ORDERED, position, valueName } from '../dimensions';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
 import type { Estimate, Figures, Group, Report } from '../generated/api';
+import { isWait } from '../metrics';
 import { useView } from '../view';
 import { Empty, Scroll } from './card';
 import { Link } from './link';
@@ -11,6 +12,11 @@ const FEW_TURNS = 30;
 
 export function isFew({ measured }: Figures): boolean {
   return measured < FEW_TURNS;
+}
+
+/** Before the metric's wait ended or, if it is no wait, before the final answer. */
+export function gaveUpShare(metric: string, { gave_up = 0, unanswered = 0, samples }: Figures): number {
+  return (isWait(metric) ? gave_up : unanswered) / samples;
 }
 
 /** A percentile's value, unless the turns are too few to colour anything by it. */
@@ -59,7 +65,7 @@ function columnsOf({ metric, total }: Report): Column[] {
     ),
     { id: 'turns', title: 'Turns', value: ({ samples }) => samples, cell: turns },
     share('errors', 'Errors', ({ errors, samples }) => errors / samples),
-    share('abandoned', 'Gave up', ({ abandoned, samples }) => abandoned / samples),
+    share('abandoned', 'Gave up', (group) => gaveUpShare(metric, group)),
   ];
 }
 

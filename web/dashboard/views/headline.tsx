@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { formatCount, formatInterval, formatShare, formatValue } from '../format';
 import type { Estimate, Figures, Report } from '../generated/api';
-import { isWait, metricName, moreIs } from '../metrics';
+import { metricName, moreIs } from '../metrics';
+import { gaveUpShare } from '../parts/group-table';
 
 interface Tile {
   name: string;
   value: string;
   detail: string;
+  more?: string;
   change?: { text: string; up: boolean; tone?: 'better' | 'worse' };
 }
 
@@ -48,8 +50,8 @@ function percentileTile(metric: string, name: string, now: Estimate, before?: Es
 
 export function Headline({ report, before }: { report: Report; before?: Figures }): VNode {
   const { metric, total, objectives } = report;
-  const gaveUp = ({ gave_up = 0, abandoned, samples }: Figures): number =>
-    (isWait(metric) ? gave_up : abandoned) / samples;
+  const gaveUp = (figures: Figures): number => gaveUpShare(metric, figures);
+  const unanswered = (total.unanswered ?? 0) / total.samples;
   const limit =
     objectives.length === 1 && objectives[0]?.metric === metric && !objectives[0].where
       ? objectives[0].at_most
@@ -72,6 +74,8 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
       name: 'Gave up',
       value: formatShare(gaveUp(total)),
       detail: `${formatShare(total.errors / total.samples)} errors`,
+      more:
+        unanswered > gaveUp(total) ? `${formatShare(unanswered)} gave up before the final answer` : undefined,
       change: points(gaveUp(total), before && gaveUp(before)),
     },
     {
@@ -93,7 +97,7 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
       </div>
       {report.unattributed && <p class="notice">{report.unattributed.summary}</p>}
       <dl class="tiles">
-        {tiles.map(({ name, value, detail, change }) => (
+        {tiles.map(({ name, value, detail, more, change }) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd class="value">{value}</dd>
@@ -105,6 +109,7 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
                   : `${change.up ? '↑' : '↓'} ${change.text} ${change.tone ?? ''}`}
               </dd>
             )}
+            {more && <dd class="note">{more}</dd>}
           </div>
         ))}
       </dl>

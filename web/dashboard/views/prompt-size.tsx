@@ -25,9 +25,11 @@ export function PromptSize(): VNode {
   const view = useView();
   const path = view.report({ by: 'prompt_size', percentiles: '50,95,99' });
   const live = useLive<Report>(path);
-  const sizes = useLive<Report>(
-    view.report({ by: 'prompt_size', metric: 'input_tokens', percentiles: '50' }),
-  );
+  const sizesBy = (metric: string): string => view.report({ by: 'prompt_size', metric, percentiles: '50' });
+  // An agent's input tokens count its prompt once for each step, but earlier probes tell nothing else.
+  const firsts = useLive<Report>(sizesBy('context_tokens'));
+  const wholes = useLive<Report>(firsts.data?.total.measured === 0 ? sizesBy('input_tokens') : undefined);
+  const sizes = firsts.data?.total.measured === 0 ? wholes : firsts;
   const bands = (live.data?.groups ?? [])
     .flatMap((group): Band[] => {
       const tokens = sizes.data?.groups.find(({ key }) => key?.prompt_size === group.key?.prompt_size)

@@ -14,7 +14,7 @@ use crate::site::Site;
 const FEWEST_TURNS: u64 = 200;
 
 /// The wait itself is summed after these.
-const AVERAGED: [Number; 9] = [
+const AVERAGED: [Number; 10] = [
     Number::ToolMs,
     Number::FirstByteMs,
     Number::DnsMs,
@@ -24,6 +24,7 @@ const AVERAGED: [Number; 9] = [
     Number::RetrievalMs,
     Number::RenderMs,
     Number::InputTokens,
+    Number::ContextTokens,
 ];
 
 pub struct Study<'a> {

@@ -8,7 +8,7 @@ use ttft_transfer::spreadsheet_safe;
 type Cell = (String, String);
 
 /// These follow the other columns, so that programs which count columns go on working.
-const APPENDED: [&str; 2] = ["gave_up", "unserved"];
+const APPENDED: [&str; 3] = ["unanswered", "gave_up", "unserved"];
 
 pub fn report_as_csv(report: &Report) -> Vec<u8> {
     let cells = |kind: &str, group: &Group, own: Vec<Cell>| {
@@ -82,6 +82,7 @@ fn cells_of(figures: &Figures) -> Vec<Cell> {
         ("hidden_turns", figures.hidden),
         ("unjudged", figures.unjudged),
         ("estimated_turns", figures.estimated_turns),
+        ("unanswered", figures.unanswered),
         ("gave_up", figures.gave_up),
         ("unserved", figures.unserved),
     ];

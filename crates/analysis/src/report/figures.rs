@@ -22,6 +22,7 @@ pub fn figures(request: &Request, tally: &Tally) -> Figures {
         errors: tally.errors,
         abandoned: tally.abandoned,
         stopped: tally.stopped,
+        unanswered: tally.unanswered,
         gave_up: tally.gave_up,
         unserved: tally.unserved,
         hidden: tally.hidden,

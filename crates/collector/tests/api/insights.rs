@@ -179,6 +179,12 @@ async fn slow_tools_are_found_in_the_wait_for_the_final_answer_alone() {
 }
 
 #[tokio::test]
+async fn more_steps_are_no_longer_prompts() {
+    let findings = findings(&scenario(4_000, 0.5, |now| now.agent_share = 1.0)).await;
+    assert!(findings.iter().all(|finding| finding["kind"] != "prompts"), "{findings:#?}");
+}
+
+#[tokio::test]
 async fn patience_for_the_final_answer_counts_those_who_left_during_a_tool() {
     let agents = scenario(6_000, 0.0, |all| (all.agent_share, all.tool_ms) = (0.8, 12_000.0));
     let first = ask(&agents, "patience").await;

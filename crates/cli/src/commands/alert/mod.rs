@@ -73,7 +73,7 @@ enum Action {
 #[derive(clap::Args)]
 struct Rule {
     /// In quotes: 'p95 ttft_ms > 2s', 'goodput < 90%', 'errors > 2x usual', 'abandoned > 5%',
-    /// 'silence' or 'unusual silence'
+    /// 'gave up > 5%', 'waiting > 20', 'silence' or 'unusual silence'
     when: String,
     /// A filter such as model:gpt-4o, country:de,fr or cache!=miss; repeatable
     #[arg(long = "where", value_name = "FILTER")]

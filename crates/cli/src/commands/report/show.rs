@@ -23,6 +23,10 @@ pub fn paragraphs(site: &str, report: &Report) -> Vec<String> {
             let share = percent(total.gave_up as f64 / total.samples as f64);
             format!("{share} gave up before this wait ended, and are in no percentile.")
         }),
+        (total.bands.is_some() && total.unanswered > total.gave_up).then(|| {
+            let share = percent(total.unanswered as f64 / total.samples as f64);
+            format!("{share} gave up before the final answer; see --metric final_answer_ms.")
+        }),
         total.bands.as_ref().map(|bands| {
             let shares = bands.iter().map(|(band, share)| format!("{} {band}", percent(*share)));
             format!("How it feels: {}.", Vec::from_iter(shares).join(", "))

@@ -10,6 +10,7 @@ export interface Reply {
   firstWord: string;
   /** The reply is shown in full once this is. */
   ending: string;
+  longestPauseMs: number;
 }
 
 export interface Turn {
@@ -34,6 +35,7 @@ function streamed(delayMs: number, tokens: (string | number)[]): Reply {
     steps: [ROLE, delayMs, ...paced, FINISH, usage(12, texts.length), DONE],
     firstWord: texts[0].replace(/^#+ /, ''),
     ending: texts.slice(-3).join('').trim(),
+    longestPauseMs: TOKEN_GAP_MS + Math.max(0, ...tokens.filter((token) => typeof token === 'number')),
   };
 }
 
@@ -69,7 +71,7 @@ export const SCENARIOS: Record<string, Turn[]> = {
     typed('after 600 ms', 'What causes tides?', prose('tides', 600)),
     typed('after 300 ms', 'Why does bread rise?', prose('bread', 300)),
     typed('after 5 s', 'Why is the sky blue?', prose('sky', 5000)),
-    typed('after 900 ms', 'How do bees talk?', prose('bees', 900)),
+    typed('with a pause', 'How do bees talk?', streamed(900, words(PROSE.bees).toSpliced(12, 0, 1500))),
     typed('after 450 ms', 'Why does ice float?', prose('ice', 450)),
   ],
   mixed: [

@@ -20,6 +20,8 @@ export const COLUMNS = ['stored', 'outcomes', 'transport', 'found_by', 'median e
 const FRAME_MS = 16.7;
 /** A median would hide one turn that was timed by the wrong text. */
 const WORST_MS = 150;
+/** Some UIs paint in lumps, which lengthens or shortens a pause. */
+const RENDERING_MS = 400;
 /** A beacon's trip makes a send look later than it was, never much earlier. */
 const EARLY_MS = 250;
 
@@ -47,11 +49,19 @@ function faultOf(pair: Pair): string | undefined {
   if (!turn.reply) return samples[0].ttft_ms === undefined ? undefined : 'should have no ttft_ms';
   const error = errorOf(pair);
   if (error === undefined) return 'no ttft_ms';
-  return error > WORST_MS ? `off by ${ms(error)}` : undefined;
+  if (error > WORST_MS) return `off by ${ms(error)}`;
+  const { ttft_ms, final_answer_ms, silence_ms } = samples[0];
+  if (final_answer_ms !== ttft_ms) return `final_answer_ms is ${ms(final_answer_ms)}`;
+  const pause = turn.reply.longestPauseMs;
+  const isRight =
+    silence_ms === undefined ? pause < RENDERING_MS : Math.abs(silence_ms - pause) < RENDERING_MS;
+  return isRight ? undefined : `silence_ms should be about ${ms(pause)}`;
 }
 
-const describeSample = ({ outcome, error_kind, ttft_ms, transport, found_by }: Sample): string =>
-  [outcome, error_kind, ms(ttft_ms), transport, found_by].filter(Boolean).join(' ');
+const describeSample = ({ outcome, error_kind, ttft_ms, silence_ms, transport, found_by }: Sample): string =>
+  [outcome, error_kind, ms(ttft_ms), `silence ${ms(silence_ms)}`, transport, found_by]
+    .filter(Boolean)
+    .join(' ');
 
 function describePair(pair: Pair): string {
   const fault = faultOf(pair);

@@ -100,8 +100,8 @@ impl<'a> Widened<'a> {
         let mut by = Vec::from_iter(suspects.iter().map(|filter| filter.dimension.clone()));
         by.extend(by.contains(&MODEL).then_some(Dimension::Label(Label::RequestedModel)));
         let question = Question::new(Selection { filters, ..selection.clone() }, Number::Steps);
-        (!suspects.is_empty())
-            .then(|| Self { question: Question { by, groups: GROUPS, ..question }, suspects })
+        let question = Question { by, groups: GROUPS, ..question };
+        (!suspects.is_empty()).then_some(Self { question, suspects })
     }
 
     async fn groups(&self, site: Site<'_>, only: Option<Filter>) -> Result<Vec<Group>, Error> {

@@ -51,7 +51,8 @@ impl Summary {
                 }
             }
             Found::AnswerWasReasoning => {
-                if self.first_token == self.first_answer.take() {
+                let mistaken = self.first_answer.take();
+                if self.first_token == mistaken {
                     self.first_token =
                         self.first_token.map(|token| FirstToken { kind: Kind::Reasoning, ..token });
                 }

@@ -112,6 +112,10 @@ impl Table {
     fn value(&self, field: Field, cell: &str) -> Result<Value, String> {
         let plain = || cell.to_lowercase();
         match field {
+            // Data frames save a column of whole numbers with gaps as decimals.
+            Field::Label(Label::Status) if cell.ends_with(".0") && cell.parse::<f64>().is_ok() => {
+                Ok(cell.trim_end_matches(".0").into())
+            }
             Field::Label(_) => Ok(cell::original(cell).into()),
             _ if matches!(
                 plain().as_str(),

@@ -149,3 +149,10 @@ fn no_part_of_a_row_with_a_line_break_in_a_cell_is_taken() {
             .all(|row| row.as_ref().is_err_and(|reason| reason.contains("line break")))
     );
 }
+
+#[test]
+fn a_status_that_was_saved_as_a_decimal_is_the_same_status() {
+    let file = format!("id,time,outcome,status,release\n{ID},2026-12-13,error,429.0,2.0\n");
+    let sample = rows(file, Spelling::default()).remove(0).unwrap();
+    assert_eq!([&sample["status"], &sample["release"]], ["429", "2.0"]);
+}

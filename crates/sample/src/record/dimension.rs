@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use super::value::is_tag_name;
+use super::check::is_tag_name;
 use super::{Invalid, Sample, plain_name};
 use crate::{Flag, Label, Number, Text};
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::value::check_number;
+use super::check::check_number;
 use super::{Field, Filter, Invalid, Sample, SampleId};
 use crate::{Flag, Label, Number, Source, Unit, limits};
 

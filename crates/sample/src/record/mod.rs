@@ -1,6 +1,7 @@
 //! A whole sample in memory, as the collector and the store handle it.
 
 mod amount;
+mod check;
 mod class;
 pub mod countries;
 mod dimension;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::value::{check_number, check_text};
+use super::check::{check_number, check_text};
 use crate::{Activity, Text, Unit, limits};
 
 /// Its times are since send.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::record::value::check_text;
+use crate::record::check::check_text;
 use crate::{Dimension, Invalid, PROMPT_SIZES, Source, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 import type { Facts } from '../facts.ts';
 import { guarded } from '../guard.ts';
-import { hold, tell } from '../link.ts';
+import { hold, now, tell } from '../link.ts';
 import { type Changes, observeChanges, stopObserving, takeChanges } from './changes.ts';
 import { draft, field } from './field.ts';
 import { eachFrame, whenDrawn } from './frames.ts';
@@ -14,6 +14,8 @@ const NODES = 400;
 const BLOCK_TEXT = 4000;
 /** Each is looked at in every frame, in case it is revealed. */
 const UNSEEN_NODES = 40;
+/** Reading every frame of a streaming reply would add half to the page's own work. */
+const REST = 50;
 /** The core may take what follows it for the start of a reply. */
 const NODE_BOUNDARY = '\x1f';
 
@@ -31,6 +33,9 @@ const fresh = new Map<Text, Fresh>();
 let shown: Shown = new Map();
 let isWatching = false;
 let isEager = false;
+let isResting = false;
+/** When the page last changed, if that was during a rest. */
+let changedAt = 0;
 let typed = '';
 /** What the field held when the watch began, or since. */
 let lastTyped = '';
@@ -84,8 +89,13 @@ function check(time: number): boolean {
     } else unseen.push(node);
   }
   for (const node of unseen.slice(0, -UNSEEN_NODES)) fresh.delete(node);
-  if (hasChanged) report(read(known), time);
-  return isWatching && (isEager || hasChanged);
+  if (hasChanged) report(read(known), changedAt || time);
+  changedAt = 0;
+  if (hasChanged && !isEager) {
+    isResting = true;
+    setTimeout(endRest, REST);
+  }
+  return isWatching && isEager;
 }
 
 function report(next: Shown, time: number): void {
@@ -102,7 +112,15 @@ function report(next: Shown, time: number): void {
   }, time);
 }
 
-const checkNextFrame = guarded(() => eachFrame(check));
+const endRest = guarded(() => {
+  isResting = false;
+  if (isWatching) eachFrame(check);
+});
+
+const onChange = guarded(() => {
+  changedAt = isResting && !isEager ? now() : 0;
+  if (!changedAt) eachFrame(check);
+});
 
 /** A change that the page makes in an animation frame is seen a frame late, unless each is looked at. */
 export function watchText(shouldWatch: boolean, isEachFrame: boolean): void {
@@ -112,9 +130,10 @@ export function watchText(shouldWatch: boolean, isEachFrame: boolean): void {
   isWatching = shouldWatch;
   if (isWatching) {
     lastTyped = draft();
-    observeChanges(checkNextFrame);
+    observeChanges(onChange);
   } else {
     stopObserving();
+    changedAt = 0;
     fresh.clear();
     shown.clear();
   }

@@ -4,10 +4,12 @@ use std::pin::Pin;
 
 use ttft_sample::Sample;
 
-use crate::{Question, SiteId, Summary};
+use crate::{Draw, Drawn, Question, SiteId, Summary};
 
 pub trait Summarize: Sync {
     fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a, Summary>;
+
+    fn draw<'a>(&'a self, draw: &'a Draw) -> Answering<'a, Drawn>;
 
     /// The open turns that are waiting for an answer now, each as it was last heard of.
     fn waiting_turns(&self, site: SiteId) -> Answering<'_, Vec<Sample>>;

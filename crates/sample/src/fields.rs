@@ -182,6 +182,10 @@ impl Number {
         Self::RenderMs,
     ];
 
+    /// The parts of `wait_ms` that a server can tell of, and the rest, which is the way there and back.
+    pub const WAIT_PARTS: [Self; 5] =
+        [Self::QueueMs, Self::RetrievalMs, Self::TokenizeMs, Self::PrefillMs, Self::TransitMs];
+
     pub const fn unit(self) -> Unit {
         self.properties().0
     }

@@ -34,6 +34,10 @@ impl EndingCode {
         format!("{is_hidden} + 2 * (CASE {} ELSE {otherwise} END)", cases.join(" "))
     }
 
+    pub fn ending(self) -> Ending {
+        Ending::ALL[(self.0 as usize - 1) / 2]
+    }
+
     #[inline]
     pub fn is_ok(self) -> bool {
         self.0.div_ceil(2) == Ending::Ok as u32 + 1

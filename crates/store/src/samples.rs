@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use sqlx::postgres::PgConnectOptions;
-use ttft_question::{Answering, MOST_TALLIES, Question, Selection, SiteId, Summarize, Summary};
+use ttft_question::{
+    Answering, Draw, Drawn, MOST_TALLIES, Question, Selection, SiteId, Summarize, Summary,
+};
 use ttft_sample::Sample;
 
 use crate::clickhouse::{Inserter, ShardAddress, Shards};
@@ -108,6 +110,15 @@ impl Store {
 impl Summarize for Store {
     fn answer<'a>(&'a self, question: &'a Question) -> Answering<'a, Summary> {
         Box::pin(async { Ok(self.summarize(question).await?) })
+    }
+
+    fn draw<'a>(&'a self, draw: &'a Draw) -> Answering<'a, Drawn> {
+        Box::pin(async {
+            Ok(match &self.shards {
+                Some(shards) => shards.draw(draw, self.report_memory).await?,
+                None => self.scanner.draw(draw).await?,
+            })
+        })
     }
 
     fn waiting_turns(&self, site: SiteId) -> Answering<'_, Vec<Sample>> {

@@ -72,6 +72,11 @@ pub(crate) fn push_dimension(sql: &mut Sql, dimension: &Dimension) {
         Dimension::TagNames => sql.push(
             r#"(SELECT string_agg(name, ',' ORDER BY name COLLATE "C") FROM jsonb_object_keys(tags) name)"#,
         ),
+        Dimension::Path(last) => {
+            let parts = dimension.parts().into_iter().map(|part| format!("coalesce({part}, '')"));
+            let path = Vec::from_iter(parts).join(&format!(" || '{}' || ", Dimension::BETWEEN_PARTS));
+            sql.push(format_args!("CASE WHEN {} IS NOT NULL THEN {path} END", last.name()))
+        }
         column => sql.push(format_args!("{column}::text")),
     };
 }

@@ -29,11 +29,17 @@ pub enum Dimension {
     Hour,
     /// The names of a sample's tags, in order and between commas. It cannot be typed.
     TagNames,
+    /// A subdivision or a city with the places that it lies in, since many share a name. Its value
+    /// has those of [`Self::parts`], between tabs. It cannot be typed.
+    Path(Label),
 }
 
 impl Dimension {
     /// Stands in for a token count that the stream did not give.
     pub const BYTES_PER_TOKEN: u32 = 4;
+
+    /// Labels hold no control characters.
+    pub const BETWEEN_PARTS: &str = "\t";
 
     /// The counts that are small enough to group by.
     pub const COUNTS: [Number; 3] = [Number::Turn, Number::Inflight, Number::ToolCalls];
@@ -44,6 +50,35 @@ impl Dimension {
             .chain(Flag::ALL.map(Self::Flag))
             .chain(Self::COUNTS.map(Self::Count))
             .chain([Self::PromptSize, Self::Hour])
+    }
+
+    /// What groups by this dimension are told apart by.
+    pub fn in_full(self) -> Self {
+        match self {
+            Self::Label(label @ (Label::Subdivision | Label::City)) => Self::Path(label),
+            other => other,
+        }
+    }
+
+    /// The dimensions that it stands for, the widest first.
+    pub fn parts(&self) -> Vec<Self> {
+        let Self::Path(last) = self else { return vec![self.clone()] };
+        let wider = [Label::Country, Label::Subdivision].into_iter().filter(|it| it != last);
+        wider.chain([*last]).map(Self::Label).collect()
+    }
+
+    /// Each of [`Self::parts`] with its share of one value.
+    pub fn split<'a>(&self, value: Option<&'a str>) -> Vec<(Self, Option<&'a str>)> {
+        let mut values = value.unwrap_or_default().split(Self::BETWEEN_PARTS);
+        let mut next = || values.next().filter(|value| !value.is_empty());
+        self.parts().into_iter().map(|part| (part, next())).collect()
+    }
+
+    /// The value of a path, from those of its parts. It has none without its last.
+    pub fn join(values: &[Option<&str>]) -> Option<String> {
+        values.last()?.as_ref()?;
+        let values = Vec::from_iter(values.iter().map(|value| value.unwrap_or_default()));
+        Some(values.join(Self::BETWEEN_PARTS))
     }
 
     /// An id can be filtered by, but grouping by it would give a group for each turn or page.
@@ -68,6 +103,10 @@ impl Dimension {
             Self::Hour => sample.local_hour().map(|hour| hour.to_string().into()),
             Self::TagNames => (!sample.tags.is_empty())
                 .then(|| Vec::from_iter(sample.tags.keys().map(String::as_str)).join(",").into()),
+            Self::Path(_) => {
+                let values = Vec::from_iter(self.parts().iter().map(|part| part.of(sample)));
+                Self::join(&Vec::from_iter(values.iter().map(Option::as_deref))).map(Cow::from)
+            }
         }
     }
 }
@@ -105,7 +144,7 @@ impl FromStr for Dimension {
 impl fmt::Display for Dimension {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Label(label) => f.write_str(label.name()),
+            Self::Label(label) | Self::Path(label) => f.write_str(label.name()),
             Self::Flag(flag) => f.write_str(flag.name()),
             Self::Tag(name) => write!(f, "tag.{name}"),
             Self::PromptSize => f.write_str("prompt_size"),

@@ -1,8 +1,10 @@
 //! One field of all the samples in a block.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
+use ttft_sample::Dimension;
 
 use super::packed::{CHUNK, Chunk, Packed};
 use super::source::Coding;
@@ -71,6 +73,26 @@ impl Column {
         }
         codes.truncate(samples);
         codes
+    }
+
+    /// The column of a path, from those of its parts.
+    pub(super) fn joined(parts: &[Arc<Self>], samples: usize) -> Self {
+        let codes_of_parts = Vec::from_iter(parts.iter().map(|part| part.unpacked(samples)));
+        let (mut known, mut texts) = (foldhash::HashMap::<u64, u32>::default(), Vec::new());
+        let codes = Vec::from_iter((0..samples).map(|row| {
+            let own = parts.iter().zip(&codes_of_parts).map(|(part, codes)| (part, codes[row]));
+            let combination = own.clone().fold(0, |so_far, (part, code)| {
+                so_far * u64::from(part.text_codes()) + u64::from(code)
+            });
+            *known.entry(combination).or_insert_with(|| {
+                let values = Vec::from_iter(own.map(|(part, code)| part.text(code)));
+                Dimension::join(&values).map_or(0, |path| {
+                    texts.push(path);
+                    texts.len() as u32
+                })
+            })
+        }));
+        Self { codes: Packed::new(&codes), coding: Coding::Texts, texts, reals: Vec::new() }
     }
 
     /// The column of what `part` finds in each text.

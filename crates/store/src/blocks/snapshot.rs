@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use indexmap::IndexSet;
 use jiff::Timestamp;
 use jiff::civil::date;
 use jiff::tz::Offset;
@@ -27,7 +28,8 @@ pub struct Snapshot<'a> {
     selection: &'a Selection,
     /// The time comes first.
     sources: Vec<Source>,
-    /// A stored block's time is loaded only if one of these falls inside it.
+    /// A stored block's time is loaded only if it was asked for, or if a cut falls inside it.
+    wants_time: bool,
     cuts: Vec<Timestamp>,
     stored: Vec<Stored>,
     unread: Vec<Tail>,
@@ -60,7 +62,9 @@ impl<'a> Snapshot<'a> {
                 && to.is_none_or(|to| extent.earliest < to)
                 && !unread.iter().any(|tail| tail.day == extent.day && tail.marked.is_none())
         });
-        let sources = [vec![Source::Time], sources].concat();
+        let wants_time = sources.contains(&Source::Time);
+        let sources =
+            Vec::from_iter(IndexSet::<_>::from_iter([Source::Time].into_iter().chain(sources)));
         let cuts = cuts.iter().copied().chain(from).chain(to).collect();
         Ok(Self {
             pool,
@@ -68,6 +72,7 @@ impl<'a> Snapshot<'a> {
             cache,
             selection,
             sources,
+            wants_time,
             cuts,
             stored,
             unread,
@@ -97,7 +102,8 @@ impl<'a> Snapshot<'a> {
     /// One Postgres process cannot keep up with the scan, so many blocks are fetched through two.
     async fn send_stored(&mut self, blocks: &Sender<Block>) -> Result<(), Error> {
         let wanted = Vec::from_iter(self.stored.iter().map(|&stored| {
-            let needs_time = self.cuts.iter().any(|&cut| stored.extent.is_cut_by(cut));
+            let needs_time =
+                self.wants_time || self.cuts.iter().any(|&cut| stored.extent.is_cut_by(cut));
             (stored, &self.sources[usize::from(!needs_time)..])
         }));
         let (cache, taken) = (self.cache, AtomicUsize::new(0));

@@ -42,6 +42,14 @@ impl Source {
             .collect()
     }
 
+    /// What it is put together from, which for most is itself.
+    pub fn parts(&self) -> Vec<Self> {
+        match self {
+            Self::Dimension(it) => it.parts().into_iter().map(Self::Dimension).collect(),
+            other => vec![other.clone()],
+        }
+    }
+
     /// The name of the stored column that it is read from.
     pub fn stored_name(&self) -> String {
         match self {

@@ -130,7 +130,8 @@ pub async fn load(
     if format > FORMAT {
         return Err(Error::LaterBlockFormat(format));
     }
-    let names = Vec::from_iter(sources.iter().map(Source::stored_name));
+    let parts = Vec::from_iter(sources.iter().flat_map(Source::parts));
+    let names = Vec::from_iter(parts.iter().map(Source::stored_name));
     let select = sqlx::query_as::<_, (String, Vec<u8>, Vec<String>, Vec<f64>)>(
         "SELECT name, codes, texts, reals FROM block_columns WHERE block_id = $1 AND name = ANY($2)",
     );
@@ -139,18 +140,25 @@ pub async fn load(
     while let Some((name, codes, texts, reals)) = rows.try_next().await? {
         let codes = Packed::from_bytes(codes, extent.samples).ok_or(Error::DamagedBlock)?;
         let at = names.iter().position(|wanted| *wanted == name).ok_or(Error::DamagedBlock)?;
-        found.insert(name, Arc::new(Column { codes, coding: sources[at].coding(), texts, reals }));
+        found.insert(name, Arc::new(Column { codes, coding: parts[at].coding(), texts, reals }));
     }
-    let columns = sources.iter().zip(&names).map(|(source, name)| {
-        let column = match (found.get(name), source) {
-            (None, _) => Arc::new(Column::absent(source.coding(), extent.samples)),
-            (Some(tags), Source::Dimension(Dimension::Tag(tag))) => {
-                Arc::new(tags.recoded(extent.samples, |json| tags::value_in(json, tag)))
+    let stored = |source: &Source| {
+        let absent = || Arc::new(Column::absent(source.coding(), extent.samples));
+        found.get(&source.stored_name()).cloned().unwrap_or_else(absent)
+    };
+    let columns = sources.iter().map(|source| {
+        let column = match source {
+            Source::Dimension(Dimension::Tag(tag)) => {
+                Arc::new(stored(source).recoded(extent.samples, |json| tags::value_in(json, tag)))
             }
-            (Some(tags), Source::Dimension(Dimension::TagNames)) => {
-                Arc::new(tags.recoded(extent.samples, tags::names_in))
+            Source::Dimension(Dimension::TagNames) => {
+                Arc::new(stored(source).recoded(extent.samples, tags::names_in))
             }
-            (Some(column), _) => column.clone(),
+            Source::Dimension(Dimension::Path(_)) => {
+                let parts = Vec::from_iter(source.parts().iter().map(stored));
+                Arc::new(Column::joined(&parts, extent.samples))
+            }
+            _ => stored(source),
         };
         (source.clone(), column)
     });

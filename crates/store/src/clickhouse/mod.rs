@@ -5,6 +5,7 @@
 
 mod address;
 mod columns;
+mod draw;
 mod membership;
 mod removal;
 mod rows;

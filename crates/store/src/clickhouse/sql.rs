@@ -98,12 +98,32 @@ fn text_passes(filter: &TextFilter) -> String {
     }
 }
 
+/// No value holds this.
+pub const BETWEEN_VALUES: &str = "\u{1f}";
+
+/// Their values as one text.
+pub fn dimensions(dimensions: &[Dimension]) -> String {
+    match dimensions {
+        [] => text(""),
+        [one] => dimension(one),
+        several => {
+            let spaced = several.iter().flat_map(|it| [text(BETWEEN_VALUES), dimension(it)]);
+            format!("concat({})", list(spaced.skip(1)))
+        }
+    }
+}
+
 /// The dimension's value as text, spelled as [`Dimension::of`] does, and empty if it is absent.
 pub fn dimension(dimension: &Dimension) -> String {
     match dimension {
         Dimension::Label(label) => label.name().into(),
         Dimension::Tag(name) => format!("tag_values[indexOf(tag_names, {})]", text(name)),
         Dimension::TagNames => "arrayStringConcat(tag_names, ',')".into(),
+        Dimension::Path(last) => {
+            let path =
+                joined(dimension.parts(), &format!(", {}, ", text(Dimension::BETWEEN_PARTS)));
+            format!("if({} = '', '', concat({path}))", last.name())
+        }
         Dimension::Flag(_) => {
             format!("multiIf({dimension} < 0, '', {dimension} = 0, 'false', 'true')")
         }

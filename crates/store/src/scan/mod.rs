@@ -1,10 +1,11 @@
-//! Answers a [`Question`] by going over blocks, in bounded memory.
+//! Answers a [`Question`] or a [`Draw`] by going over blocks, in bounded memory.
 //!
 //! One pass is enough for most. With too many groups to tally them all, a first pass only counts
 //! them. For exact percentiles of many samples, a last pass looks into the buckets that hold them.
 
 mod classifier;
 mod code_filter;
+mod drawer;
 mod exact;
 mod group_counter;
 mod kernels;
@@ -18,9 +19,10 @@ use std::sync::{Arc, Mutex};
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use tokio::sync::{Semaphore, mpsc};
-use ttft_question::{Groups, Question, Split, Summary, off_the_runtime};
+use ttft_question::{Draw, Drawn, Groups, Question, Split, Summary, off_the_runtime};
 use ttft_sample::Number;
 
+use self::drawer::Drawer;
 use self::group_counter::GroupCounter;
 use self::slot_finder::Keys;
 use self::tallier::Tallier;
@@ -76,6 +78,15 @@ impl Scanner {
         }
     }
 
+    pub async fn draw(&self, draw: &Draw) -> Result<Drawn, Error> {
+        let _room = self.room.acquire_many((self.room_bytes / AT_ONCE) as u32).await;
+        let sources = drawer::sources_of(draw);
+        let snapshot = Snapshot::take(&self.pool, &self.cache, &draw.selection, sources, &[]);
+        let shared = Arc::new(draw.clone());
+        let drawers = pass(&mut snapshot.await?, self.threads, || Drawer::new(&shared)).await?;
+        Ok(off_the_runtime(|| Drawer::merge(drawers.expect("a drawer is never full"))).await)
+    }
+
     async fn answer(
         &self,
         question: &Question,
@@ -116,11 +127,11 @@ fn sources_of(question: &Question) -> Vec<Source> {
     let numbers = (objectives.iter().map(|objective| objective.metric))
         .chain(question.sums.iter().map(|summed| summed.number()))
         .chain([question.metric, Number::SampleRate]);
-    let sources = (filtered.chain(question.by.iter().cloned().map(Source::Dimension)))
+    (filtered.chain(question.by.iter().cloned().map(Source::Dimension)))
         .chain(numbers.map(Source::Number))
         .chain([Source::Ending])
-        .chain(matches!(question.split, Split::Pages).then_some(Source::Fold));
-    Vec::from_iter(std::collections::HashSet::<_>::from_iter(sources))
+        .chain(matches!(question.split, Split::Pages).then_some(Source::Fold))
+        .collect()
 }
 
 struct Scan<'a> {
@@ -155,22 +166,30 @@ impl Scan<'_> {
         Ok(Summary { group_count, ..off_the_runtime(|| tallier::merge(talliers).all()).await })
     }
 
-    /// Has each block visited once, by one of several threads. `None` if any of them got full.
     async fn pass<V: Visitor>(&mut self, new: impl Fn() -> V) -> Result<Option<Vec<V>>, Error> {
-        let (sender, receiver) = mpsc::channel(BLOCKS_AHEAD);
-        let receiver = Arc::new(Mutex::new(receiver));
-        let threads = Vec::from_iter((0..self.threads).map(|_| {
-            let (mut visitor, receiver) = (new(), receiver.clone());
-            off_the_runtime(move || {
-                let queue = || receiver.lock().expect("no thread panics while it waits");
-                while let Some(block) = { queue().blocking_recv() } {
-                    visitor.visit(&block).inspect_err(|Full| queue().close()).ok()?;
-                }
-                Some(visitor)
-            })
-        }));
-        drop(receiver);
-        self.snapshot.send_all(sender).await?;
-        Ok(futures_util::future::join_all(threads).await.into_iter().collect())
+        pass(&mut self.snapshot, self.threads, new).await
     }
+}
+
+/// Has each block visited once, by one of several threads. `None` if any of them got full.
+async fn pass<V: Visitor>(
+    snapshot: &mut Snapshot<'_>,
+    threads: usize,
+    new: impl Fn() -> V,
+) -> Result<Option<Vec<V>>, Error> {
+    let (sender, receiver) = mpsc::channel(BLOCKS_AHEAD);
+    let receiver = Arc::new(Mutex::new(receiver));
+    let threads = Vec::from_iter((0..threads).map(|_| {
+        let (mut visitor, receiver) = (new(), receiver.clone());
+        off_the_runtime(move || {
+            let queue = || receiver.lock().expect("no thread panics while it waits");
+            while let Some(block) = { queue().blocking_recv() } {
+                visitor.visit(&block).inspect_err(|Full| queue().close()).ok()?;
+            }
+            Some(visitor)
+        })
+    }));
+    drop(receiver);
+    snapshot.send_all(sender).await?;
+    Ok(futures_util::future::join_all(threads).await.into_iter().collect())
 }

@@ -23,6 +23,11 @@ impl Rows {
         self.count
     }
 
+    /// Each row's chunk, and its place there.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.places[..self.count].iter().map(|&place| (self.chunk, place.into()))
+    }
+
     /// The rows' one code, if the chunk has no other.
     #[inline]
     pub fn constant(&self, column: &Column) -> Option<u32> {

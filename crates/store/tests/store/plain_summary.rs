@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
-use ttft_question::{EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Summed, Tally};
+use ttft_question::{
+    Draw, Drawn, EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Summed, Tally,
+};
 use ttft_sample::{BAND_LIMITS_MS, Dimension, Filter, Flag, Label, Number, Sample};
 use ttft_stats::Percentile;
 
@@ -71,6 +73,25 @@ pub fn check(summary: &Summary, question: &Question, all: &[Sample]) {
     }
 }
 
+pub fn check_drawn(drawn: &Drawn, draw: &Draw, all: &[Sample]) {
+    let mut expected = Drawn::empty(draw);
+    for sample in all.iter().filter(|sample| draw.selection.picks(sample)) {
+        if draw.lots.take(sample.time.as_millisecond()) {
+            expected.push(draw, sample, fold_of(sample));
+        }
+    }
+    let spelled = |Drawn { times, endings, folds, numbers, dimensions }: &Drawn| {
+        let texts = dimensions.iter().flat_map(|it| it.codes.iter().map(|&code| it.value(code)));
+        format!("{times:?} {endings:?} {folds:?} {numbers:?} {:?}", Vec::from_iter(texts))
+    };
+    assert!(spelled(drawn) == spelled(&expected.sorted()), "{draw:?}");
+}
+
+fn fold_of(sample: &Sample) -> u8 {
+    let page = sample[Label::Page].clone().map(String::into_bytes);
+    Sha256::digest(page.unwrap_or(sample.id.0.to_be_bytes().into()))[0] % ttft_stats::FOLDS as u8
+}
+
 struct Checker<'a> {
     question: &'a Question,
     is_exact: bool,
@@ -85,11 +106,7 @@ impl Checker<'_> {
             let part = match split {
                 Split::None => return assert!(group.parts.is_empty()),
                 Split::Time(cuts) => cuts.iter().filter(|&&cut| cut <= sample.time).count(),
-                Split::Pages => {
-                    let page = sample[Label::Page].clone().map(String::into_bytes);
-                    Sha256::digest(page.unwrap_or(sample.id.0.to_be_bytes().into()))[0] as usize
-                        % parts.len()
-                }
+                Split::Pages => fold_of(sample).into(),
             };
             parts[part].push(sample);
         }

@@ -5,18 +5,18 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
-use ttft_question::{Groups, Question, Selection, SiteId, Split, Summed};
+use ttft_question::{Draw, Groups, Lots, Question, Selection, SiteId, Split, Summarize, Summed};
 use ttft_sample::{Dimension, Filter, Label, Matching, Number, Objective, Sample, TextFilter};
 use ttft_simulate::Scenario;
 use ttft_stats::Percentile;
 use ttft_store::Error;
 
 use crate::engines::on_each_engine;
-use crate::plain_summary::check;
+use crate::plain_summary::{check, check_drawn};
 use crate::{TestStore, sample};
 
 on_each_engine!(
-    any_question_is_answered_as_by_sorting,
+    any_question_or_draw_is_answered_as_by_sorting,
     many_samples_are_within_one_percent_or_exact_on_request_even_if_they_exceed_the_memory,
     the_turns_of_a_page_share_a_fold_and_those_without_one_are_spread,
 );
@@ -51,6 +51,7 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
         Dimension::fixed().chain(dimensions("tag.plan,tag.customer,tag.größe,tag.unused")),
     );
     let groupable = Vec::from_iter(all.iter().filter(|dimension| !dimension.is_id()).cloned());
+    let paths = [Label::Subdivision, Label::City].map(Dimension::Path);
     let filters = |rng: &mut StdRng, among: &[Dimension], most| {
         let filter = |rng: &mut StdRng| {
             if rng.random_bool(0.3) {
@@ -100,7 +101,11 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
         rng.random_bool(0.4).then_some(cuts[cuts.len() - 1]),
     );
     Question {
-        by: groupable.choose_multiple(rng, dimension_count).cloned().collect(),
+        by: [&groupable[..], &paths, &paths]
+            .concat()
+            .choose_multiple(rng, dimension_count)
+            .cloned()
+            .collect(),
         groups: Groups::Largest { offset: rng.random_range(0..2), limit: rng.random_range(1..30) },
         split: match rng.random_range(0..5) {
             0 => Split::Pages,
@@ -113,7 +118,7 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
     }
 }
 
-async fn any_question_is_answered_as_by_sorting(test: TestStore) {
+async fn any_question_or_draw_is_answered_as_by_sorting(test: TestStore) {
     let mut rng = StdRng::seed_from_u64(11);
     let samples = varied_samples(&mut rng);
     let neighbour = test.add_site("blog", 90).await;
@@ -130,6 +135,19 @@ async fn any_question_is_answered_as_by_sorting(test: TestStore) {
             for store in stores.repeat(if test.is_on_postgres() { 20 } else { 10 }) {
                 let question = any_question(&mut rng, test.site, &samples);
                 check(&store.summarize(&question).await.unwrap(), &question, &samples[..end]);
+            }
+            for most in [end, end, 300] {
+                let Question { selection, by, metric, .. } =
+                    any_question(&mut rng, test.site, &samples);
+                let (lots, numbers) =
+                    (Lots::to_draw(most as u64, end as u64), vec![metric, Number::TokensPerS]);
+                let draw = Draw {
+                    selection,
+                    lots,
+                    dimensions: [by, vec![Dimension::Path(Label::City)]].concat(),
+                    numbers,
+                };
+                check_drawn(&test.store.draw(&draw).await.unwrap(), &draw, &samples[..end]);
             }
             test.store.seal(Duration::ZERO).await.unwrap();
         }

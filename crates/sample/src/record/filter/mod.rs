@@ -47,6 +47,16 @@ impl Filter {
         Self::Text(TextFilter { dimension, matching: Matching::Is, values })
     }
 
+    /// The filters that pick one group of a dimension, in a form that can be typed.
+    pub fn of_group(dimension: &Dimension, value: Option<&str>) -> Vec<Self> {
+        let mut parts = dimension.split(value);
+        // Turns without a city are one group, wherever they are.
+        parts.drain(..if value.is_none() { parts.len() - 1 } else { 0 });
+        let filter =
+            |(part, value): (_, Option<&str>)| Self::among(part, vec![value.map(Into::into)]);
+        parts.into_iter().map(filter).collect()
+    }
+
     pub fn having(number: Number) -> Self {
         Self::Number(NumberFilter { number, comparison: Comparison::IsNot, value: None })
     }
@@ -70,6 +80,17 @@ impl Filter {
 
     pub fn is_on_id(&self) -> bool {
         matches!(self, Self::Id(_)) || self.dimension().is_some_and(Dimension::is_id)
+    }
+
+    /// Whether both pick the same samples, however their values are ordered and spelled.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(one), Self::Text(other)) => {
+                (&one.dimension, one.matching, one.compared_values())
+                    == (&other.dimension, other.matching, other.compared_values())
+            }
+            _ => self == other,
+        }
     }
 
     pub fn passes(&self, sample: &Sample) -> bool {

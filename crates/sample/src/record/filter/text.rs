@@ -1,5 +1,6 @@
 //! A filter on a dimension: `country:de,fr`, `cache!=miss`, `release:`, `tag.customer^=ac`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::record::check::check_text;
@@ -45,6 +46,12 @@ impl TextFilter {
         self.matching == Matching::StartsWith
             || matches!(self.dimension, Dimension::Label(label)
                 if label.source() == Source::Collector && label.text() == Text::Free)
+    }
+
+    pub(super) fn compared_values(&self) -> BTreeSet<Option<String>> {
+        let fold =
+            |it: &String| if self.ignores_case() { it.to_ascii_lowercase() } else { it.clone() };
+        self.values.iter().map(|value| value.as_ref().map(fold)).collect()
     }
 
     pub fn accepts(&self, value: Option<&str>) -> bool {
@@ -105,7 +112,9 @@ fn spell(dimension: &Dimension, typed: &str) -> Result<Option<String>, String> {
     let spelled = match dimension {
         _ if plain.is_empty() => return Ok(None),
         Dimension::Label(label) => return check_text(label.text(), typed.into()),
-        Dimension::Tag(_) | Dimension::TagNames => return check_text(Text::Free, typed.into()),
+        Dimension::Tag(_) | Dimension::TagNames | Dimension::Path(_) => {
+            return check_text(Text::Free, typed.into());
+        }
         Dimension::Flag(_) => match plain.as_str() {
             "true" | "yes" | "1" => "true".to_owned(),
             "false" | "no" | "0" => "false".to_owned(),

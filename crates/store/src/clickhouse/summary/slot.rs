@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use ttft_question::{Key, Question, Split};
 
-use crate::clickhouse::sql::{dimension, list, look_up, text};
+use crate::clickhouse::sql::{BETWEEN_VALUES, dimensions, look_up, text};
 use crate::units::millisecond;
-
-/// Labels hold no control characters.
-const BETWEEN_VALUES: &str = "\t";
 
 pub fn slot(question: &Question, keys: &[Key]) -> String {
     let part = match &question.split {
@@ -22,13 +19,7 @@ pub fn slot(question: &Question, keys: &[Key]) -> String {
 }
 
 fn group(question: &Question, keys: &[Key]) -> String {
-    let key = match &question.by[..] {
-        [one] => dimension(one),
-        several => {
-            let spaced = several.iter().flat_map(|it| [text(BETWEEN_VALUES), dimension(it)]);
-            format!("concat({})", list(spaced.skip(1)))
-        }
-    };
+    let key = dimensions(&question.by);
     let spelled = keys.iter().map(|key| {
         let values = key.iter().map(|value| value.as_deref().unwrap_or_default());
         text(&Vec::from_iter(values).join(BETWEEN_VALUES))

@@ -1,7 +1,8 @@
 // Writes the dashboard's types, and its table of fields, from the OpenAPI document on standard input.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import openapiTS, { astToString } from 'openapi-typescript';
 
 interface Property {
@@ -13,7 +14,7 @@ interface Property {
 const HEADING = '// Made by scripts/build-api-types from the OpenAPI document.\n\n';
 
 const [folder = '.'] = process.argv.slice(2);
-const document = JSON.parse(readFileSync(0, 'utf8'));
+const document = JSON.parse(await text(process.stdin));
 const { Sample, Dimension } = document.components.schemas;
 
 const types = await openapiTS({ ...document, paths: {} }, { rootTypes: true, rootTypesNoSchemaPrefix: true });

@@ -94,6 +94,8 @@ test('samples on two shards of ClickHouse', {
       'report?by=error_kind,status,finish&where=transport:fetch',
       'compare?a=country:US&b=country:IN&hold=model',
       'insights?',
+      'explain?',
+      'report?by=city&order=excess&limit=5',
       'patience?',
       'load?',
       'samples?limit=50',

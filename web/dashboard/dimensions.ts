@@ -50,6 +50,7 @@ export const DIMENSIONS: Record<string, string> = {
 /** Those whose values have an order of their own. */
 export const ORDERED = ['prompt_size', 'turn', 'hour', 'inflight', 'tool_calls'];
 
+const PATH = ['city', 'subdivision', 'country'];
 const CONTINENTS = new Map([
   ['AF', 'Africa'],
   ['AN', 'Antarctica'],
@@ -71,6 +72,16 @@ export function valueName(dimension: string, value: string | null | undefined): 
   if (dimension === 'continent') return CONTINENTS.get(value) ?? value;
   if (dimension === 'hour') return `${value.padStart(2, '0')}:00`;
   return dimension === 'prompt_size' ? `${value.replace('-', '–')} tokens` : value;
+}
+
+/** A group's value of a dimension and then, if it is a place, those of the places that it lies in. */
+export type Key = Record<string, string | null>;
+
+/** Such as `London, Ontario, Canada`. */
+export function keyName(dimension: string, key: Key = {}): string {
+  const wider = PATH.slice(PATH.indexOf(dimension) + 1 || PATH.length);
+  const known = key[dimension] ? wider.filter((place) => key[place]) : [];
+  return [dimension, ...known].map((part) => valueName(part, key[part])).join(', ');
 }
 
 /** Where a value of an ordered dimension stands. A band such as `4k-16k` stands at its start. */

@@ -18,9 +18,29 @@ export function formatValue(metric: string, value: number | null | undefined): s
   return size < SECONDS_FROM_MS ? `${digits(value, size < 100 ? 1 : 0)} ms` : `${digits(value / 1000, 1)} s`;
 }
 
+export function formatChange(metric: string, value: number | null | undefined): string {
+  return value == null ? '?' : `${value < 0 ? '−' : '+'}${formatValue(metric, Math.abs(value))}`;
+}
+
+/** With two digits, since such totals are rough. */
+export function formatSeconds(seconds: number): string {
+  const [amount, unit] =
+    seconds < 120
+      ? [seconds, 'seconds']
+      : seconds < 7200
+        ? [seconds / 60, 'minutes']
+        : [seconds / 3600, 'hours'];
+  return `${amount.toLocaleString('en', { maximumSignificantDigits: 2 })} ${unit}`;
+}
+
 export function formatShare(share: number | null | undefined): string {
   if (share == null || Number.isNaN(share)) return '–';
   return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+}
+
+/** One figure, if both ends are spelled alike. */
+export function formatRange(low: string, high: string, between = ' to '): string {
+  return low === high && low !== '?' ? low : `${low}${between}${high}`;
 }
 
 /** Rounded outwards, so that it never looks surer than it is. */
@@ -30,7 +50,7 @@ export function formatInterval(metric: string, { value, low, high }: Estimate): 
   const scale = value / unit < 100 ? 10 : 1;
   const bound = (known: Estimate['low'], round: (value: number) => number): string =>
     known == null ? '?' : digits(round((known / unit) * scale) / scale, 1);
-  return `${bound(low, Math.floor)}–${bound(high, Math.ceil)}`;
+  return formatRange(bound(low, Math.floor), bound(high, Math.ceil), '–');
 }
 
 export function formatTime(time: string | number): string {

@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
+import type { Key } from './dimensions';
 import type { SiteWithSnippet as Site } from './generated/api';
 import { isDuration, isWait } from './metrics';
 
@@ -11,7 +12,9 @@ const USUAL_PERIOD = '24h';
 /** A simulation ends when it is made, and its story takes some days. */
 const SIMULATED_PERIOD = '7d';
 const MINUTE_MS = 60_000;
-const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const HOUR_MS = 60 * MINUTE_MS;
+const DAY_MS = 24 * HOUR_MS;
+const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 /** As the collector reads it: a time without a zone is in UTC. */
 function readTime(time: string): number {
@@ -81,16 +84,23 @@ export class View {
     const length = from
       ? (to ? readTime(to) : Date.now()) - readTime(from)
       : Number(amount) * (UNIT_MS[unit] ?? 0);
-    return length > 0 ? length : 86_400_000;
+    return length > 0 ? length : DAY_MS;
   }
 
-  /** The bounds of the period of equal length just before. Without `from`, `since` counts back from `to`. */
+  /**
+   * The period before. For one with a start, that is the same hours of earlier days, and only as many as
+   * have passed. Without `from`, `since` counts back from `to`.
+   */
   get periodBefore(): { from: string | null; to: string } {
     const [from, to, since] = ['from', 'to', 'since'].map((name) => this.query.get(name));
+    if (!from) return { from: null, to: to ? String(readTime(to) - this.lengthMs) : (since ?? '') };
+    // A day on which the clocks go back is an hour longer.
+    const days = Math.max(1, Math.ceil((this.lengthMs - HOUR_MS) / DAY_MS));
+    const earlier = (time: number): number => new Date(time).setDate(new Date(time).getDate() - days);
     // Whole minutes, so that a period that ends now does not give a new path at every render.
-    const length = Math.ceil(this.lengthMs / MINUTE_MS) * MINUTE_MS;
-    const earlier = (time: string): string => String(readTime(time) - length);
-    return from ? { from: earlier(from), to: from } : { from: null, to: to ? earlier(to) : (since ?? '') };
+    const now = Math.ceil(Date.now() / MINUTE_MS) * MINUTE_MS;
+    const end = earlier(Math.min(now, to ? readTime(to) : now));
+    return { from: String(earlier(readTime(from))), to: String(Math.min(end, readTime(from))) };
   }
 
   /** The API path of one of the site's routes, for this period and these filters. */
@@ -113,14 +123,20 @@ export class View {
     return `/?${changed(new URLSearchParams(shared), { view: name, ...changes })}`;
   }
 
-  /** The filters with one more, which takes the place of any on the same dimension. */
-  narrowed(dimension: string, value: string | null): string[] {
-    const others = this.filters.filter((filter) => !filter.startsWith(`${dimension}:`));
-    return [...others, filterFor(dimension, value)];
+  /** The filters with those of a group, which take the place of any on the same dimensions. */
+  narrowed(key: Key): string[] {
+    return withGroup(this.filters, key);
   }
 }
 
-export function filterFor(dimension: string, value: string | null): string {
+export function withGroup(filters: string[], key: Key): string[] {
+  // Turns without a city are one group, wherever they are.
+  const parts = Object.values(key)[0] === null ? Object.entries(key).slice(0, 1) : Object.entries(key);
+  const others = filters.filter((filter) => !parts.some(([dimension]) => filter.startsWith(`${dimension}:`)));
+  return [...others, ...parts.map(([dimension, value]) => filterFor(dimension, value))];
+}
+
+function filterFor(dimension: string, value: string | null): string {
   return `${dimension}:${(value ?? '').replace(/[\\,]/g, '\\$&')}`;
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use ttft_sample::{Invalid, MoreIs, Number, Unit};
-use ttft_stats::{Confidence, Estimate, Percentile};
+use ttft_stats::{Confidence, Estimate, Percentile, range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -119,7 +119,7 @@ impl Measure {
     pub(crate) fn describe(self, Estimate { value, low, high }: Estimate, count: u64) -> String {
         let [value, low, high] =
             [value, low, high].map(|known| known.map_or("?".into(), |known| self.show(known, 2)));
-        format!("{value} in {} (95% interval {low} to {high})", turns(count))
+        format!("{value} in {} (95% interval {})", turns(count), range(&low, &high))
     }
 }
 

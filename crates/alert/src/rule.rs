@@ -37,7 +37,7 @@ impl Rule {
         let rule = Self {
             when: text.when.parse()?,
             filters: text.filters.iter().map(|filter| filter.parse()).collect::<Result<_, _>>()?,
-            by: by.map(str::parse).transpose()?,
+            by: by.map(str::parse).transpose()?.map(Dimension::in_full),
             window: text.window.as_deref().map_or(Ok(DEFAULT_WINDOW), read_window)?,
             min_count: text.min_count.unwrap_or(DEFAULT_MIN_COUNT),
         };
@@ -58,6 +58,16 @@ impl Rule {
             window: Some(self.window_name()),
             min_count: Some(self.min_count),
         }
+    }
+
+    /// Whether its limit is one that no value is past, such as `errors > 100%`.
+    pub fn can_never_fire(&self) -> bool {
+        let Condition::Past(Inequality { measure, sign, limit: Limit::Fixed(limit) }) = self.when
+        else {
+            return false;
+        };
+        let most = if measure.unit().is_none() { 1.0 } else { f64::MAX };
+        !sign.holds(Some(0.0), limit) && !sign.holds(Some(most), limit)
     }
 
     pub(crate) fn window_name(&self) -> String {

@@ -1,11 +1,14 @@
 //! Every figure and verdict that is drawn from samples. Nothing here knows HTTP or SQL: parameters
-//! and answers are the API's types, and samples are reached through one question.
+//! and answers are the API's types, and samples are reached through `ttft_question`.
 
 mod compare;
 mod error;
+mod explain;
+mod idle_rules;
 mod insights;
 mod load;
 mod next_message;
+mod objectives;
 mod parameters;
 mod patience;
 mod report;
@@ -16,11 +19,14 @@ mod survey;
 mod tags;
 mod unattributed;
 mod waiting;
+mod words;
 
 pub use compare::compare;
 pub use error::Error;
+pub use explain::{explain, explain_alerts};
 pub use insights::insights;
 pub use load::load;
+pub use objectives::objective_problems;
 pub use parameters::read_duration;
 pub use patience::patience;
 pub use report::{report, report_as_csv};

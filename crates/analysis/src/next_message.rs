@@ -103,17 +103,19 @@ fn judge(slope: Estimate) -> (Association, String) {
         () if low > 0.0 => (Association::MoreMessages, "higher", low, high),
         () => {
             let summary = format!(
-                "No association shows: each doubling of the wait goes with a change of {low:+.1} to \
-                 {high:+.1} points in the chance of another message."
+                "No association shows: each doubling of the wait goes with a change of {} \
+                 points in the chance of another message.",
+                ttft_stats::range(&format!("{low:+.1}"), &format!("{high:+.1}"))
             );
             return (Association::CannotTell, summary);
         }
     };
     let summary = format!(
         "For like models and turn numbers, each doubling of the wait goes with a chance of another \
-         message that is {:.1} points {word} ({near:.1} to {far:.1}). This is an association, and \
+         message that is {:.1} points {word} ({}). This is an association, and \
          shows no cause.",
-        value.abs()
+        value.abs(),
+        ttft_stats::range(&format!("{near:.1}"), &format!("{far:.1}")),
     );
     (verdict, summary)
 }

@@ -1,5 +1,6 @@
 //! Reads the parameters that several analyses take, as people type them.
 
+use indexmap::IndexMap;
 use ttft_api::{MetricParam, WaitParam};
 use ttft_sample::{Dimension, Invalid, Number, Unit, plain_name};
 use ttft_stats::Percentile;
@@ -27,7 +28,7 @@ pub fn read_dimensions(name: &str, list: &str) -> Result<Vec<Dimension>, Invalid
         id if id.is_id() => {
             Err(Invalid(format!("{id} is an id: it can be filtered by, but not grouped by")))
         }
-        dimension => Ok(dimension),
+        dimension => Ok(dimension.in_full()),
     })
 }
 
@@ -57,4 +58,27 @@ fn read_list<T: PartialEq>(
         }
     }
     Ok(items)
+}
+
+/// What the time of a metric goes into besides the phases: the parts of `wait_ms`, and then what follows the first token.
+pub fn parts(metric: Number) -> impl Iterator<Item = Number> {
+    let goes_on = metric.awaits_answer() || metric.needs_a_whole_reply();
+    Number::WAIT_PARTS
+        .into_iter()
+        .chain([Number::ReasoningMs, Number::ToolMs].into_iter().filter(move |_| goes_on))
+}
+
+/// A group's value of each dimension by name, and then those of the places that a place lies in.
+pub fn spell_key(by: &[Dimension], key: &[Option<String>]) -> IndexMap<String, Option<String>> {
+    let (mut own, mut wider) = (IndexMap::new(), Vec::new());
+    for (dimension, value) in by.iter().zip(key) {
+        let parts = dimension.split(value.as_deref()).into_iter();
+        wider.extend(parts.map(|(part, value)| (part.to_string(), value.map(String::from))));
+        own.extend(wider.pop());
+    }
+    for (name, value) in wider {
+        let known = own.entry(name).or_default();
+        *known = known.take().or(value);
+    }
+    own
 }

@@ -54,7 +54,7 @@ fn now() -> Timestamp {
     Timestamp::UNIX_EPOCH + (Timestamp::now().as_millisecond() + 1).milliseconds()
 }
 
-fn read_moment(name: &str, typed: &str) -> Result<Timestamp, Invalid> {
+pub fn read_moment(name: &str, typed: &str) -> Result<Timestamp, Invalid> {
     if typed.trim().eq_ignore_ascii_case("now") {
         return Ok(now());
     }

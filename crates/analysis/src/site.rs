@@ -1,6 +1,6 @@
 //! The site that is being analysed, with the way to its samples.
 
-use ttft_question::{Question, Selection, SiteId, Summarize, Summary};
+use ttft_question::{Draw, Drawn, Question, Selection, SiteId, Summarize, Summary};
 use ttft_sample::{Objective, Sample};
 
 use crate::error::Error;
@@ -17,6 +17,10 @@ pub struct Site<'a> {
 impl Site<'_> {
     pub(crate) async fn ask(self, question: &Question) -> Result<Summary, Error> {
         Ok(self.store.answer(question).await?)
+    }
+
+    pub(crate) async fn draw(self, draw: &Draw) -> Result<Drawn, Error> {
+        Ok(self.store.draw(draw).await?)
     }
 
     /// Those that are waiting now, and that `selection` picks.

@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 use ttft_alert::{Measure, Period, Rule, Turns};
-use ttft_api::{AlertKey, Observation, Survey, Watched};
+use ttft_api::{AlertKey, Observation, Standing, Survey, Watched};
 use ttft_question::{Groups, Key, Question, Selection, Tally, off_the_runtime};
-use ttft_sample::{Filter, Number};
+use ttft_sample::{Dimension, Filter, Number};
 
 use crate::error::Error;
+use crate::idle_rules::why_idle;
+use crate::parameters::spell_key;
 use crate::site::Site;
 
 /// Every country fits.
@@ -37,29 +39,45 @@ pub async fn survey(
     let sources = if rule.when.measure().is_some() { &periods[..1] } else { &periods[1..] };
     let mut seen = Vec::from_iter(sources.iter().flat_map(|counts| &counts.turns));
     seen.sort_by_key(|(_, turns)| Reverse(turns.samples));
-    let mut keys =
-        IndexSet::<Key>::from_iter(firing.iter().map(|key| key.values().cloned().collect()));
+    let mut keys = IndexMap::<Key, AlertKey>::from_iter(
+        firing.iter().map(|&key| (subject.key_of(key), key.clone())),
+    );
     let firing = keys.len();
-    keys.extend(seen.into_iter().map(|(key, _)| key.clone()));
+    for (key, _) in seen {
+        let spelled = || spell_key(rule.by.as_slice(), key).into_iter().collect();
+        keys.entry(key.clone()).or_insert_with(spelled);
+    }
     let is_cut = keys.len() > WATCHED_GROUPS || sources.iter().any(|counts| counts.is_cut);
     keys.truncate(WATCHED_GROUPS);
 
     for counts in periods.iter_mut().filter(|counts| counts.is_cut) {
         *counts = subject
-            .count(counts.period.clone(), Groups::Listed(Vec::from_iter(keys.clone())))
+            .count(counts.period.clone(), Groups::Listed(keys.keys().cloned().collect()))
             .await?;
     }
-    let mut groups = Vec::from_iter(keys.iter().enumerate().map(|(at, key)| {
+    let mut groups = Vec::from_iter(keys.iter().enumerate().map(|(at, (key, spelled))| {
         let of_key = |counts: &PeriodCounts| counts.turns.get(key).copied().unwrap_or_default();
         let turns = Vec::from_iter(periods.iter().map(of_key));
         let reading = rule.judge(&turns[0], &turns[1..], at < firing);
         Watched {
-            key: rule.by.iter().map(ToString::to_string).zip(key.clone()).collect(),
-            observation: Observation { reading, link: subject.link(&window, key) },
+            key: spelled.clone(),
+            observation: Observation {
+                reading,
+                link: subject.link(&window, key),
+                explanation: None,
+            },
         }
     }));
     groups.sort_by_key(|group| group.observation.reading.standing);
-    let problem = is_cut.then(|| format!("only the {WATCHED_GROUPS} busiest groups are watched"));
+    let has_judged = groups.iter().any(|it| {
+        it.observation.reading.count > 0 && it.observation.reading.standing != Standing::TooFew
+    });
+    let problem = match has_judged {
+        _ if rule.can_never_fire() => Some("no value can be past its limit".into()),
+        _ if is_cut => Some(format!("only the {WATCHED_GROUPS} busiest groups are watched")),
+        true => None,
+        false => why_idle(site, rule, now).await?,
+    };
     Ok(Survey { simulated: site.simulated, groups, problem })
 }
 
@@ -77,6 +95,15 @@ struct PeriodCounts {
 }
 
 impl Subject<'_> {
+    fn key_of(&self, spelled: &AlertKey) -> Key {
+        let value = |by: &Dimension| {
+            let parts =
+                by.parts().into_iter().map(|part| spelled.get(&part.to_string())?.as_deref());
+            Dimension::join(&Vec::from_iter(parts))
+        };
+        self.rule.by.iter().map(value).collect()
+    }
+
     fn selection(&self, period: &Period) -> Selection {
         let (from, to) = (Some(period.start), Some(period.end));
         Selection { site: self.site.id, from, to, filters: self.rule.filters.clone() }
@@ -97,12 +124,13 @@ impl Subject<'_> {
         };
         let summary = self.site.ask(&question).await?;
         let is_cut = self.rule.by.is_some() && summary.other.is_some();
+        let is_judged = !summary.total.whole.lacks_what_is_judged();
         let groups = if self.rule.by.is_some() { summary.groups } else { vec![summary.total] };
         let read = move |tally: Tally| Turns {
             samples: tally.samples,
             errors: tally.errors,
             abandoned: tally.abandoned,
-            judged: tally.good + tally.missed,
+            judged: if is_judged { tally.good + tally.missed } else { 0 },
             good: tally.good,
             measured: tally.values.count(),
             percentile: tally.values.estimates(percentile.as_slice()).pop().unwrap_or_default(),
@@ -128,7 +156,12 @@ impl Subject<'_> {
     /// The overview of just these turns. For silence, it starts early enough to show them stop.
     fn link(&self, window: &Period, key: &Key) -> String {
         let mut shown = self.selection(window);
-        let own = self.rule.by.clone().map(|dimension| Filter::among(dimension, key.clone()));
+        let own = self
+            .rule
+            .by
+            .iter()
+            .zip(key)
+            .flat_map(|(by, value)| Filter::of_group(by, value.as_deref()));
         shown.filters.extend(own);
         let measure = self.rule.when.measure();
         if measure.is_none() {

@@ -53,7 +53,7 @@ fn read_name(typed: &str) -> Result<String, Invalid> {
     }
 }
 
-async fn commonest_names(site: Site<'_>, selection: &Selection) -> Result<Vec<String>, Error> {
+pub async fn commonest_names(site: Site<'_>, selection: &Selection) -> Result<Vec<String>, Error> {
     let question = Question {
         by: vec![Dimension::TagNames],
         groups: Groups::Largest { offset: 0, limit: COMBINATIONS_OF_NAMES },

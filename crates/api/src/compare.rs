@@ -56,7 +56,10 @@ pub struct Comparison {
     pub percentiles: IndexMap<String, Difference>,
     pub rates: Rates,
     pub phases: IndexMap<String, PhaseMeans>,
-    /// The phase whose mean moved furthest in the direction of the verdict.
+    /// Those of `wait_ms`, and for the wait for an answer its reasoning and tools.
+    #[serde(default)]
+    pub parts: IndexMap<String, PhaseMeans>,
+    /// The phase whose mean moved furthest in the direction of the verdict, or the part of `wait_ms` that explains it.
     pub explained_by: Option<String>,
 }
 

@@ -11,14 +11,14 @@ pub struct Insights {
     pub simulated: bool,
     /// There are too few samples to look for anything.
     pub too_few: bool,
-    /// A release that loses turns first, and then the costliest.
+    /// A change that loses turns first, and then the costliest.
     pub findings: Vec<Finding>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Finding {
-    /// `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
-    /// `tools`, `buffered` or `timing_hidden`.
+    /// Of a change: `release`, `queueing`, `capacity`, `slower`, `failing`, `cache`, `prompts` or `mix`.
+    /// Of the whole period: `distance`, `retrieval`, `rendering`, `tools`, `buffered` or `timing_hidden`.
     pub kind: String,
     pub sentence: String,
     pub evidence: String,

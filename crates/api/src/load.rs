@@ -9,13 +9,19 @@ use utoipa::ToSchema;
 pub struct Load {
     pub metric: String,
     pub simulated: bool,
-    /// The server does not tell `inflight`, so concurrency is the average overlap of turns.
+    /// The server does not tell `inflight`, so concurrency is worked out from how fast turns arrive.
     pub estimated: bool,
     pub steps: Vec<LoadStep>,
     /// The concurrency after which p95 rises clearly and stays up.
     pub knee: Option<f64>,
     /// 80% of the knee.
     pub safe_limit: Option<f64>,
+    /// There are too few turns, or too few levels of load, to look for a knee.
+    #[serde(default)]
+    pub too_few: bool,
+    /// The verdict in words.
+    #[serde(default)]
+    pub summary: String,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

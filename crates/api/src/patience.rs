@@ -13,6 +13,12 @@ pub struct Patience {
     pub abandoned: u64,
     /// Left before the wait ended: the abandoned, and those stopped in reasoning or a tool.
     pub gave_up: u64,
+    /// Too few gave up to tell when people do.
+    #[serde(default)]
+    pub too_few: bool,
+    /// The curve in words.
+    #[serde(default)]
+    pub summary: String,
     pub points: Vec<PatiencePoint>,
     pub next_message: NextMessage,
 }
@@ -20,7 +26,7 @@ pub struct Patience {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct PatiencePoint {
     pub seconds: u32,
-    /// The share that would have given up by then, had none been served.
+    /// The share that would have given up by then, had none been served. Its value is null if it could be almost anything.
     pub given_up: Estimate,
     pub still_waiting: u64,
 }

@@ -29,7 +29,19 @@ pub struct ReportParams {
     /// Exact percentiles, even of more than 100,000 samples.
     #[param(value_type = Option<bool>)]
     pub exact: Option<String>,
-    /// How many groups, the largest first; 300 by default, or as many as fit with an interval.
+    /// Adds each group's excess wait.
+    #[param(value_type = Option<bool>)]
+    pub excess: Option<String>,
+    /// Adds the metric's mean, and those of the parts of the wait.
+    #[param(value_type = Option<bool>)]
+    pub parts: Option<String>,
+    /// A figure whose greatest values come first, or with `:asc` its least: a column of the CSV, such as
+    /// `p95`, `goodput` or `excess_ms`, or a count's share, such as `errors_share`. `samples` by default.
+    pub order: Option<String>,
+    /// With `order`: groups with fewer measured turns come last.
+    #[param(value_type = Option<u32>)]
+    pub min_count: Option<String>,
+    /// How many groups; 300 by default, or as many as fit with an interval.
     #[param(value_type = Option<u32>)]
     pub limit: Option<String>,
     /// How many groups to skip.
@@ -51,8 +63,11 @@ pub struct Report {
     pub mixed_sample_rates: bool,
     /// What `goodput` is judged by.
     pub objectives: Vec<Objective>,
+    /// Why no turn meets them, if none does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub objective_problems: Vec<String>,
     pub total: Group,
-    /// The largest first.
+    /// In the `order` asked for.
     pub groups: Vec<Group>,
     /// All the groups that are not on this page, summed.
     pub other: Option<Group>,
@@ -80,7 +95,7 @@ impl Unattributed {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Group {
-    /// Its value of each dimension. The total and `other` have none.
+    /// Its value of each dimension, and for a subdivision or a city those of the places it lies in. The total and `other` have none.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub key: IndexMap<String, Option<String>>,
     #[serde(flatten)]
@@ -91,6 +106,26 @@ pub struct Group {
     /// With `histogram`: eight bins to a doubling, from the lowest value to the highest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub histogram: Option<Vec<Bin>>,
+    /// With `excess`, if like turns were measured elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excess: Option<Excess>,
+}
+
+/// How much longer a group's turns take, on average, than turns of the same model, prompt size and
+/// cache in all the other groups. It is below 0 if they are quicker.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct Excess {
+    /// For each turn.
+    pub ms: Estimate,
+    /// For all the group's measured turns together.
+    pub total_seconds: f64,
+    /// The milliseconds of it in each phase, and in each part of `wait_ms`.
+    pub phases: IndexMap<String, f64>,
+    pub parts: IndexMap<String, f64>,
+    /// The phase or the part with the most of it, if it is above 0 beyond chance.
+    pub mostly_in: Option<String>,
+    /// The turns that it rests on.
+    pub compared: u64,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -139,6 +174,12 @@ pub struct Figures {
     /// By names such as `p50`.
     pub percentiles: IndexMap<String, Estimate>,
     pub phases: IndexMap<String, Phase>,
+    /// With `parts`: of the metric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
+    /// With `parts`: those of `wait_ms`, and for the wait for an answer its reasoning and tools.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub parts: IndexMap<String, Phase>,
     /// The shares that feel `instant`, `good`, `sluggish`, `slow` and `lost`, if the metric is a wait.
     pub bands: Option<IndexMap<String, f64>>,
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::Explanation;
+
 /// A rule as it is typed, shown and stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -47,7 +49,7 @@ pub struct StoredRule {
     /// For how many groups it is firing.
     pub firing: u64,
     pub checked_at: Option<Timestamp>,
-    /// Why the last check failed, or what it left out.
+    /// Why the last check failed or what it left out, why the rule cannot fire, or whom it cannot tell.
     pub problem: Option<String>,
 }
 
@@ -61,7 +63,7 @@ pub struct Survey {
     pub simulated: bool,
     /// The worst first.
     pub groups: Vec<Watched>,
-    /// Set if there are more groups than a rule watches.
+    /// Set if there are more groups than a rule watches, or if it cannot fire.
     pub problem: Option<String>,
 }
 
@@ -73,7 +75,7 @@ pub struct Watched {
     pub observation: Observation,
 }
 
-/// The watched dimension with the group's value. It is empty for a rule without one.
+/// The watched dimension with the group's value, and those of the places that it lies in. It is empty for a rule without one.
 pub type AlertKey = BTreeMap<String, Option<String>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -82,6 +84,9 @@ pub struct Observation {
     pub reading: Reading,
     /// The dashboard's view of those turns, as a path.
     pub link: String,
+    /// When an alert fires: what changed, if that was found in time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
 }
 
 /// Times are in milliseconds, and shares from 0 to 1.

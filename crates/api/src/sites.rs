@@ -105,4 +105,7 @@ pub struct SettingsChange {
 #[serde(deny_unknown_fields)]
 pub struct Objectives {
     pub objectives: Vec<Objective>,
+    /// In answers: those that no turn of the last week meets or passes the filters of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<String>,
 }

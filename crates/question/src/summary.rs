@@ -67,6 +67,14 @@ impl Tally {
         (judged > 0).then(|| self.good as f64 / judged as f64)
     }
 
+    /// Most turns lack the metric of an objective, and only those that were lost have been judged.
+    /// Goodput would then be 0, however well things go.
+    pub fn lacks_what_is_judged(&self) -> bool {
+        self.good == 0
+            && self.missed <= self.errors + self.unanswered
+            && 2 * self.missed < self.samples
+    }
+
     pub fn count(&mut self, class: TurnClass, turns: u64) {
         let if_so = |holds: bool| if holds { turns } else { 0 };
         let is_good = class.ending.is_good(class.attainment);

@@ -34,7 +34,7 @@ impl Confidence {
 
     /// For one of several intervals that must all hold together 95% of the time, when the variance
     /// is itself estimated from `folds` independent sums. `None` if those are too few.
-    pub(crate) fn shared(intervals: usize, folds: usize) -> Option<Self> {
+    pub fn shared(intervals: usize, folds: usize) -> Option<Self> {
         let student = StudentsT::new(0.0, 1.0, folds.checked_sub(1)? as f64).ok()?;
         let z = -student.inverse_cdf(Self::USUAL.tail / intervals as f64);
         Some(Self { tail: Normal::standard().cdf(-z), z })
@@ -84,7 +84,7 @@ impl Confidence {
     }
 
     /// For a normal estimate with this standard error.
-    pub(crate) fn around(self, value: f64, error: f64) -> Estimate {
+    pub fn around(self, value: f64, error: f64) -> Estimate {
         let [value, low, high] = [0.0, -self.z, self.z].map(|z| Some(value + z * error));
         Estimate { value, low, high }
     }
@@ -96,4 +96,9 @@ impl Confidence {
         let bound = |reach: f64| ((share + pull / 2.0 + reach) / (1.0 + pull)).clamp(0.0, 1.0);
         (bound(-reach), bound(reach))
     }
+}
+
+/// As in `3 to 5`, or one figure if both are spelled alike.
+pub fn range(low: &str, high: &str) -> String {
+    if low == high && low != "?" { low.into() } else { format!("{low} to {high}") }
 }

@@ -6,14 +6,17 @@ use crate::Estimate;
 const CLEAR_RISE: f64 = 1.2;
 
 /// Given a tail percentile at each step of rising load, the last step before it rises clearly and stays up.
+/// One step in three may be quick again, as the last is when a server sheds load.
 pub fn knee(tails: &[Estimate]) -> Option<usize> {
     let is_above = |tail: &Estimate, level: f64| tail.low.is_some_and(|low| low > level);
     let (flat_steps, usual) = (1..tails.len()).find_map(|flat_steps| {
-        let usual = upper_median(tails[..flat_steps].iter().filter_map(|tail| tail.value))?;
-        tails[flat_steps..]
-            .iter()
-            .all(|tail| is_above(tail, usual * CLEAR_RISE))
-            .then_some((flat_steps, usual))
+        let (flat, rest) = tails.split_at(flat_steps);
+        let usual = upper_median(flat.iter().filter_map(|tail| tail.value))?;
+        // A step or two can be low by chance.
+        let at_most = flat.iter().filter_map(|tail| tail.high).reduce(f64::min).unwrap_or(usual);
+        let has_risen = |tail: &&Estimate| is_above(tail, at_most.max(usual * CLEAR_RISE));
+        let stays_up = 3 * rest.iter().filter(has_risen).count() >= 2 * rest.len();
+        (has_risen(&&rest[0]) && stays_up).then_some((flat_steps, usual))
     })?;
     // A gradual rise began before it was clear.
     tails[..flat_steps].iter().rposition(|tail| !is_above(tail, usual))
@@ -43,6 +46,11 @@ mod tests {
     fn the_knee_is_the_last_step_before_a_lasting_rise() {
         assert_eq!(knee_of(&[100.0, 102.0, 99.0, 101.0, 400.0, 800.0]), Some(3));
         assert_eq!(knee_of(&[100.0, 102.0, 99.0, 101.0, 110.0, 120.0, 140.0, 180.0]), Some(3));
+    }
+
+    #[test]
+    fn one_quick_last_step_does_not_hide_it() {
+        assert_eq!(knee_of(&[100.0, 102.0, 99.0, 400.0, 800.0, 100.0]), Some(2));
     }
 
     #[test]

@@ -66,6 +66,11 @@ function Entry({ alert }: { alert: Alert }): VNode {
         <strong>{rule}</strong> <Link href={fired.link}>{groupName(key)}</Link>{' '}
         <span class={`badge ${tone}`}>{reason ? ENDINGS[reason] : 'Firing'}</span>
         <p>{fired.summary}</p>
+        {fired.explanation?.causes.map(({ summary, link }) => (
+          <p key={summary}>
+            {summary} <Link href={link}>Compare</Link>
+          </p>
+        ))}
         {notices.map((notice) => (
           <p key={notice.event + notice.destination} class={notice.problem ? 'note worse' : 'note'}>
             {delivery(notice)}

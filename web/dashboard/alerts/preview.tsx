@@ -34,16 +34,15 @@ export function Preview({ path, definition }: { path: string; definition: RuleTe
   );
   return (
     <div class="preview">
+      {live.data?.problem && <p class="note worse">Note: {live.data.problem}.</p>}
       <Loaded live={live}>
-        {({ groups, problem }) =>
+        {({ groups }) =>
           groups.length === 0 ? (
             <Empty>There are no turns to judge.</Empty>
           ) : (
             <>
               <ul>{groups.slice(0, SHOWN).map(row)}</ul>
-              {groups.length > SHOWN && (
-                <p class="note">{`The worst ${SHOWN} of ${groups.length}${problem ? `; ${problem}` : ''}.`}</p>
-              )}
+              {groups.length > SHOWN && <p class="note">{`The worst ${SHOWN} of ${groups.length}.`}</p>}
             </>
           )
         }

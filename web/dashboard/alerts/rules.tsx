@@ -67,7 +67,7 @@ function Entry({ path, rule, onEdit }: Props & { rule: Rule }): VNode {
         <strong>{name}</strong> <code>{when}</code>{' '}
         {firing > 0 && <span class="badge worse">{by ? `Firing for ${firing}` : 'Firing'}</span>}
         <p class="note">{scope(rule)}</p>
-        {problem && <p class="note worse">At the last check, {problem}.</p>}
+        {problem && <p class="note worse">Note: {problem}.</p>}
       </div>
       <div class="row">
         <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

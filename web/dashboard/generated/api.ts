@@ -70,6 +70,36 @@ export interface components {
             /** Format: double */
             low: number;
         };
+        Cause: {
+            /** Format: date-time */
+            from: string;
+            kind: components["schemas"]["CauseKind"];
+            /** @description The dashboard's comparison of these turns with earlier ones, as a path. */
+            link: string;
+            /** @description For `slower`: the phase that grew most, or the part of `wait_ms` if one explains it. */
+            phase?: string | null;
+            /**
+             * Format: double
+             * @description Of the extra waiting of all the causes together. A failure counts as 10 seconds.
+             */
+            share: number;
+            /** @description This cause in words. */
+            summary: string;
+            /**
+             * Format: date-time
+             * @description Null while it lasts.
+             */
+            to?: string | null;
+            /**
+             * Format: int64
+             * @description About how many samples it has affected.
+             */
+            turns: number;
+            /** @description The fewest filters that pick the affected turns, among those asked about. None for everyone. */
+            where: string[];
+        };
+        /** @enum {string} */
+        CauseKind: "slower" | "failing" | "mix";
         /**
          * @description `higher` and `lower` are for a metric of which more is neither better nor worse.
          * @enum {string}
@@ -80,10 +110,14 @@ export interface components {
             b: components["schemas"]["Slice"];
             /** @description If not, percentiles are within 1%, which their intervals allow for. */
             exact: boolean;
-            /** @description The phase whose mean moved furthest in the direction of the verdict. */
+            /** @description The phase whose mean moved furthest in the direction of the verdict, or the part of `wait_ms` that explains it. */
             explained_by?: string | null;
             hold: string[];
             metric: string;
+            /** @description Those of `wait_ms`, and for the wait for an answer its reasoning and tools. */
+            parts?: {
+                [key: string]: components["schemas"]["PhaseMeans"];
+            };
             /** @description By names such as `p50`. */
             percentiles: {
                 [key: string]: components["schemas"]["Difference"];
@@ -170,6 +204,55 @@ export interface components {
         };
         /** @enum {string} */
         Event: "fired" | "resolved";
+        /**
+         * @description How much longer a group's turns take, on average, than turns of the same model, prompt size and
+         *     cache in all the other groups. It is below 0 if they are quicker.
+         */
+        Excess: {
+            /**
+             * Format: int64
+             * @description The turns that it rests on.
+             */
+            compared: number;
+            /** @description The phase or the part with the most of it, if it is above 0 beyond chance. */
+            mostly_in?: string | null;
+            /** @description For each turn. */
+            ms: components["schemas"]["Estimate"];
+            parts: {
+                [key: string]: number;
+            };
+            /** @description The milliseconds of it in each phase, and in each part of `wait_ms`. */
+            phases: {
+                [key: string]: number;
+            };
+            /**
+             * Format: double
+             * @description For all the group's measured turns together.
+             */
+            total_seconds: number;
+        };
+        Explanation: {
+            /** @description The largest first. */
+            causes: components["schemas"]["Cause"][];
+            /** @description Something got worse. */
+            changed: boolean;
+            /**
+             * Format: date-time
+             * @description When the largest cause began, or another that overlaps it.
+             */
+            from?: string | null;
+            metric: string;
+            simulated: boolean;
+            /** @description All this in words. */
+            summary: string;
+            /**
+             * Format: date-time
+             * @description When those ended. Null while one lasts.
+             */
+            to?: string | null;
+            /** @description Nothing was found, and there are too few turns for that to mean anything. */
+            too_few: boolean;
+        };
         Figures: {
             /** Format: int64 */
             abandoned: number;
@@ -197,11 +280,20 @@ export interface components {
             /** Format: int64 */
             hidden: number;
             /**
+             * Format: double
+             * @description With `parts`: of the metric.
+             */
+            mean?: number | null;
+            /**
              * Format: int64
              * @description The samples that have the metric.
              */
             measured: number;
             mixed_sample_rates: boolean;
+            /** @description With `parts`: those of `wait_ms`, and for the wait for an answer its reasoning and tools. */
+            parts?: {
+                [key: string]: components["schemas"]["Phase"];
+            };
             /** @description By names such as `p50`. */
             percentiles: {
                 [key: string]: components["schemas"]["Estimate"];
@@ -232,8 +324,8 @@ export interface components {
         Finding: {
             evidence: string;
             /**
-             * @description `queueing`, `capacity`, `release`, `distance`, `cache`, `prompts`, `retrieval`, `rendering`,
-             *     `tools`, `buffered` or `timing_hidden`.
+             * @description Of a change: `release`, `queueing`, `capacity`, `slower`, `failing`, `cache`, `prompts` or `mix`.
+             *     Of the whole period: `distance`, `retrieval`, `rendering`, `tools`, `buffered` or `timing_hidden`.
              */
             kind: string;
             /** @description The dashboard's view of it, as a path. */
@@ -252,9 +344,10 @@ export interface components {
             site?: string | null;
         };
         Group: components["schemas"]["Figures"] & {
+            excess?: components["schemas"]["Excess"] | null;
             /** @description With `histogram`: eight bins to a doubling, from the lowest value to the highest. */
             histogram?: components["schemas"]["Bin"][] | null;
-            /** @description Its value of each dimension. The total and `other` have none. */
+            /** @description Its value of each dimension, and for a subdivision or a city those of the places it lies in. The total and `other` have none. */
             key?: {
                 [key: string]: string | null;
             };
@@ -272,7 +365,7 @@ export interface components {
             rejected_count: number;
         };
         Insights: {
-            /** @description A release that loses turns first, and then the costliest. */
+            /** @description A change that loses turns first, and then the costliest. */
             findings: components["schemas"]["Finding"][];
             /** @description The wait that they are about. */
             metric?: string;
@@ -281,7 +374,7 @@ export interface components {
             too_few: boolean;
         };
         Load: {
-            /** @description The server does not tell `inflight`, so concurrency is the average overlap of turns. */
+            /** @description The server does not tell `inflight`, so concurrency is worked out from how fast turns arrive. */
             estimated: boolean;
             /**
              * Format: double
@@ -296,6 +389,10 @@ export interface components {
             safe_limit?: number | null;
             simulated: boolean;
             steps: components["schemas"]["LoadStep"][];
+            /** @description The verdict in words. */
+            summary?: string;
+            /** @description There are too few turns, or too few levels of load, to look for a knee. */
+            too_few?: boolean;
         };
         LoadStep: {
             /**
@@ -364,8 +461,11 @@ export interface components {
         };
         Objectives: {
             objectives: components["schemas"]["Objective"][];
+            /** @description In answers: those that no turn of the last week meets or passes the filters of. */
+            problems?: string[];
         };
         Observation: components["schemas"]["Reading"] & {
+            explanation?: components["schemas"]["Explanation"] | null;
             /** @description The dashboard's view of those turns, as a path. */
             link: string;
         };
@@ -385,6 +485,10 @@ export interface components {
             next_message: components["schemas"]["NextMessage"];
             points: components["schemas"]["PatiencePoint"][];
             simulated: boolean;
+            /** @description The curve in words. */
+            summary?: string;
+            /** @description Too few gave up to tell when people do. */
+            too_few?: boolean;
             /**
              * Format: int64
              * @description Turns in a visible tab that were served, failed or given up.
@@ -392,7 +496,7 @@ export interface components {
             turns: number;
         };
         PatiencePoint: {
-            /** @description The share that would have given up by then, had none been served. */
+            /** @description The share that would have given up by then, had none been served. Its value is null if it could be almost anything. */
             given_up: components["schemas"]["Estimate"];
             /** Format: int32 */
             seconds: number;
@@ -502,10 +606,12 @@ export interface components {
             from: string;
             /** @description On all pages together. */
             group_count: number;
-            /** @description The largest first. */
+            /** @description In the `order` asked for. */
             groups: components["schemas"]["Group"][];
             metric: string;
             mixed_sample_rates: boolean;
+            /** @description Why no turn meets them, if none does. */
+            objective_problems?: string[];
             /** @description What `goodput` is judged by. */
             objectives: components["schemas"]["Objective"][];
             other?: components["schemas"]["Group"] | null;
@@ -528,7 +634,7 @@ export interface components {
             name: string;
             /** @description The destinations that it tells; null for all. */
             notify?: string[] | null;
-            /** @description Why the last check failed, or what it left out. */
+            /** @description Why the last check failed or what it left out, why the rule cannot fire, or whom it cannot tell. */
             problem?: string | null;
         };
         /** @description A rule as it is typed, shown and stored. */
@@ -747,7 +853,7 @@ export interface components {
         Survey: {
             /** @description The worst first. */
             groups: components["schemas"]["Watched"][];
-            /** @description Set if there are more groups than a rule watches. */
+            /** @description Set if there are more groups than a rule watches, or if it cannot fire. */
             problem?: string | null;
             simulated: boolean;
         };
@@ -827,6 +933,8 @@ export type Alerts = components['schemas']['Alerts'];
 export type Association = components['schemas']['Association'];
 export type Beacon = components['schemas']['Beacon'];
 export type Bin = components['schemas']['Bin'];
+export type Cause = components['schemas']['Cause'];
+export type CauseKind = components['schemas']['CauseKind'];
 export type Change = components['schemas']['Change'];
 export type Comparison = components['schemas']['Comparison'];
 export type Credit = components['schemas']['Credit'];
@@ -841,6 +949,8 @@ export type DropTotal = components['schemas']['DropTotal'];
 export type Drops = components['schemas']['Drops'];
 export type Estimate = components['schemas']['Estimate'];
 export type Event = components['schemas']['Event'];
+export type Excess = components['schemas']['Excess'];
+export type Explanation = components['schemas']['Explanation'];
 export type Figures = components['schemas']['Figures'];
 export type Finding = components['schemas']['Finding'];
 export type Grant = components['schemas']['Grant'];

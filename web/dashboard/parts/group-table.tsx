@@ -1,9 +1,17 @@
 import type { VNode } from 'preact';
-import { dimensionName, ORDERED, position, valueName } from '../dimensions';
-import { formatCount, formatInterval, formatShare, formatValue } from '../format';
+import { dimensionName, type Key, keyName, ORDERED, position } from '../dimensions';
+import {
+  formatChange,
+  formatCount,
+  formatInterval,
+  formatRange,
+  formatSeconds,
+  formatShare,
+  formatValue,
+} from '../format';
 import type { Estimate, Figures, Group, Report } from '../generated/api';
-import { isWait } from '../metrics';
-import { useView } from '../view';
+import { isDuration, isWait, metricName } from '../metrics';
+import { type Changes, useView, type View } from '../view';
 import { Empty, Scroll } from './card';
 import { Link } from './link';
 import { PhaseBar, PhaseLegend, totalOf } from './phases';
@@ -34,6 +42,31 @@ export function Percentile({ metric, estimate }: { metric: string; estimate?: Es
   );
 }
 
+/** Has the collector order all groups as the table will, so that the first is not lost among the others. */
+export function ordering(view: View): Changes {
+  const [, descending, id = ''] = view.query.get('sort')?.match(/^(-?)(.*)$/) ?? [];
+  const gaveUp = isWait(view.metric) ? 'gave_up_share' : 'unanswered_share';
+  const figure = /^p\d/.test(id) ? id : { errors: 'errors_share', abandoned: gaveUp, excess: 'excess' }[id];
+  const fits = figure !== 'excess' || isDuration(view.metric);
+  return figure && fits ? { order: descending ? figure : `${figure}:asc`, min_count: String(FEW_TURNS) } : {};
+}
+
+function ExcessWait({ excess }: Group): VNode | string {
+  if (!excess) return '–';
+  const { ms, total_seconds, mostly_in } = excess;
+  const isSure = (ms.low ?? 0) > 0 || (ms.high ?? 0) < 0;
+  return (
+    <span class={isSure ? undefined : 'unsure'}>
+      <span>{formatChange('ttft_ms', ms.value)}</span>
+      <small>
+        {mostly_in
+          ? `${metricName(mostly_in)}; ${formatSeconds(total_seconds)} in all`
+          : formatRange(formatChange('ttft_ms', ms.low), formatChange('ttft_ms', ms.high))}
+      </small>
+    </span>
+  );
+}
+
 interface Column {
   id: string;
   title: string;
@@ -41,7 +74,7 @@ interface Column {
   cell: (group: Group) => VNode | string;
 }
 
-function columnsOf({ metric, total }: Report): Column[] {
+function columnsOf({ metric, total, groups }: Report): Column[] {
   const share = (id: string, title: string, value: Column['value']): Column => ({
     id,
     title,
@@ -50,11 +83,18 @@ function columnsOf({ metric, total }: Report): Column[] {
   });
   const turns = ({ samples, measured }: Group): VNode => (
     <span>
-      {formatCount(samples)}
+      {formatCount(samples)} ({formatShare(samples / total.samples)})
       <small>{formatCount(measured)} measured</small>
     </span>
   );
+  const excess: Column = {
+    id: 'excess',
+    title: 'Excess wait',
+    value: ({ excess }) => excess?.ms.value,
+    cell: ExcessWait,
+  };
   return [
+    ...(groups.some((group) => group.excess) ? [excess] : []),
     ...Object.keys(total.percentiles).map(
       (id): Column => ({
         id,
@@ -69,14 +109,8 @@ function columnsOf({ metric, total }: Report): Column[] {
   ];
 }
 
-/** A report by one dimension. A name leads to `hrefOf` its value, and a heading sorts. */
-export function GroupTable({
-  report,
-  hrefOf,
-}: {
-  report: Report;
-  hrefOf: (value: string | null) => string;
-}): VNode {
+/** A report by one dimension. A name leads to `hrefOf` its key, and a heading sorts. */
+export function GroupTable({ report, hrefOf }: { report: Report; hrefOf: (key: Key) => string }): VNode {
   const view = useView();
   const [by = ''] = report.by;
   if (report.groups.length === 0) return <Empty>No turns here.</Empty>;
@@ -94,9 +128,7 @@ export function GroupTable({
         direction * ((sorted.value(a) ?? 0) - (sorted.value(b) ?? 0))
       );
     if (ORDERED.includes(by)) return direction * (position(keyOf(a)) - position(keyOf(b)));
-    return (
-      direction * valueName(by, keyOf(a)).localeCompare(valueName(by, keyOf(b)), 'en', { numeric: true })
-    );
+    return direction * keyName(by, a.key).localeCompare(keyName(by, b.key), 'en', { numeric: true });
   });
 
   const timesOf = (group: Group) => (phase: string) => group.phases[phase]?.mean;
@@ -118,7 +150,7 @@ export function GroupTable({
     </th>
   );
   const row = (group: Group, name: VNode | string): VNode => (
-    <tr key={group.key ? keyOf(group) : 0} class={isFew(group) ? 'few' : undefined}>
+    <tr key={JSON.stringify(group.key ?? 0)} class={isFew(group) ? 'few' : undefined}>
       <th scope="row">
         {name}
         {isFew(group) && <small>few samples</small>}
@@ -150,7 +182,7 @@ export function GroupTable({
           </thead>
           <tbody>
             {groups.map((group) =>
-              row(group, <Link href={hrefOf(keyOf(group))}>{valueName(by, keyOf(group))}</Link>),
+              row(group, <Link href={hrefOf(group.key ?? {})}>{keyName(by, group.key)}</Link>),
             )}
             {report.other && row(report.other, `${formatCount(report.group_count - groups.length)} others`)}
           </tbody>

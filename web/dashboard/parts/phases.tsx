@@ -10,6 +10,19 @@ export function totalOf(times: Times): number {
   return PHASES.reduce((sum, phase) => sum + (times(phase) ?? 0), 0);
 }
 
+/** Each by its name on the page, with the parts of the wait after the wait. */
+export function inOrder<T>(phases: Record<string, T>, parts: Record<string, T>): [string, T][] {
+  const isOfWait = (part: string): boolean => part in (METRICS['Parts of the wait'] ?? {});
+  const named = (all: Record<string, T>, prefix: string, keeps: (name: string) => boolean): [string, T][] =>
+    Object.entries(all).flatMap(([name, value]) => (keeps(name) ? [[prefix + metricName(name), value]] : []));
+  return [
+    ...named(phases, '', (phase) => phase !== 'render_ms'),
+    ...named(parts, 'Wait: ', isOfWait),
+    ...named(phases, '', (phase) => phase === 'render_ms'),
+    ...named(parts, '', (part) => !isOfWait(part)),
+  ];
+}
+
 /** The phases in order, as a share of `longest`. Gaps part them, so they do not rely on colour. */
 export function PhaseBar({ times, longest }: { times: Times; longest: number }): VNode | null {
   const present = PHASES.filter((phase) => times(phase));

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { DIMENSIONS, dimensionName, valueName } from '../dimensions';
+import { DIMENSIONS, dimensionName, keyName, valueName } from '../dimensions';
 import { formatCount } from '../format';
 import type { Report } from '../generated/api';
 import { metricName } from '../metrics';
 import { useLive } from '../use-live';
 import { useTagDimensions } from '../use-tags';
-import { filterFor, go, useView } from '../view';
+import { go, useView, withGroup } from '../view';
 import { options, Picker } from './form';
 import { Link } from './link';
 
@@ -36,14 +36,15 @@ export function Filters({ name, label }: { name: string; label: string }): VNode
     dimension ? view.report({ by: dimension, percentiles: '50' }) : undefined,
     60_000,
   );
-  const values = (data?.groups ?? []).map(({ key, samples }) => {
-    const value = key?.[dimension] ?? null;
-    return [filterFor(dimension, value), `${valueName(dimension, value)} (${formatCount(samples)})`];
-  });
+  const groups = data?.groups ?? [];
+  const values = groups.map(({ key, samples }) => [
+    JSON.stringify(key),
+    `${keyName(dimension, key)} (${formatCount(samples)})`,
+  ]);
 
-  function add(filter: string): void {
+  function add(key: string): void {
     setDimension('');
-    go(view.href({ [name]: [...filters.filter((old) => !old.startsWith(`${dimension}:`)), filter] }));
+    go(view.href({ [name]: withGroup(filters, JSON.parse(key)) }));
   }
   return (
     <div class="row">

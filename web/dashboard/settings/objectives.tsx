@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { change } from '../api';
 import { formatValue } from '../format';
-import type { Objective } from '../generated/api';
+import type { Objectives as Answer, Objective } from '../generated/api';
 import { metricName } from '../metrics';
 import { Card, Loaded } from '../parts/card';
 import { Choice, Field, Form, metricOptions, options } from '../parts/form';
@@ -22,11 +22,11 @@ function objectiveName({ metric, at_most, at_least, where = [] }: Objective): st
 export function Objectives(): VNode {
   const { site, isAdmin } = useView();
   const path = `sites/${site.name}/objectives`;
-  const live = useLive<{ objectives: Objective[] }>(path);
+  const live = useLive<Answer>(path);
   async function save(objectives: Objective[]): Promise<undefined> {
     await change('PUT', path, { objectives });
   }
-  function add(objectives: Objective[], field: (name: string) => string): Promise<undefined> {
+  async function add(field: (name: string) => string): Promise<undefined> {
     const limit = Number(field('limit') || Number.NaN);
     if (Number.isNaN(limit)) throw new Error('The limit must be a plain number, such as 1000.');
     const added = {
@@ -34,14 +34,12 @@ export function Objectives(): VNode {
       [field('side')]: limit,
       where: field('where') ? [field('where')] : [],
     };
-    const isReplaced = ({ metric, where = [] }: Objective): boolean =>
-      metric === added.metric && where.join() === added.where.join();
-    return save([...objectives.filter((old) => !isReplaced(old)), added]);
+    await change('POST', path, added);
   }
   return (
     <Card title="Objectives" note="Goodput is the share of turns that meet all of these at once.">
       <Loaded live={live}>
-        {({ objectives }) => (
+        {({ objectives, problems = [] }) => (
           <>
             <ul class="items">
               {objectives.map((objective) => (
@@ -56,8 +54,13 @@ export function Objectives(): VNode {
                 </li>
               ))}
             </ul>
+            {problems.map((problem) => (
+              <p class="notice" key={problem}>
+                {problem}
+              </p>
+            ))}
             {isAdmin && (
-              <Form action="Set objective" onSubmit={(field) => add(objectives, field)}>
+              <Form action="Set objective" onSubmit={(field) => add(field)}>
                 <Choice label="Measure" name="metric">
                   {metricOptions()}
                 </Choice>

@@ -2,22 +2,23 @@ import type { VNode } from 'preact';
 import { DIMENSIONS, dimensionName, position } from '../dimensions';
 import { formatCount, formatValue } from '../format';
 import type { Report } from '../generated/api';
-import { metricName, moreIs } from '../metrics';
+import { isWait, metricName, moreIs } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { Chart, percentileLines } from '../parts/chart';
 import { options, Picker } from '../parts/form';
-import { GroupTable, isFew, Percentile } from '../parts/group-table';
+import { GroupTable, isFew, ordering, Percentile } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { Table } from '../parts/table';
 import { useLive } from '../use-live';
 import { useTagDimensions } from '../use-tags';
 import { go, useView } from '../view';
 import { PromptSize } from './prompt-size';
+import { TimeSpent } from './time-spent';
 
 export function Breakdowns(): VNode {
   const view = useView();
   const by = view.query.get('by') ?? 'model';
-  const live = useLive<Report>(view.report({ by, limit: '50' }));
+  const live = useLive<Report>(view.report({ by, limit: '50', ...ordering(view) }));
   const tags = useTagDimensions();
   const actions = (
     <>
@@ -36,11 +37,12 @@ export function Breakdowns(): VNode {
       >
         <Loaded live={live}>
           {(report) => (
-            <GroupTable report={report} hrefOf={(value) => view.href({ where: view.narrowed(by, value) })} />
+            <GroupTable report={report} hrefOf={(key) => view.href({ where: view.narrowed(key) })} />
           )}
         </Loaded>
       </Card>
       <div class="pair">
+        {isWait(view.metric) && <TimeSpent />}
         <PromptSize />
         <Along dimension="hour" title="By local hour" note="On each user’s own clock." />
         <Along dimension="turn" title="By turn number" note="Later turns of a page carry longer prompts." />

@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { dimensionName } from '../dimensions';
-import { formatCount, formatShare, formatTime, formatValue } from '../format';
+import { formatCount, formatRange, formatShare, formatTime, formatValue } from '../format';
 import type { Comparison, Difference } from '../generated/api';
-import { metricName } from '../metrics';
+import { metricName, moreIs } from '../metrics';
 import { Card, Loaded } from '../parts/card';
 import { PhaseBar, PhaseLegend, totalOf } from '../parts/phases';
 import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
 import { useLive } from '../use-live';
 import { type Changes, go, useView } from '../view';
+import { PhaseMeans, ShareOfTurns } from './compared-parts';
 
 const HOLDABLE = ['prompt_size', 'model', 'country', 'cache'];
 const MOST_HELD = 3;
@@ -35,10 +36,15 @@ export function Compare(): VNode {
     ? Object.fromEntries(given)
     : { a_from: before.from, a_to: before.to };
   const held = view.query.get('hold')?.split(',').filter(Boolean) ?? [];
-  const live = useLive<Comparison>(
-    view.path('compare', { metric: view.metric, hold: held.join(), ...slices }),
-    60_000,
-  );
+  const share = view.query.getAll('share');
+  const pathWith = (filters: string[]): string =>
+    view.path('compare', {
+      metric: view.metric,
+      hold: held.join(),
+      where: [...view.filters, ...filters],
+      ...slices,
+    });
+  const live = useLive<Comparison>(pathWith([]), 60_000);
 
   const hold = (name: string): void =>
     go(
@@ -69,10 +75,26 @@ export function Compare(): VNode {
         </fieldset>
       </Card>
       <section class="card" aria-label="Verdict">
-        <Loaded live={live}>{(comparison) => <Verdict comparison={comparison} />}</Loaded>
+        <Loaded live={live}>
+          {(comparison) => (
+            <>
+              <Verdict comparison={comparison} />
+              {share.length > 0 && (
+                <ShareOfTurns comparison={comparison} filters={share} path={pathWith(share)} />
+              )}
+              <PhaseMeans comparison={comparison} />
+            </>
+          )}
+        </Loaded>
       </section>
     </>
   );
+}
+
+function title({ metric, verdict, regressed, too_few }: Comparison): string {
+  if (regressed && verdict !== 'slower') return 'B has regressed';
+  if (too_few) return 'Too few turns to tell';
+  return moreIs(metric) === 'neither' ? 'More is neither better nor worse' : VERDICTS[verdict];
 }
 
 function Verdict({ comparison }: { comparison: Comparison }): VNode {
@@ -91,7 +113,7 @@ function Verdict({ comparison }: { comparison: Comparison }): VNode {
       format(a),
       format(b),
       difference == null ? '–' : signed(difference),
-      `${signed(low)} to ${signed(high)}`,
+      formatRange(signed(low), signed(high)),
       <span key="change" class={`change ${change}`}>
         {words}
       </span>,
@@ -114,7 +136,7 @@ function Verdict({ comparison }: { comparison: Comparison }): VNode {
   return (
     <>
       <h2 class={`verdict ${regressed ? 'worse' : verdict === 'faster' ? 'better' : ''}`}>
-        {regressed && verdict !== 'slower' ? 'B has regressed' : VERDICTS[verdict]}
+        {title(comparison)}
       </h2>
       <p>{summary}</p>
       <div class="sides">

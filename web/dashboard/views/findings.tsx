@@ -1,21 +1,10 @@
 import type { VNode } from 'preact';
+import { formatSeconds } from '../format';
 import type { Insights } from '../generated/api';
 import { Card, Empty, Loaded } from '../parts/card';
 import { Link } from '../parts/link';
 import { useLive } from '../use-live';
 import { useView } from '../view';
-
-function lost(seconds: number): string {
-  const [amount, unit] =
-    seconds < 120
-      ? [seconds, 'seconds']
-      : seconds < 7200
-        ? [seconds / 60, 'minutes']
-        : [seconds / 3600, 'hours'];
-  return seconds > 0
-    ? `About ${amount.toLocaleString('en', { maximumSignificantDigits: 2 })} ${unit} of waiting.`
-    : '';
-}
 
 export function Findings(): VNode {
   const view = useView();
@@ -29,10 +18,10 @@ export function Findings(): VNode {
           ) : (
             <ol class="findings">
               {findings.map(({ sentence, evidence, seconds_lost, link }) => (
-                <li key={sentence}>
+                <li key={sentence + link}>
                   <Link href={link}>{sentence}</Link>
                   <p class="note">
-                    {evidence} {lost(seconds_lost)}
+                    {evidence} {seconds_lost > 0 && `About ${formatSeconds(seconds_lost)} of waiting.`}
                   </p>
                 </li>
               ))}

@@ -3,6 +3,7 @@ import { formatCount, formatInterval, formatShare, formatValue } from '../format
 import type { Estimate, Figures, Report } from '../generated/api';
 import { metricName, moreIs } from '../metrics';
 import { gaveUpShare } from '../parts/group-table';
+import { useView } from '../view';
 
 interface Tile {
   name: string;
@@ -50,6 +51,7 @@ function percentileTile(metric: string, name: string, now: Estimate, before?: Es
 
 export function Headline({ report, before }: { report: Report; before?: Figures }): VNode {
   const { metric, total, objectives } = report;
+  const against = useView().query.has('from') ? 'the same hours of the days before' : 'the period before';
   const gaveUp = (figures: Figures): number => gaveUpShare(metric, figures);
   const unanswered = (total.unanswered ?? 0) / total.samples;
   const limit =
@@ -90,12 +92,17 @@ export function Headline({ report, before }: { report: Report; before?: Figures 
       <div class="card-head">
         <h2>{metricName(metric)}</h2>
         <p class="note">
-          {before?.samples ? 'Changes are against the period before.' : ''}
+          {before?.samples ? `Changes are against ${against}.` : ''}
           {report.exact ? '' : ' Percentiles are within 1%.'}
           {report.mixed_sample_rates ? ' Sample rates differ, so some pages count for more.' : ''}
         </p>
       </div>
       {report.unattributed && <p class="notice">{report.unattributed.summary}</p>}
+      {report.objective_problems?.map((problem) => (
+        <p class="notice" key={problem}>
+          {problem}
+        </p>
+      ))}
       <dl class="tiles">
         {tiles.map(({ name, value, detail, more, change }) => (
           <div key={name}>

@@ -11,7 +11,7 @@ import { useView } from '../view';
 
 const TOLD = 'Concurrency is the number of requests in flight, as the server tells it.';
 const ESTIMATED =
-  'Concurrency is estimated from the overlap of turns and the sample rate. For the real figure, send Server-Timing: inflight;desc=N.';
+  'Concurrency is estimated from how fast turns arrive, how long they take when it is quiet, and the sample rate. For the real figure, send Server-Timing: inflight;desc=N.';
 
 function level(concurrency: number): string {
   return concurrency.toLocaleString(
@@ -29,25 +29,15 @@ export function Load(): VNode {
       note={live.data && (live.data.estimated ? ESTIMATED : TOLD)}
     >
       <Loaded live={live}>
-        {(answer) =>
-          answer.steps.length < 2 ? (
-            <Empty>This needs a few hundred turns, at different loads.</Empty>
-          ) : (
-            <Curve {...answer} />
-          )
-        }
+        {(answer) => (answer.too_few ? <Empty>{answer.summary}</Empty> : <Curve {...answer} />)}
       </Loaded>
     </Card>
   );
 }
 
-function Curve({ metric, estimated, steps, knee, safe_limit }: Answer): VNode {
-  const about = estimated ? 'an estimated ' : '';
+function Curve({ metric, estimated, steps, knee, safe_limit, summary: verdict }: Answer): VNode {
   const name = estimated ? 'Estimated concurrency' : 'Requests in flight';
   const isSaturated = knee != null && safe_limit != null;
-  const verdict = isSaturated
-    ? `Waits climb past ${about}${level(knee)} at once. Stay under ${level(safe_limit)} to leave room for bursts.`
-    : `No sign of saturation, up to ${about}${level(steps.at(-1)?.concurrency ?? 0)} at once.`;
   const rows = steps.map(({ concurrency, measured, percentiles }) => [
     level(concurrency),
     ...Object.entries(percentiles).map(([key, estimate]) => (

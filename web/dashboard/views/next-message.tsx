@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatCount, formatShare } from '../format';
+import { formatCount, formatRange, formatShare } from '../format';
 import type { AfterWait, NextMessage as Answer } from '../generated/api';
 import { Table } from '../parts/table';
 
@@ -14,7 +14,7 @@ export function NextMessage({ name, answer }: { name?: string; answer: Answer })
     .map((wait) => [
       rangeOf(wait),
       formatShare(wait.chance.value),
-      `${formatShare(wait.chance.low)} to ${formatShare(wait.chance.high)}`,
+      formatRange(formatShare(wait.chance.low), formatShare(wait.chance.high)),
       formatCount(wait.turns),
     ]);
   return (

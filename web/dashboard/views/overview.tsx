@@ -59,10 +59,7 @@ export function Overview(): VNode {
             <Distribution report={report} />
           </div>
           <Card title="Busiest countries" actions={<Link href={view.page('regions')}>All regions</Link>}>
-            <GroupTable
-              report={report}
-              hrefOf={(country) => view.href({ where: view.narrowed('country', country) })}
-            />
+            <GroupTable report={report} hrefOf={(key) => view.href({ where: view.narrowed(key) })} />
           </Card>
         </>
       )}

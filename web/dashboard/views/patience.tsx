@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { formatCount, formatShare } from '../format';
+import { formatCount, formatRange, formatShare } from '../format';
 import type { Patience as Answer } from '../generated/api';
 import { metricName } from '../metrics';
-import { Card, Empty, Loaded } from '../parts/card';
+import { Card, Loaded } from '../parts/card';
 import { Chart } from '../parts/chart';
 import { filterName, Slices } from '../parts/slices';
 import { Table } from '../parts/table';
@@ -49,33 +49,24 @@ export function Patience(): VNode {
   );
 }
 
-function inWords({ name, points, gave_up, turns }: Curve): string {
-  const by = (share: number): number | undefined =>
-    points.find(({ given_up }) => (given_up.value ?? 0) >= share)?.seconds;
-  const [tenth, half] = [by(0.1), by(0.5)];
-  const when = tenth
-    ? `about one in ten gives up within ${tenth} s${half ? `, and about half within ${half} s` : ''}.`
-    : `fewer than one in ten give up within ${points.at(-1)?.seconds} s.`;
-  return `${name}: ${when} ${formatCount(gave_up)} of ${formatCount(turns)} turns were given up.`;
-}
-
 function Curves({ curves }: { curves: Curve[] }): VNode {
   const seconds = Array.from(
     { length: Math.max(...curves.map(({ points }) => points.length)) },
     (_, second) => second,
   );
-  if (seconds.length < 2) return <Empty>Too few turns to draw this yet.</Empty>;
+  const verdicts = curves.map(({ name, summary }) => (
+    <p key={name}>{curves.length > 1 ? `${name}: ${summary}` : summary}</p>
+  ));
+  if (curves.every(({ too_few }) => too_few)) return <>{verdicts}</>;
   const cell = ({ points }: Curve, second: number): string => {
     const { given_up, still_waiting } = points[second] ?? {};
     return given_up
-      ? `${formatShare(given_up.value)} (${formatShare(given_up.low)} to ${formatShare(given_up.high)}), ${formatCount(still_waiting ?? 0)} waiting`
+      ? `${formatShare(given_up.value)} (${formatRange(formatShare(given_up.low), formatShare(given_up.high))}), ${formatCount(still_waiting ?? 0)} waiting`
       : '–';
   };
   return (
     <>
-      {curves.map((curve) => (
-        <p key={curve.name}>{inWords(curve)}</p>
-      ))}
+      {verdicts}
       <Chart
         label="The share given up by each second of waiting"
         xs={seconds}

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { dimensionName, valueName } from '../dimensions';
+import { dimensionName, type Key, keyName } from '../dimensions';
 import { formatCount, formatValue } from '../format';
 import type { Group, Report } from '../generated/api';
-import { metricName } from '../metrics';
+import { isDuration, metricName } from '../metrics';
 import { Card, CsvLink, Empty, Loaded } from '../parts/card';
 import { options, Picker } from '../parts/form';
-import { GroupTable, sureValue } from '../parts/group-table';
+import { GroupTable, ordering, sureValue } from '../parts/group-table';
 import { Link } from '../parts/link';
 import { WorldMap } from '../parts/map';
 import { ShadeLegend, Shades } from '../parts/shade';
@@ -22,9 +22,10 @@ export function Regions(): VNode {
   const level = LEVELS.find((name) => name === view.query.get('by')) ?? 'country';
   const percentile = view.query.get('p') ?? 'p50';
   const countries = useLive<Report>(view.report({ by: 'country' }), pauseByVolume);
-  const others = useLive<Report>(level === 'country' ? undefined : view.report({ by: level }));
-  const into = (from: string, value: string | null): string =>
-    view.href({ where: view.narrowed(from, value), by: LEVELS[LEVELS.indexOf(from) + 1] ?? from });
+  const table = { by: level, excess: String(isDuration(view.metric)), ...ordering(view) };
+  const regions = useLive<Report>(view.report(table), pauseByVolume);
+  const into = (from: string, key: Key): string =>
+    view.href({ where: view.narrowed(key), by: LEVELS[LEVELS.indexOf(from) + 1] ?? from });
 
   const percentiles = (
     <Picker label="Percentile" value={percentile} onPick={(p) => go(view.href({ p }))}>
@@ -40,7 +41,7 @@ export function Regions(): VNode {
           </Link>
         ))}
       </nav>
-      <CsvLink path={view.report({ by: level, limit: '5000' })} />
+      <CsvLink path={view.report({ ...table, limit: '5000' })} />
     </>
   );
   return (
@@ -48,19 +49,27 @@ export function Regions(): VNode {
       <Card title={`${metricName(view.metric)} around the world`} actions={percentiles}>
         <Loaded live={countries}>
           {(report) => (
-            <WorldMap report={report} percentile={percentile} onPick={(code) => go(into('country', code))} />
+            <WorldMap
+              report={report}
+              percentile={percentile}
+              onPick={(code) => go(into('country', { country: code }))}
+            />
           )}
         </Loaded>
       </Card>
-      <Card title="Regions" note="Choose a row to look inside it." actions={levels}>
-        <Loaded live={level === 'country' ? countries : others}>
+      <Card
+        title="Regions"
+        note="Excess wait is against turns of the same model, prompt size and cache elsewhere. Choose a row to look inside it."
+        actions={levels}
+      >
+        <Loaded live={regions}>
           {(report) =>
             LEVELS.indexOf(level) > 1 && report.groups.length === 1 && !report.groups[0]?.key?.[level] ? (
               <Empty>
                 These samples have no {level}. That takes an MMDB file (--geoip) or a CDN’s headers.
               </Empty>
             ) : (
-              <GroupTable report={report} hrefOf={(value) => into(level, value)} />
+              <GroupTable report={report} hrefOf={(key) => into(level, key)} />
             )
           }
         </Loaded>
@@ -70,15 +79,15 @@ export function Regions(): VNode {
   );
 }
 
-/** The values of a dimension, those with the most turns first. */
-function busiest(groups: Group[], dimension: string, most: number): (string | null)[] {
-  const turns = new Map<string | null, number>();
+/** The names of a dimension's values, those with the most turns first. */
+function busiest(groups: Group[], dimension: string, most: number): string[] {
+  const turns = new Map<string, number>();
   for (const { key, samples } of groups)
-    turns.set(key?.[dimension] ?? null, (turns.get(key?.[dimension] ?? null) ?? 0) + samples);
+    turns.set(keyName(dimension, key), (turns.get(keyName(dimension, key)) ?? 0) + samples);
   return [...turns]
     .sort((a, b) => b[1] - a[1])
     .slice(0, most)
-    .map(([value]) => value);
+    .map(([name]) => name);
 }
 
 function Matrix({ level, percentile }: { level: string; percentile: string }): VNode {
@@ -110,11 +119,13 @@ function Matrix({ level, percentile }: { level: string; percentile: string }): V
           ];
           const shades = new Shades(
             groups
-              .filter(({ key }) => regions.includes(key?.[level] ?? null))
+              .filter(({ key }) => regions.includes(keyName(level, key)))
               .map((group) => sureValue(group, percentile)),
           );
-          const cell = (region: string | null, backend: string | null): VNode | string => {
-            const group = groups.find(({ key }) => key?.[level] === region && key.backend === backend);
+          const cell = (region: string, backend: string): VNode | string => {
+            const group = groups.find(
+              ({ key }) => keyName(level, key) === region && key?.backend === backend,
+            );
             if (!group) return '–';
             return (
               <span class={`heat ${shades.classOf(sureValue(group, percentile))}`}>
@@ -123,13 +134,10 @@ function Matrix({ level, percentile }: { level: string; percentile: string }): V
               </span>
             );
           };
-          const rows = regions.map((region) => [
-            valueName(level, region),
-            ...backends.map((backend) => cell(region, backend)),
-          ]);
+          const rows = regions.map((region) => [region, ...backends.map((backend) => cell(region, backend))]);
           return (
             <>
-              <Table label="Backends" header={[dimensionName(level), ...backends.map(String)]} rows={rows} />
+              <Table label="Backends" header={[dimensionName(level), ...backends]} rows={rows} />
               <ShadeLegend shades={shades} metric={metric} />
             </>
           );

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use ttft_api::{Comparison, Difference, PhaseMeans, Rates, Slice};
+use ttft_explain::SHARE_OF_A_PART;
 use ttft_question::Selection;
 use ttft_sample::Number;
 use ttft_stats::Verdict;
@@ -9,17 +10,23 @@ use ttft_stats::Verdict;
 use super::mix::Mix;
 use super::request::Request;
 use super::words;
+use crate::parameters::parts;
 use crate::rounding::round;
+
+type Means = IndexMap<String, PhaseMeans>;
 
 pub fn answer(request: &Request, simulated: bool, [a, b]: [Mix; 2]) -> Comparison {
     let metric = request.metric;
     let ttft_stats::Comparison { percentiles, rates, verdict, regressed, too_few } =
         ttft_stats::compare(&a.parts(), &b.parts(), &request.percentiles, metric.more_is());
-    let phases = IndexMap::from_iter(Number::PHASES.iter().enumerate().map(|(at, phase)| {
-        let [a, b] = [&a, &b].map(|mix| mix.mean(at).map(|mean| round(mean, 6)));
-        let difference = a.zip(b).map(|(a, b)| round(b - a, 6));
-        (phase.to_string(), PhaseMeans { a, b, difference })
-    }));
+    let mut phases = IndexMap::from_iter(
+        Number::PHASES.into_iter().chain(parts(metric)).enumerate().map(|(at, phase)| {
+            let [a, b] = [&a, &b].map(|mix| mix.mean(at).map(|mean| round(mean, 6)));
+            let difference = a.zip(b).map(|(a, b)| round(b - a, 6));
+            (phase.to_string(), PhaseMeans { a, b, difference })
+        }),
+    );
+    let parts = phases.split_off(Number::PHASES.len());
     let mut comparison = Comparison {
         metric: metric.to_string(),
         simulated,
@@ -41,23 +48,31 @@ pub fn answer(request: &Request, simulated: bool, [a, b]: [Mix; 2]) -> Compariso
             goodput: rounded(rates.goodput),
         },
         // The phases are parts of the first token's wait, and say nothing of other metrics.
-        explained_by: explain(&phases, verdict).filter(|_| metric == Number::TtftMs),
+        explained_by: explain(&phases, &parts, verdict).filter(|_| metric == Number::TtftMs),
         phases,
+        parts,
     };
     comparison.summary = words::summary(&comparison, metric);
     comparison
 }
 
-fn explain(phases: &IndexMap<String, PhaseMeans>, verdict: Verdict) -> Option<String> {
+fn explain(phases: &Means, parts: &Means, verdict: Verdict) -> Option<String> {
     let direction = match verdict {
         Verdict::Slower => 1.0,
         Verdict::Faster => -1.0,
         Verdict::CannotTell => return None,
     };
-    let moves =
-        phases.iter().filter_map(|(name, means)| Some((name, direction * means.difference?)));
-    let (name, _) = moves.filter(|(_, moved)| *moved > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(name.clone())
+    // A part that one slice lacks may be a step that it does without.
+    let furthest = |means: &Means, moved: fn(&PhaseMeans) -> Option<f64>| {
+        let moves =
+            means.iter().filter_map(|(name, it)| Some((name.clone(), direction * moved(it)?)));
+        moves.filter(|(_, moved)| *moved > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    let (phase, moved) = furthest(phases, |it| it.difference)?;
+    let part = furthest(parts, |it| Some(it.b.unwrap_or_default() - it.a.unwrap_or_default()));
+    let part = part
+        .filter(|it| phase == Number::WaitMs.name() && SHARE_OF_A_PART.contains(&(it.1 / moved)));
+    Some(part.map_or(phase, |(part, _)| part))
 }
 
 fn slice(selection: &Selection, mix: &Mix) -> Slice {

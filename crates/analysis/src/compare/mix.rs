@@ -62,6 +62,7 @@ impl<'a> Mix<'a> {
     }
 
     pub fn parts(&self) -> Vec<Part<'a>> {
+        let is_judged = !self.all.lacks_what_is_judged();
         let parts = self.strata.iter().flat_map(|&(weight, stratum)| {
             stratum.parts.iter().enumerate().map(move |(fold, tally)| {
                 let of_all = |hits| Share { hits, of: tally.samples };
@@ -69,7 +70,10 @@ impl<'a> Mix<'a> {
                     errors: of_all(tally.errors),
                     abandoned: of_all(tally.abandoned),
                     unanswered: of_all(tally.unanswered),
-                    goodput: Share { hits: tally.good, of: tally.good + tally.missed },
+                    goodput: Share {
+                        hits: tally.good,
+                        of: if is_judged { tally.good + tally.missed } else { 0 },
+                    },
                 };
                 Part { fold, weight, values: &tally.values, rates }
             })

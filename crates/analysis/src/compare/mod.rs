@@ -13,6 +13,7 @@ use self::answer::answer;
 use self::mix::Mix;
 pub use self::request::Request;
 use crate::error::Error;
+use crate::parameters::parts;
 use crate::site::Site;
 use crate::unattributed::unattributed;
 
@@ -44,7 +45,11 @@ pub async fn compare_slices(site: Site<'_>, request: Request) -> Result<Comparis
         groups: Groups::Listed(strata.clone()),
         split: Split::Pages,
         objectives: site.objectives.into(),
-        sums: Number::PHASES.map(Summed::Measured).into(),
+        sums: Number::PHASES
+            .into_iter()
+            .chain(parts(request.metric))
+            .map(Summed::Measured)
+            .collect(),
         ..Question::new(selection.clone(), request.metric)
     };
     let (a, b) = (question(&request.a), question(&request.b));

@@ -4,6 +4,8 @@ use ttft_api::{Comparison, Difference};
 use ttft_sample::{Number, Unit};
 use ttft_stats::{Change, Verdict};
 
+use crate::words::list;
+
 pub fn summary(comparison: &Comparison, metric: Number) -> String {
     let slices = [("B", &comparison.b), ("A", &comparison.a)].into_iter();
     let mut caveats =
@@ -58,7 +60,8 @@ fn verdict(comparison: &Comparison, metric: Number) -> String {
         }
     };
     let cause = comparison.explained_by.as_ref().and_then(|phase| {
-        let moved = amount(metric, comparison.phases[phase].difference?);
+        let means = comparison.phases.get(phase).or(comparison.parts.get(phase))?;
+        let moved = amount(metric, means.difference.or(means.b).or(means.a)?);
         let phase = phase.trim_end_matches("_ms");
         Some(format!("The {phase} phase explains most, by {moved} on average."))
     });
@@ -83,11 +86,4 @@ fn amount(metric: Number, difference: f64) -> String {
 
 fn describe_rate(name: &str, rate: &Difference) -> Option<String> {
     Some(format!("{name} ({:.2}% to {:.2}%)", 100.0 * rate.a?, 100.0 * rate.b?))
-}
-
-/// As in `a, b and c`. `None` if there is nothing to list.
-fn list(items: impl Iterator<Item = String>) -> Option<String> {
-    let mut items = Vec::from_iter(items);
-    let last = items.pop()?;
-    Some(if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) })
 }

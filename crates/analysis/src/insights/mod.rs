@@ -3,14 +3,10 @@
 //! Each check asks for a difference that is both beyond chance and large enough to act on, so
 //! healthy traffic stays quiet however much of it there is.
 
-mod cache;
 mod causes;
+mod changes;
 mod finding;
-mod prompts;
 mod regions;
-mod releases;
-mod rise;
-mod saturation;
 mod study;
 
 use std::cmp::Reverse;
@@ -35,14 +31,8 @@ pub async fn insights(
         too_few: true,
         findings: Vec::new(),
     };
-    if let Some(study) = Study::of(site, metric, read_period(selection, site.id)?).await? {
-        let mut findings = releases::regressions(&study).await?;
-        // A release that made things slower would look like a lack of capacity too.
-        if findings.is_empty() {
-            findings.extend(saturation::longer_waits(&study).await?);
-        }
-        findings.extend(cache::fewer_hits(&study).await?);
-        findings.extend(prompts::growth(&study).await?);
+    if let Some(study) = Study::of(site, metric, read_period(selection, site.id)?.0).await? {
+        let mut findings = changes::changes(&study).await?;
         findings.extend(regions::far_countries(&study).await?);
         findings.extend(causes::dominant_phases(&study));
         findings.extend(causes::buffering(&study).await?);

@@ -1,8 +1,7 @@
 //! The samples that findings are drawn from, and the questions that all the checks ask.
 
-use jiff::Timestamp;
 use ttft_api::Comparison;
-use ttft_question::{Question, Selection, Sum, Summary, Summed, Tally};
+use ttft_question::{Group, Question, Selection, Split, Sum, Summed, Tally};
 use ttft_sample::{Dimension, Number};
 use ttft_stats::Percentile;
 
@@ -14,7 +13,7 @@ use crate::site::Site;
 const FEWEST_TURNS: u64 = 200;
 
 /// The wait itself is summed after these.
-const AVERAGED: [Number; 10] = [
+const AVERAGED: [Number; 8] = [
     Number::ToolMs,
     Number::FirstByteMs,
     Number::DnsMs,
@@ -23,63 +22,52 @@ const AVERAGED: [Number; 10] = [
     Number::TransitMs,
     Number::RetrievalMs,
     Number::RenderMs,
-    Number::InputTokens,
-    Number::ContextTokens,
 ];
 
 pub struct Study<'a> {
     pub site: Site<'a>,
     /// The wait that is studied.
     pub metric: Number,
-    /// The period asked about.
     pub period: Selection,
     pub total: Turns,
-    /// The period before and this one or, if the one before has too few samples, this one's halves.
-    pub before: Selection,
-    pub after: Selection,
+    /// The same, with all the turns of a page in one.
+    pub folds: Vec<Turns>,
 }
 
-/// Turns that have the wait.
 pub struct Turns(Tally);
 
 impl Turns {
+    pub fn samples(&self) -> u64 {
+        self.0.samples
+    }
+
+    /// Of those that have the wait, as all below are.
     pub fn count(&self) -> f64 {
         self.0.values.count() as f64
     }
 
-    fn sum(&self, number: Number) -> Sum {
+    pub fn sum(&self, number: Number) -> Sum {
         self.0.sums
             [AVERAGED.iter().position(|averaged| *averaged == number).expect("it is in AVERAGED")]
     }
 
-    /// How many of them have the number.
-    pub fn with(&self, number: Number) -> f64 {
-        self.sum(number).measured as f64
-    }
-
-    /// Over those that have it.
-    pub fn mean(&self, number: Number) -> Option<f64> {
-        self.sum(number).mean()
-    }
-
-    /// Over all of them, with 0 for those without.
-    pub fn spread_mean(&self, number: Number) -> f64 {
+    /// With 0 for those without the number.
+    pub fn mean(&self, number: Number) -> f64 {
         self.sum(number).total / self.count().max(1.0)
     }
 
     pub fn mean_wait(&self) -> f64 {
         self.0.sums[AVERAGED.len()].mean().unwrap_or_default()
     }
+
+    pub fn median_wait(&self) -> Option<f64> {
+        self.0.values.estimates(&[Percentile::whole(50)])[0].value
+    }
 }
 
-async fn summarize(
-    site: Site<'_>,
-    metric: Number,
-    selection: &Selection,
-    by: Vec<Dimension>,
-) -> Result<Summary, Error> {
+fn question(selection: &Selection, metric: Number) -> Question {
     let sums = AVERAGED.into_iter().chain([metric]).map(Summed::Measured).collect();
-    site.ask(&Question { by, sums, ..Question::new(selection.clone(), metric) }).await
+    Question { sums, ..Question::new(selection.clone(), metric) }
 }
 
 impl<'a> Study<'a> {
@@ -87,69 +75,46 @@ impl<'a> Study<'a> {
     pub async fn of(
         site: Site<'a>,
         metric: Number,
-        (period, from, to): (Selection, Timestamp, Timestamp),
+        period: Selection,
     ) -> Result<Option<Self>, Error> {
-        let total = summarize(site, metric, &period, Vec::new()).await?.total.whole;
-        if total.values.count() < FEWEST_TURNS {
-            return Ok(None);
-        }
-        let between = |from, to| Selection { from: Some(from), to: Some(to), ..period.clone() };
-        let length = to.duration_since(from);
-        let (mut before, mut after) =
-            (between((from - length).max(Timestamp::UNIX_EPOCH), from), period.clone());
-        let earlier = site.ask(&Question::new(before.clone(), metric)).await?;
-        if earlier.total.whole.values.count() < FEWEST_TURNS {
-            (before, after) = (between(from, from + length / 2), between(from + length / 2, to));
-        }
-        Ok(Some(Self { site, metric, period, total: Turns(total), before, after }))
+        let question = Question { split: Split::Pages, ..question(&period, metric) };
+        let Group { whole, parts, .. } = site.ask(&question).await?.total;
+        let folds = parts.into_iter().map(Turns).collect();
+        Ok((whole.values.count() >= FEWEST_TURNS).then_some(Self {
+            site,
+            metric,
+            period,
+            total: Turns(whole),
+            folds,
+        }))
     }
 
     pub async fn by(
         &self,
         selection: &Selection,
-        dimension: &str,
+        dimension: impl Into<Dimension>,
     ) -> Result<Vec<(Option<String>, Turns)>, Error> {
-        let groups = summarize(self.site, self.metric, selection, vec![dimension.parse()?])
-            .await?
-            .groups
-            .into_iter();
-        Ok(groups
-            .map(|mut group| (group.key.remove(0), Turns(group.whole)))
-            .filter(|(_, turns)| turns.count() > 0.0)
-            .collect())
+        let question = Question { by: vec![dimension.into()], ..question(selection, self.metric) };
+        let groups = self.site.ask(&question).await?.groups.into_iter();
+        Ok(groups.map(|mut group| (group.key.remove(0), Turns(group.whole))).collect())
     }
 
-    /// At p50, p95 and p99.
+    /// As the dashboard does.
     pub async fn compare(
         &self,
-        metric: Number,
         [a, b]: [&Selection; 2],
-        hold: &[&str],
+        hold: &[Dimension],
     ) -> Result<Comparison, Error> {
-        let hold = hold.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let percentiles = [50, 95, 99].map(Percentile::whole).into();
-        let request = Request { a: a.clone(), b: b.clone(), metric, percentiles, hold };
-        compare_slices(self.site, request).await
+        let (metric, percentiles) = (self.metric, Percentile::DEFAULTS.into());
+        compare_slices(
+            self.site,
+            Request { a: a.clone(), b: b.clone(), metric, percentiles, hold: hold.into() },
+        )
+        .await
     }
 
-    /// A view that names no metric opens on the site's headline.
+    /// It names the metric, since a view that does not opens on the site's headline.
     pub fn link(&self, shown: &Selection, view: &[(&str, &str)]) -> String {
-        let is_needed = self.metric != Number::TtftMs && view.iter().all(|it| it.0 != "metric");
-        let metric = is_needed.then_some(("metric", self.metric.name()));
-        self.site.link(shown, &[view, metric.as_slice()].concat())
-    }
-
-    /// A link to `after` compared with `before`.
-    pub fn link_to_change(&self, metric: Number, hold: &[&str]) -> String {
-        let [from, to] =
-            [self.before.from, self.before.to].map(|at| at.unwrap_or_default().to_string());
-        let view = [
-            ("view", "compare"),
-            ("metric", metric.name()),
-            ("a_from", &from),
-            ("a_to", &to),
-            ("hold", &hold.join(",")),
-        ];
-        self.link(&self.after, &view)
+        self.site.link(shown, &[view, &[("metric", self.metric.name())]].concat())
     }
 }

@@ -1,21 +1,18 @@
 //! A summary as a report.
 
-use ttft_api::{Bin, Group, Point, Report, Unattributed};
+use ttft_api::{Bin, Group, Point, Report};
 use ttft_question::Summary;
-use ttft_sample::Objective;
 
+use super::excess::Excesses;
 use super::figures::figures;
 use super::request::Request;
+use crate::parameters::spell_key;
 
-pub fn answer(
-    request: &Request,
-    simulated: bool,
-    objectives: Vec<Objective>,
-    summary: Summary,
-    unattributed: Option<Unattributed>,
-) -> Report {
+/// What is known of the site and the objectives is left for the caller to fill in.
+pub fn answer(request: &Request, summary: Summary, excesses: &Excesses) -> Report {
     let exact = request.exact || !summary.total.whole.values.is_rounded();
-    let present = |group| group_of(request, group);
+    let is_judged = !summary.total.whole.lacks_what_is_judged();
+    let present = |group| group_of(request, group, excesses, is_judged);
     let total = present(summary.total);
     Report {
         metric: request.metric.to_string(),
@@ -23,23 +20,29 @@ pub fn answer(
         from: request.from,
         to: request.to,
         exact,
-        simulated,
+        simulated: false,
         mixed_sample_rates: total.figures.mixed_sample_rates,
-        objectives,
+        objectives: Vec::new(),
+        objective_problems: Vec::new(),
         total,
         groups: summary.groups.into_iter().map(present).collect(),
         other: summary.other.map(present),
         group_count: summary.group_count,
-        unattributed,
+        unattributed: None,
     }
 }
 
-fn group_of(request: &Request, group: ttft_question::Group) -> Group {
+pub fn group_of(
+    request: &Request,
+    group: ttft_question::Group,
+    excesses: &Excesses,
+    is_judged: bool,
+) -> Group {
     let series = request.intervals.as_ref().map(|edges| {
         let points = edges.windows(2).zip(&group.parts).map(|(edges, tally)| Point {
             time: edges[0],
             partial: edges[0] < request.from || edges[1] > request.to,
-            figures: figures(request, tally),
+            figures: figures(request, tally, is_judged),
         });
         points.collect()
     });
@@ -48,8 +51,9 @@ fn group_of(request: &Request, group: ttft_question::Group) -> Group {
         bins.map(|ttft_stats::Step { low, high, count }| Bin { low, high, count }).collect()
     });
     Group {
-        key: request.by.iter().map(ToString::to_string).zip(group.key).collect(),
-        figures: figures(request, &group.whole),
+        key: spell_key(&request.by, &group.key),
+        excess: excesses.of(&group),
+        figures: figures(request, &group.whole, is_judged),
         series,
         histogram,
     }

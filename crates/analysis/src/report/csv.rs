@@ -1,21 +1,25 @@
 //! A report as CSV: a row for each group, or for each of its points or bins if it has those.
 
-use ttft_api::{Bin, Figures, Group, Report};
-use ttft_sample::BAND_NAMES;
+use ttft_api::{Bin, Estimate, Excess, Figures, Group, Report};
+use ttft_sample::{BAND_NAMES, Number};
 use ttft_transfer::spreadsheet_safe;
 
 /// A column's name and a row's value in it.
-type Cell = (String, String);
+pub type Cell = (String, String);
 
 /// These follow the other columns, so that programs which count columns go on working.
 const APPENDED: [&str; 3] = ["unanswered", "gave_up", "unserved"];
 
 pub fn report_as_csv(report: &Report) -> Vec<u8> {
+    let wider_places =
+        report.groups.first().into_iter().flat_map(|it| it.key.keys().skip(report.by.len()));
+    let has_excess = report.groups.iter().any(|group| group.excess.is_some());
     let cells = |kind: &str, group: &Group, own: Vec<Cell>| {
-        let key = report.by.iter().map(|dimension| {
+        let value_of = |dimension: &String| {
             let value = group.key.get(dimension).and_then(Option::as_deref);
             cell(dimension, value.map(spreadsheet_safe))
-        });
+        };
+        let key = report.by.iter().map(value_of);
         let about = [
             cell("row", Some(kind)),
             cell("metric", Some(&report.metric)),
@@ -26,6 +30,8 @@ pub fn report_as_csv(report: &Report) -> Vec<u8> {
         let failures =
             report.unattributed.as_ref().map(|it| it.failures()).filter(|_| kind == "total");
         let appended = appended.into_iter().chain([cell("unattributed_failures", failures)]);
+        let excess = excess_cells(group.excess.as_ref()).filter(|_| has_excess);
+        let appended = appended.chain(wider_places.clone().map(value_of)).chain(excess);
         Vec::from_iter(key.chain(own).chain(about).chain(appended))
     };
     // Only a histogram can have no rows.
@@ -68,7 +74,22 @@ fn cells_of_bin(bin: &Bin) -> Vec<Cell> {
     vec![cell("low", Some(bin.low)), cell("high", Some(bin.high)), cell("count", Some(bin.count))]
 }
 
-fn cells_of(figures: &Figures) -> Vec<Cell> {
+pub fn excess_cells(excess: Option<&Excess>) -> impl Iterator<Item = Cell> {
+    let Estimate { value, low, high } = excess.map(|it| it.ms).unwrap_or_default();
+    let own = [
+        ("ms", value),
+        ("low", low),
+        ("high", high),
+        ("total_seconds", excess.map(|it| it.total_seconds)),
+    ];
+    let phases = Number::PHASES.into_iter().chain(Number::WAIT_PARTS).map(Number::name);
+    let phases = phases.map(move |name| {
+        (name, excess.and_then(|it| it.phases.get(name).or(it.parts.get(name)).copied()))
+    });
+    own.into_iter().chain(phases).map(|(name, value)| cell(format!("excess_{name}"), value))
+}
+
+pub fn cells_of(figures: &Figures) -> Vec<Cell> {
     let percentiles = figures.percentiles.iter().flat_map(|(name, estimate)| {
         [("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)]
             .map(|(suffix, value)| cell(format!("{name}{suffix}"), value))
@@ -89,6 +110,12 @@ fn cells_of(figures: &Figures) -> Vec<Cell> {
     (percentiles.chain(counts.map(|(name, count)| cell(name, Some(count)))))
         .chain([cell("goodput", figures.goodput)])
         .chain(BAND_NAMES.map(|band| cell(band, figures.bands.as_ref().map(|shares| shares[band]))))
-        .chain(figures.phases.iter().map(|(name, phase)| cell(format!("mean_{name}"), phase.mean)))
+        .chain(
+            figures
+                .phases
+                .iter()
+                .chain(&figures.parts)
+                .map(|(name, phase)| cell(format!("mean_{name}"), phase.mean)),
+        )
         .collect()
 }

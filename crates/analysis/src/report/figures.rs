@@ -1,13 +1,21 @@
 //! What a report says of any set of turns: a group, the total, or one point of a series.
 
 use ttft_api::{Figures, Phase};
-use ttft_question::{Sum, Tally};
+use ttft_question::{Sum, Summed, Tally};
 use ttft_sample::{BAND_NAMES, Number};
 
 use super::request::Request;
+use crate::parameters::parts;
 use crate::rounding::round;
 
-pub fn figures(request: &Request, tally: &Tally) -> Figures {
+/// What [`figures`] needs summed.
+pub fn sums(request: &Request) -> Vec<Summed> {
+    let more = [request.metric].into_iter().chain(parts(request.metric)).filter(|_| request.parts);
+    Number::PHASES.into_iter().chain(more).map(Summed::Measured).collect()
+}
+
+/// Goodput is left out unless `is_judged`.
+pub fn figures(request: &Request, tally: &Tally, is_judged: bool) -> Figures {
     let measured = tally.values.count();
     let estimates = tally.values.estimates(&request.percentiles);
     let phase = |sum: &Sum| Phase {
@@ -27,12 +35,16 @@ pub fn figures(request: &Request, tally: &Tally) -> Figures {
         unserved: tally.unserved,
         hidden: tally.hidden,
         unjudged: tally.samples - tally.good - tally.missed,
-        goodput: tally.goodput(),
+        goodput: tally.goodput().filter(|_| is_judged),
         estimated_turns: tally.estimated_turns.round() as u64,
         mixed_sample_rates: tally.sample_rates.is_some_and(|(low, high)| low < high),
         percentiles: request.percentiles.iter().map(ToString::to_string).zip(estimates).collect(),
         phases: (Number::PHASES.map(|phase| phase.to_string()).into_iter())
             .zip(tally.sums.iter().map(phase))
+            .collect(),
+        mean: tally.sums.get(Number::PHASES.len()).and_then(|sum| phase(sum).mean),
+        parts: (parts(request.metric).map(|part| part.to_string()))
+            .zip(tally.sums.iter().skip(Number::PHASES.len() + 1).map(phase))
             .collect(),
         bands: (request.metric.is_wait() && banded > 0)
             .then(|| BAND_NAMES.map(String::from).into_iter().zip(shares).collect()),

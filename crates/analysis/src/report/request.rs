@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use ttft_api::ReportParams;
 use ttft_question::{MOST_TALLIES, Selection};
-use ttft_sample::{Dimension, Invalid, MoreIs, Number, plain_name};
+use ttft_sample::{Dimension, Invalid, MoreIs, Number, Unit, plain_name};
 use ttft_stats::Percentile;
 
 use super::intervals;
+use super::order::Order;
 use crate::parameters::{read_dimensions, read_metric, read_percentiles};
 
 /// Every country fits.
@@ -26,6 +27,10 @@ pub struct Request {
     pub intervals: Option<Vec<Timestamp>>,
     pub histogram: bool,
     pub exact: bool,
+    pub excess: bool,
+    pub parts: bool,
+    /// `None` for the largest first.
+    pub order: Option<Order>,
     pub offset: usize,
     pub limit: usize,
 }
@@ -48,7 +53,18 @@ impl Request {
             let with = if points > 1 { format!(" with {points} intervals") } else { String::new() };
             return Err(Invalid(format!("limit must be 1 to {fitting}{with}")));
         }
+        let min_count = read_count("min_count", &typed.min_count)?.unwrap_or_default() as u64;
+        let order =
+            typed.order.as_deref().map(|order| Order::read(order, min_count)).transpose()?;
+        let excess = read_switch("excess", &typed.excess)?
+            || order.as_ref().is_some_and(Order::needs_excess);
+        if excess && metric.unit() != Unit::Milliseconds {
+            return Err(Invalid::new("excess", "needs a metric that is a duration"));
+        }
         Ok(Self {
+            excess,
+            parts: read_switch("parts", &typed.parts)?,
+            order,
             selection,
             from,
             to,

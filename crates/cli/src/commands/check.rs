@@ -70,6 +70,8 @@ impl Check {
             let (outcome, mut summary) = judge_report(&target, &report, self.min_count);
             if target.measure() == Measure::Goodput {
                 summary += &what_is_good(&report.objectives);
+                summary
+                    .extend(report.objective_problems.iter().map(|problem| format!(" {problem}")));
             }
             lines.push(Line { check: target.to_string(), outcome, summary });
             if comparison.is_none() {
@@ -118,7 +120,7 @@ fn judge_report(target: &Target, report: &Report, min_count: u64) -> (Outcome, S
 
 /// With the first percentile.
 fn turns(figures: &Figures) -> Turns {
-    let judged = figures.samples - figures.unjudged;
+    let judged = figures.goodput.map_or(0, |_| figures.samples - figures.unjudged);
     Turns {
         samples: figures.samples,
         errors: figures.errors,

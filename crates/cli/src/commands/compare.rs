@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde_json::json;
-use ttft_api::{CompareParams, Comparison, Difference};
+use ttft_api::{CompareParams, Comparison, Difference, range};
 
 use super::selection::Selection;
 use crate::client::{Answer, Client, Connection, WithParams};
@@ -130,7 +130,7 @@ fn readable(answer: &Comparison) -> Table {
             let sign = if signed && value > 0.0 { "+" } else { "" };
             format!("{sign}{value:.decimals$}{unit}")
         };
-        let interval = format!("{} to {}", show(one.low, true), show(one.high, true));
+        let interval = range(&show(one.low, true), &show(one.high, true));
         let change = text(&json!(one.change)).replace('_', " ");
         let (a, b) = (show(one.a, false), show(one.b, false));
         cells![name, a, b, show(one.difference, true), interval, change]

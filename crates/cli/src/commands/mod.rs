@@ -8,6 +8,7 @@ mod delete;
 mod demo;
 mod doctor;
 mod endpoint;
+mod explain;
 mod export;
 mod import;
 mod insights;
@@ -34,6 +35,7 @@ pub enum Command {
     Token(token::Token),
     Report(report::Report),
     Compare(compare::Compare),
+    Explain(explain::Explain),
     Check(check::Check),
     Alert(alert::Alert),
     Objective(objective::Objective),
@@ -58,6 +60,7 @@ impl Command {
             Self::Token(command) => command.run().await?,
             Self::Report(command) => command.run().await?,
             Self::Compare(command) => return command.run().await,
+            Self::Explain(command) => command.run().await?,
             Self::Check(command) => return command.run().await,
             Self::Alert(command) => command.run().await?,
             Self::Objective(command) => command.run().await?,

@@ -4,7 +4,7 @@ use ttft_api::Objectives;
 use ttft_sample::{Filter, Number};
 
 use crate::client::{Answer, Connection};
-use crate::output::{Output, Table, cells};
+use crate::output::{Output, Table, cells, printable};
 use crate::usage::Usage;
 
 /// List, set and remove the objectives that goodput is judged by
@@ -29,7 +29,7 @@ pub struct Objective {
 enum Action {
     /// List the objectives; a good turn meets all of them
     List,
-    /// Add an objective, or replace the one with the same metric and filters
+    /// Add an objective, or replace that limit of the one with the same metric and filters
     Set {
         /// In quotes, what a good turn has: 'ttft_ms <= 800ms' or 'tokens_per_s >= 20'
         objective: ttft_alert::Objective,
@@ -52,38 +52,36 @@ struct Scope {
     filters: Vec<Filter>,
 }
 
-impl Scope {
-    fn remove(&self, metric: Number, objectives: &mut Vec<ttft_sample::Objective>) {
-        let within = |some: &[Filter], all: &[Filter]| some.iter().all(|one| all.contains(one));
-        let is_same =
-            |other: &[Filter]| within(other, &self.filters) && within(&self.filters, other);
-        objectives.retain(|one| !(one.metric == metric && is_same(&one.filters)));
-    }
-}
-
 impl Objective {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         let path = ["sites", &client.site(self.site).await?, "objectives"];
-        let mut answer: Answer<Objectives> = client.ask(client.get(&path)).await?;
-        let mut objectives = answer.objectives.clone();
-        match self.action {
-            Action::List => {}
+        let request = match self.action {
+            Action::List => client.get(&path),
             Action::Set { objective, scope } => {
-                scope.remove(objective.metric, &mut objectives);
-                objectives.push(objective.only_for(scope.filters));
+                client.request(Method::POST, &path).json(&objective.only_for(scope.filters))
             }
             Action::Remove { metric, scope } => {
-                scope.remove(metric, &mut objectives);
-                if objectives == answer.objectives {
+                let old: Answer<Objectives> = client.ask(client.get(&path)).await?;
+                let removed = ttft_sample::Objective {
+                    metric,
+                    at_most: None,
+                    at_least: None,
+                    filters: scope.filters,
+                };
+                let objectives = Vec::from_iter(
+                    old.objectives.iter().filter(|it| !it.has_the_scope_of(&removed)).cloned(),
+                );
+                if objectives == old.objectives {
                     bail!(Usage("there is no such objective; see `ttft objective list`".into()));
                 }
+                client
+                    .request(Method::PUT, &path)
+                    .json(&Objectives { objectives, problems: Vec::new() })
             }
-        }
-        if objectives != answer.objectives {
-            let request = client.request(Method::PUT, &path).json(&Objectives { objectives });
-            answer = client.ask(request).await?;
-        }
+        };
+        let answer: Answer<Objectives> = client.ask(request).await?;
+        answer.problems.iter().for_each(|problem| eprintln!("{}", printable(problem)));
         let rows = answer.objectives.iter().map(|one| {
             cells![
                 one.metric,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ttft_api::read_name;
+use ttft_api::{StoredRule, read_name};
 use ttft_sample::Invalid;
 use ttft_store::Store;
 
@@ -36,6 +36,14 @@ impl AlertConfig {
             };
             Invalid(format!("there is no destination {name:?}; {hint}"))
         })
+    }
+
+    /// Adds to a rule's problem that a destination which it names has been taken away.
+    pub(crate) fn note_lost_destinations(&self, rule: &mut StoredRule) {
+        let lost = rule.notify.iter().flatten().filter(|name| self.destination(name).is_err());
+        let lost = lost.map(|name| format!("this collector has no destination {name:?} to tell"));
+        let problems = Vec::from_iter(rule.problem.take().into_iter().chain(lost));
+        rule.problem = (!problems.is_empty()).then(|| problems.join("; "));
     }
 
     pub(super) fn names(&self) -> Vec<String> {

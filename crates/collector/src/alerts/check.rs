@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::timeout;
 use ttft_alert::{Rule, Step};
-use ttft_analysis::survey;
+use ttft_analysis::{Site, explain_alerts, survey};
 use ttft_store::{Change, Check, Error};
 
 use super::alerter::{Alerter, log_unless_outage};
@@ -15,6 +15,7 @@ use crate::subject::subject;
 const BETWEEN_CHECKS: SignedDuration = SignedDuration::from_mins(1);
 /// Less than that, or another collector would claim the rule before this check is saved.
 const SURVEY_WITHIN: Duration = Duration::from_secs(45);
+const EXPLAIN_WITHIN: Duration = Duration::from_secs(5);
 const GIVE_UP_NOTICES_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 /// Whether a rule was due, so that another may be.
@@ -68,5 +69,25 @@ async fn changes(
         let step = Step::after(watch, group.observation.reading.standing, now)?;
         Some(Change { key: group.key, step, observation: group.observation })
     });
-    Ok((changes.collect(), survey.problem))
+    let mut changes = Vec::from_iter(changes);
+    add_explanations(subject(&alerter.store, &check.site), &rule, &mut changes, now).await;
+    Ok((changes, survey.problem))
+}
+
+/// An alert fires without one sooner than late.
+async fn add_explanations(site: Site<'_>, rule: &Rule, changes: &mut [Change], now: Timestamp) {
+    let mut firing =
+        Vec::from_iter(changes.iter_mut().filter(|it| matches!(it.step, Step::Fire(_))));
+    if firing.is_empty() {
+        return;
+    }
+    let keys = Vec::from_iter(firing.iter().map(|change| &change.key));
+    let Ok(Ok(explanations)) =
+        timeout(EXPLAIN_WITHIN, explain_alerts(site, rule, &keys, now)).await
+    else {
+        return;
+    };
+    for (change, explanation) in firing.iter_mut().zip(explanations) {
+        change.observation.explanation = explanation;
+    }
 }

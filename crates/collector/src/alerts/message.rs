@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use ttft_api::{Alert, AlertKey, Event, Reason};
+use ttft_api::{Alert, AlertKey, Event, Explanation, Reason};
 use ttft_store::{DueNotice, Site};
 
 pub struct Message {
@@ -15,6 +15,7 @@ pub struct Message {
     headline: String,
     key: AlertKey,
     summary: String,
+    explanation: Option<Explanation>,
     link: String,
     /// The rest of a webhook's `data`.
     details: Value,
@@ -50,6 +51,10 @@ impl Message {
             headline: format!("{state}: {rule}"),
             key: key.clone(),
             summary: why.or(reading.map(|reading| &*reading.summary)).unwrap_or_default().into(),
+            explanation: observation.and_then(|it| it.explanation.clone()).map(|mut it| {
+                it.causes.iter_mut().for_each(|cause| cause.link.insert_str(0, dashboard_url));
+                it
+            }),
             link: format!("{dashboard_url}{path}"),
             details: json!({
                 "id": id, "rule": rule, "definition": definition, "key": key,
@@ -68,6 +73,7 @@ impl Message {
             headline: "Test: alerts".into(),
             key: AlertKey::new(),
             summary: "This destination works. Nothing is wrong.".into(),
+            explanation: None,
             link: format!("{dashboard_url}{}", alerts_page(&site.name)),
             details: json!({}),
         }
@@ -78,21 +84,25 @@ impl Message {
         data["site"] = json!(self.site);
         data["simulated"] = json!(self.simulated);
         data["summary"] = json!(self.summary);
+        data["explanation"] = json!(self.explanation);
         data["link"] = json!(self.link);
         json!({"type": self.r#type, "timestamp": self.time, "data": data})
     }
 
     pub(super) fn for_slack(&self) -> Value {
-        // Anyone can send a label. As escaped code, it cannot mention a channel or pose as a link.
         let group = String::from_iter(self.key.iter().map(|(dimension, value)| match value {
-            Some(value) => format!(", {dimension} `{}`", escape(value).replace('`', "'")),
+            Some(value) => format!(", {dimension} {}", as_code(value)),
             None => format!(", no {dimension}"),
         }));
         let Self { headline, site, .. } = self;
         let simulated = if self.simulated { " (simulated)" } else { "" };
         let (summary, link) = (escape(&self.summary), escape(&self.link));
+        let causes = self.explanation.iter().flat_map(|it| &it.causes);
+        let causes = String::from_iter(
+            causes.map(|it| format!("\n{} <{}|Compare>", as_code(&it.summary), escape(&it.link))),
+        );
         json!({
-            "text": format!("*{headline}* on {site}{simulated}{group}\n{summary}\n<{link}|Open the dashboard>"),
+            "text": format!("*{headline}* on {site}{simulated}{group}\n{summary}{causes}\n<{link}|Open the dashboard>"),
             "unfurl_links": false,
             "unfurl_media": false,
         })
@@ -101,6 +111,11 @@ impl Message {
 
 fn alerts_page(site: &str) -> String {
     format!("/?site={site}&view=alerts")
+}
+
+/// Anyone can send a label. As escaped code, it cannot mention a channel or pose as a link.
+fn as_code(text: &str) -> String {
+    format!("`{}`", escape(text).replace('`', "'"))
 }
 
 /// The three characters that Slack asks to have escaped. It would show any other entity as it is.

@@ -5,8 +5,9 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ttft_analysis::report_as_csv;
 use ttft_api::{
-    CompareParams, Comparison, Insights, Load, MetricParam, Patience, ProblemDocument, Report,
-    ReportParams, SelectionParams, TagParams, Tags, WaitParam, Waiting, WaitingParams,
+    CompareParams, Comparison, ExplainParams, Explanation, Insights, Load, MetricParam, Patience,
+    ProblemDocument, Report, ReportParams, SelectionParams, TagParams, Tags, WaitParam, Waiting,
+    WaitingParams,
 };
 use ttft_question::off_the_runtime;
 use ttft_sample::plain_name;
@@ -21,6 +22,7 @@ use crate::subject::subject;
 pub fn routes() -> Routes {
     (Routes::new().routes(routes!(get_report)))
         .routes(routes!(get_comparison))
+        .routes(routes!(get_explanation))
         .routes(routes!(get_insights))
         .routes(routes!(get_load))
         .routes(routes!(get_patience))
@@ -71,6 +73,19 @@ async fn get_comparison(
     Query(both, params): Query<SelectionParams, CompareParams>,
 ) -> Result<Json<Comparison>, Problem> {
     Ok(Json(ttft_analysis::compare(subject(&app.store, &site), &both, &params).await?))
+}
+
+/// When turns got worse in a period, for whom, and in which part of the wait.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/explain", params(("site" = String, Path), SelectionParams, ExplainParams),
+    responses((status = 200, body = Explanation), (status = "default", body = ProblemDocument))
+)]
+async fn get_explanation(
+    app: State,
+    ReaderOf(site): ReaderOf,
+    Query(selection, params): Query<SelectionParams, ExplainParams>,
+) -> Result<Json<Explanation>, Problem> {
+    Ok(Json(ttft_analysis::explain(subject(&app.store, &site), &selection, &params).await?))
 }
 
 /// What costs users the most time in a wait, and the evidence for it.

@@ -39,11 +39,10 @@ async fn each_planted_change_is_found() {
     )
     .await;
     assert_eq!(release["sentence"], "Release 3,0 is slower than 2.3.0.");
+    let link = release["link"].as_str().unwrap();
     assert!(
-        release["link"]
-            .as_str()
-            .unwrap()
-            .contains("view=compare&metric=ttft_ms&a=release%3A2.3.0&b=release%3A3%5C%2C0")
+        link.contains("view=compare&metric=ttft_ms&a=release%3A2.3.0&b=release%3A3%5C%2C0"),
+        "{link}"
     );
     let failing = assert_finds(
         "release",
@@ -51,6 +50,37 @@ async fn each_planted_change_is_found() {
     )
     .await;
     assert_eq!(failing["sentence"], "Release 3 loses more turns than 2.3.0.");
+}
+
+#[tokio::test]
+async fn a_rise_is_laid_to_its_own_phase() {
+    let rendering = assert_finds("slower", scenario(3_000, 0.8, |now| now.render_ms = 150.0)).await;
+    assert!(rendering["evidence"].as_str().unwrap().contains("rendering went from"), "{rendering}");
+    let release = scenario(3_000, 0.7, |now| (now.release, now.retrieval_ms) = ("3", 600.0));
+    let compared = ask(&release, "compare?a=release:2.3.0&b=release:3").await;
+    assert_eq!(compared["explained_by"], "retrieval_ms");
+    let cause = &ask(&release, "explain").await["causes"][0];
+    assert_eq!(
+        json!([cause["where"], cause["phase"]]),
+        json!([["release:3", "route:/api/search"], "retrieval_ms"])
+    );
+}
+
+#[tokio::test]
+async fn what_cannot_be_explained_is_refused_with_the_reason() {
+    let app = TestApp::new().await;
+    for (query, detail) in [
+        ("metric=cached_tokens", "neither better nor worse"),
+        ("at_to=1h", "needs at_from"),
+        ("at_from=1h&at_to=2h", "before at_to"),
+        ("at_from=soon", "at_from"),
+    ] {
+        let request =
+            app.as_admin(reqwest::Method::GET, &format!("/v1/sites/shop/explain?{query}"));
+        let given = request.problem(400).await;
+        assert!(given.contains(detail), "{given}");
+    }
+    assert_eq!(app.get("/v1/sites/shop/explain?from=1970-01-01").await["too_few"], true);
 }
 
 #[tokio::test]
@@ -62,13 +92,6 @@ async fn evidence_gives_no_figure_for_what_has_no_turns() {
         evidence.contains("no waits to compare") && evidence.contains("to 100.0%"),
         "{evidence}"
     );
-
-    let mut lost_cache =
-        scenario(4_000, 0.0, |all| (all.prefix_hits, all.semantic_hits) = (1.0, 0.0));
-    lost_cache.change_after(0.5, |now| now.prefix_hits = 0.0);
-    let cache = assert_finds("cache", lost_cache).await;
-    assert_eq!(cache["sentence"], "Cache hits fell from 100% to 0% of turns.");
-    assert!(cache["seconds_lost"].as_u64() > Some(100), "{cache}");
 }
 
 #[tokio::test]
@@ -79,7 +102,7 @@ async fn buffered_replies_on_a_socket_are_held_against_no_response() {
         app.beacon("shop", turns).expect(200).await;
     }
     let answer = app.get("/v1/sites/shop/insights").await;
-    assert_eq!(answer["findings"][0]["evidence"], "They wait 900 ms on average.");
+    assert_eq!(answer["findings"][0]["evidence"], "Their p50 is 900 ms.");
 }
 
 #[tokio::test]

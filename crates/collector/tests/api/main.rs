@@ -15,6 +15,7 @@ mod next_message;
 mod objectives;
 mod open_turns;
 mod openapi;
+mod places;
 mod report;
 mod simulation;
 mod unattributed;

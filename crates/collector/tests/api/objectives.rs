@@ -57,3 +57,100 @@ async fn a_faulty_objective_is_refused_and_only_an_admin_sets_any() {
         .await;
     assert_eq!(app.get(PATH).await, before);
 }
+
+#[tokio::test]
+async fn one_scope_is_one_objective_however_it_is_spelled_and_keeps_both_limits() {
+    let app = TestApp::new().await;
+    let add = async |limit: &str, value: u32, filters: Value| {
+        let objective = json!({"metric": "output_tokens", limit: value, "where": filters});
+        app.as_admin(Method::POST, PATH).json(&objective).expect(200).await["objectives"].clone()
+    };
+    add("at_most", 500, json!(["model=x", "country:de,fr", "os:linux"])).await;
+    add("at_least", 10, json!(["OS:Linux", "country=FR,DE", "model:x"])).await;
+    let all = add("at_most", 900, json!(["model:x", "os:LINUX", "country:fr,de"])).await;
+    let [_, one] = &all.as_array().unwrap()[..] else { panic!("{all}") };
+    assert_eq!(pick(one, &["at_least", "at_most"]), json!([10.0, 900.0]));
+
+    let twice = ["model=x", "model:x"].into_iter().zip([800, 900]);
+    let twice = Value::from_iter(
+        twice.map(|(it, most)| json!({"metric": "ttft_ms", "at_most": most, "where": [it]})),
+    );
+    let saved =
+        app.as_admin(Method::PUT, PATH).json(&json!({"objectives": twice})).expect(200).await;
+    assert_eq!(
+        saved["objectives"],
+        json!([{"metric": "ttft_ms", "at_most": 800.0, "where": ["model:x"]}])
+    );
+}
+
+#[tokio::test]
+async fn an_objective_or_a_rule_that_no_turn_can_meet_or_match_says_so() {
+    let app = TestApp::new().await;
+    let said = async |objective: Value| {
+        let saved = app
+            .as_admin(Method::PUT, PATH)
+            .json(&json!({"objectives": [objective]}))
+            .expect(200)
+            .await;
+        let report = app.get("/v1/sites/shop/report").await;
+        json!([
+            saved["problems"][0],
+            report["objective_problems"][0] == saved["problems"][0],
+            report["total"]["goodput"]
+        ])
+    };
+    let unmeasured = json!({"metric": "queue_ms", "at_most": 50});
+    assert_eq!(said(unmeasured.clone()).await, json!([null, true, null]));
+    let turns = (0..40).map(|at| {
+        if at == 0 {
+            json!({"outcome": "error"})
+        } else {
+            json!({"ttft_ms": 300 + at, "model": "big"})
+        }
+    });
+    app.beacon("shop", turns.map(sample)).expect(200).await;
+
+    assert_eq!(
+        said(json!({"metric": "ttft_ms", "at_most": 1000})).await,
+        json!([null, true, 0.975])
+    );
+    assert_eq!(
+        said(json!({"metric": "ttft_ms", "at_most": 0.8})).await,
+        json!([
+            "None of 39 turns meets the objective ttft_ms <= 0.8: theirs is 301 to 339 ms.",
+            true,
+            0.0
+        ])
+    );
+    assert_eq!(
+        said(json!({"metric": "ttft_ms", "at_most": 1, "where": ["model:bgi"]})).await[0],
+        "The objective ttft_ms <= 1 where model:bgi applies to no turn: none passes its filters."
+    );
+    assert_eq!(
+        said(unmeasured).await,
+        json!([
+            "No turn can meet the objective queue_ms <= 50: none of 39 has queue_ms.",
+            true,
+            null
+        ])
+    );
+
+    for (rule, problem) in [
+        ("when=p95>2s&where=model:big", None),
+        ("when=p95>2s&where=model:bgi", Some("no turn of the last week passes its filters")),
+        (
+            "when=silence&where=model:bgi&by=country",
+            Some("no turn of the last week passes its filters"),
+        ),
+        ("when=p95 queue_ms>2s", Some("no turn of the last week has queue_ms")),
+        ("when=errors>100%25", Some("no value can be past its limit")),
+        (
+            "when=goodput<90%25&min_count=1",
+            Some("the turns of the last week lack the metric of an objective"),
+        ),
+    ] {
+        let survey = app.get(&format!("/v1/sites/shop/alerts/preview?{rule}")).await;
+        assert_eq!(survey["problem"].as_str(), problem, "{rule}");
+        assert_ne!(survey["groups"][0]["standing"], "breached");
+    }
+}

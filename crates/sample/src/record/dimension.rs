@@ -120,6 +120,12 @@ impl Sample {
     }
 }
 
+impl From<Label> for Dimension {
+    fn from(label: Label) -> Self {
+        Self::Label(label)
+    }
+}
+
 impl FromStr for Dimension {
     type Err = Invalid;
 

@@ -1,5 +1,7 @@
 //! What a site asks of each turn.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -24,6 +26,43 @@ pub struct Objective {
 }
 
 impl Objective {
+    /// Whether both are of one metric and of the same turns, however their filters are spelled.
+    pub fn has_the_scope_of(&self, other: &Self) -> bool {
+        let within = |some: &[Filter], all: &[Filter]| {
+            some.iter().all(|one| all.iter().any(|it| it.means_the_same(one)))
+        };
+        self.metric == other.metric
+            && within(&self.filters, &other.filters)
+            && within(&other.filters, &self.filters)
+    }
+
+    /// Its limits replace those on the same side of an objective with its scope, whose other limit stays.
+    pub fn set_in(self, objectives: Vec<Self>) -> Vec<Self> {
+        let mut objectives = Self::merged(objectives);
+        match objectives.iter_mut().find(|old| old.has_the_scope_of(&self)) {
+            Some(old) => {
+                (old.at_most, old.at_least) =
+                    (self.at_most.or(old.at_most), self.at_least.or(old.at_least))
+            }
+            None => objectives.push(self),
+        }
+        objectives
+    }
+
+    /// One for each scope, which the same turns meet as met them all.
+    pub fn merged(objectives: Vec<Self>) -> Vec<Self> {
+        let mut merged = Vec::<Self>::new();
+        for next in objectives {
+            let Some(old) = merged.iter_mut().find(|old| old.has_the_scope_of(&next)) else {
+                merged.push(next);
+                continue;
+            };
+            old.at_most = old.at_most.into_iter().chain(next.at_most).reduce(f64::min);
+            old.at_least = old.at_least.into_iter().chain(next.at_least).reduce(f64::max);
+        }
+        merged
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         let Self { metric, at_most, at_least, filters } = self;
         let problem = if at_most.or(*at_least).is_none() {
@@ -40,5 +79,16 @@ impl Objective {
             return Ok(());
         };
         Err(Invalid(format!("the objective for {metric} {problem}")))
+    }
+}
+
+impl fmt::Display for Objective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = [(">=", self.at_least), ("<=", self.at_most)];
+        let limits =
+            limits.iter().filter_map(|(sign, limit)| Some(format!("{sign} {}", (*limit)?)));
+        write!(f, "{} {}", self.metric, Vec::from_iter(limits).join(" and "))?;
+        let words = std::iter::once("where").chain(std::iter::repeat("and"));
+        words.zip(&self.filters).try_for_each(|(word, filter)| write!(f, " {word} {filter}"))
     }
 }

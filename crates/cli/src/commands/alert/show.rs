@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde_json::json;
-use ttft_api::{AlertKey, Alerts, Notice, RuleText, StoredRule, Survey};
+use ttft_api::{AlertKey, Alerts, Notice, Observation, RuleText, StoredRule, Survey};
 
 use crate::output::{Table, cells, text};
 
@@ -40,22 +40,27 @@ pub fn history(history: &Alerts) -> Table {
             to_the_second(alert.fired_at),
             alert.resolved_at.map(to_the_second),
             Vec::from_iter(alert.notices.iter().map(notice)).join("; "),
-            alert.fired.reading.summary,
+            why(&alert.fired),
         ]
     });
     let header = ["rule", "group", "state", "fired_at", "resolved_at", "notices", "summary"];
     marked_if(history.simulated, Table::new(header, rows))
 }
 
+fn why(fired: &Observation) -> String {
+    let explanation = fired.explanation.iter().map(|it| it.summary.as_str());
+    Vec::from_iter([fired.reading.summary.as_str()].into_iter().chain(explanation)).join(" ")
+}
+
 fn marked_if(simulated: bool, table: Table) -> Table {
     if simulated { table.marked(true) } else { table }
 }
 
-/// As a filter, to pass to `--where`.
+/// As filters, to pass to `--where`.
 fn group_name(key: &AlertKey) -> String {
-    key.first_key_value().map_or("all".into(), |(dimension, value)| {
-        format!("{dimension}:{}", value.as_deref().unwrap_or_default())
-    })
+    let filters =
+        key.iter().map(|(name, value)| format!("{name}:{}", value.as_deref().unwrap_or_default()));
+    if key.is_empty() { "all".into() } else { Vec::from_iter(filters).join(" ") }
 }
 
 fn notice(notice: &Notice) -> String {

@@ -14,6 +14,7 @@ use crate::output::{Format, Output};
 #[command(after_help = "Examples:
   ttft report --site shop
   ttft report --site shop --metric answer_ms --by model --where country:de --since 7d
+  ttft report --site shop --by city --order excess --min-count 30 --limit 10
   ttft report --site shop --by none --interval 1d --since 30d --format csv")]
 pub struct Report {
     #[command(flatten)]
@@ -49,7 +50,19 @@ struct Params {
     /// Exact percentiles, even of more than 100,000 samples
     #[arg(long)]
     exact: bool,
-    /// How many groups to show, the largest first; the rest are summed as other [default: 300]
+    /// Adds how much longer each group's turns take than like turns elsewhere
+    #[arg(long)]
+    excess: bool,
+    /// Adds the mean and the parts of the wait, to JSON and CSV
+    #[arg(long)]
+    parts: bool,
+    /// The figure whose greatest values come first, such as p95, errors_share, excess or goodput:asc [default: samples]
+    #[arg(long, value_name = "FIGURE")]
+    order: Option<String>,
+    /// With --order: groups with fewer measured turns come last
+    #[arg(long, value_name = "N")]
+    min_count: Option<u32>,
+    /// How many groups to show; the rest are summed as other [default: 300]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
     /// How many groups to skip
@@ -88,6 +101,10 @@ impl From<Params> for ReportParams {
             timezone: flags.timezone,
             histogram: Some(flags.histogram.to_string()),
             exact: Some(flags.exact.to_string()),
+            excess: flags.excess.then(|| "true".into()),
+            parts: flags.parts.then(|| "true".into()),
+            order: flags.order,
+            min_count: flags.min_count.map(|count| count.to_string()),
             limit: flags.limit.map(|limit| limit.to_string()),
             offset: flags.offset.map(|offset| offset.to_string()),
             format: None,

@@ -1,7 +1,7 @@
 //! A report for a terminal.
 
 use serde_json::{Value, json};
-use ttft_api::{Bin, Figures, Group, Report};
+use ttft_api::{Bin, Excess, Figures, Group, Report, range};
 
 use crate::output::{Table, cells, percent, printable, site_title};
 
@@ -19,6 +19,7 @@ pub fn paragraphs(site: &str, report: &Report) -> Vec<String> {
     }
     let notes = [
         unattributed,
+        Some(printable(&report.objective_problems.join(" "))).filter(|it| !it.is_empty()),
         (total.bands.is_some() && total.gave_up > 0).then(|| {
             let share = percent(total.gave_up as f64 / total.samples as f64);
             format!("{share} gave up before this wait ended, and are in no percentile.")
@@ -50,7 +51,9 @@ fn intervals(figures: &Figures) -> String {
         (None, None) => format!("{name} unknown"),
         (None, Some(high)) => format!("{name} up to {high:?}"),
         (Some(low), None) => format!("{name} from {low:?}"),
-        (Some(low), Some(high)) => format!("{name} {low:?} to {high:?}"),
+        (Some(low), Some(high)) => {
+            format!("{name} {}", range(&format!("{low:?}"), &format!("{high:?}")))
+        }
     });
     Vec::from_iter(intervals).join(", ")
 }
@@ -61,26 +64,37 @@ fn table_of(report: &Report) -> Table {
         .chain(report.other.iter().map(|other| (other, "(other)")))
         .chain([(&report.total, "all")]);
 
+    let named =
+        report.groups.first().map_or(Vec::from_iter(&report.by), |it| it.key.keys().collect());
+    let has_excess = report.groups.iter().any(|group| group.excess.is_some());
     let mut rows = Vec::new();
     for (group, name) in groups {
         let key = |dimension| group.key.get(dimension).map_or(json!(name), |value| json!(value));
         let points = group.series.iter().flatten().map(|point| (json!(point.time), &point.figures));
         for (time, figures) in points.chain([(json!("all"), &group.figures)]) {
             let values = figures.percentiles.values().map(|estimate| json!(estimate.value));
-            let cells = report.by.iter().map(key).chain(has_series.then_some(time)).chain(values);
-            rows.push(cells.chain(counts(figures)).collect());
+            let cells =
+                named.iter().copied().map(key).chain(has_series.then_some(time)).chain(values);
+            let excess = excess(group.excess.as_ref()).into_iter().filter(|_| has_excess);
+            rows.push(cells.chain(counts(figures)).chain(excess).collect());
         }
     }
-    let header = (report.by.iter().map(String::as_str))
+    let header = (named.iter().map(|name| name.as_str()))
         .chain(has_series.then_some("time"))
         .chain(report.total.figures.percentiles.keys().map(String::as_str))
-        .chain(COUNTS);
+        .chain(COUNTS)
+        .chain(["excess_ms", "mostly in", "total_seconds"].into_iter().filter(|_| has_excess));
     Table { header: header.map(String::from).collect(), rows }
 }
 
 fn counts(figures: &Figures) -> [Value; COUNTS.len()] {
     let Figures { goodput, samples, measured, errors, abandoned, stopped, hidden, .. } = figures;
     cells![goodput.map(percent), samples, measured, errors, abandoned, stopped, hidden]
+}
+
+fn excess(excess: Option<&Excess>) -> [Value; 3] {
+    let mostly_in = excess.and_then(|it| it.mostly_in.as_deref());
+    cells![excess.and_then(|it| it.ms.value), mostly_in, excess.map(|it| it.total_seconds)]
 }
 
 fn chart(bins: &[Bin]) -> Option<String> {

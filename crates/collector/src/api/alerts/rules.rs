@@ -28,7 +28,9 @@ pub fn routes() -> Routes {
     responses((status = 200, body = Rules), (status = "default", body = ProblemDocument))
 )]
 async fn list_rules(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Rules>, Problem> {
-    Ok(Json(Rules { rules: app.store.alert_rules(site.id).await? }))
+    let mut rules = app.store.alert_rules(site.id).await?;
+    rules.iter_mut().for_each(|rule| app.alerter.config.note_lost_destinations(rule));
+    Ok(Json(Rules { rules }))
 }
 
 /// Add a rule or replace it. If more than `notify` changes, the alerts that it has firing end.

@@ -25,7 +25,7 @@ async fn each_country_fires_and_resolves_once_across_restarts() {
     assert_eq!(
         pick(&fired["data"], &["site", "rule", "key", "summary"]),
         json!(["shop", "slow", {"country": "DE"}, "p50 ttft_ms in the last 5m: 3000 ms in 40 turns \
-                (95% interval 3000 ms to 3000 ms). The limit is 1000 ms."])
+                (95% interval 3000 ms). The limit is 1000 ms."])
     );
     let view =
         fired["data"]["link"].as_str().unwrap().strip_prefix("https://ttft.example/?site=shop&");

@@ -1,4 +1,5 @@
 mod delivery;
+mod explained;
 mod firing;
 mod rules;
 mod scene;

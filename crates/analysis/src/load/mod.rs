@@ -1,12 +1,16 @@
 //! Waits against concurrency, with the point where the server saturates.
 
+mod arrivals;
+mod turns;
+
 use ttft_api::{Load, LoadStep, MetricParam, SelectionParams};
-use ttft_question::{EXACT_UP_TO, Groups, Question, Selection, Split, Summed};
-use ttft_sample::{Dimension, Label, Number};
+use ttft_question::{EXACT_UP_TO, Groups, Question, off_the_runtime};
 use ttft_stats::{Distribution, Percentile};
 
+use self::turns::Turns;
 use crate::error::Error;
 use crate::parameters::read_duration;
+use crate::rounding::round;
 use crate::selection::read_period;
 use crate::site::Site;
 
@@ -15,7 +19,6 @@ const TAIL: Percentile = Percentile::whole(95);
 /// Enough to bound p95 on both sides.
 const FEWEST_IN_A_STEP: u64 = 100;
 const MOST_STEPS: u64 = 60;
-const SLICES: i64 = 1_440;
 /// The share of the knee that leaves room for bursts.
 const SAFE_SHARE: f64 = 0.8;
 
@@ -27,15 +30,35 @@ pub async fn load(
     let (selection, ..) = read_period(selection, site.id)?;
     let question = Question::new(selection, read_duration(metric)?);
     let told = told_levels(site, &question).await?;
-    let estimated = told.is_none();
-    let levels = match told {
-        Some(levels) => levels,
-        None => estimated_levels(site, &question).await?,
-    };
+    let turns = Turns::draw(site, &question, told.is_none()).await?;
+    let (metric, simulated) = (question.metric.to_string(), site.simulated);
+    Ok(off_the_runtime(move || answer(metric, simulated, told, &turns)).await)
+}
 
-    let steps = merge_sparse(levels);
+fn answer(metric: String, simulated: bool, told: Option<Vec<Level>>, turns: &Turns) -> Load {
+    let estimated = told.is_none();
+    let steps = merge_sparse(told.unwrap_or_else(|| estimated_levels(turns)));
     let tails: Vec<_> = steps.iter().flat_map(|(_, values)| values.estimates(&[TAIL])).collect();
-    let knee = ttft_stats::knee(&tails).map(|at| steps[at].0);
+    // Turns that do not overlap cannot wait for each other.
+    let rise = ttft_stats::knee(&tails).filter(|&at| steps[at + 1].0 >= 1.0);
+    let doubt = rise.and_then(|at| turns.doubt(steps[at].0.midpoint(steps[at + 1].0)));
+    let knee = rise.filter(|_| doubt.is_none()).map(|at| steps[at].0);
+    let (safe_limit, too_few) = (knee.map(|knee| knee * SAFE_SHARE), steps.len() < 2);
+    let about = if estimated { "an estimated " } else { "" };
+    let summary = match (knee.zip(safe_limit), doubt, steps.last()) {
+        (Some((knee, safe)), ..) => format!(
+            "Waits climb past {about}{} at once. Stay under {} to leave room for bursts.",
+            spell(knee),
+            spell(safe)
+        ),
+        (_, Some(doubt), _) => {
+            format!("Cannot tell: waits were longer at the highest loads, but {doubt}.")
+        }
+        (.., Some((highest, _))) if !too_few => {
+            format!("No sign of saturation, up to {about}{} at once.", spell(*highest))
+        }
+        _ => "Too few turns to tell: this needs a few hundred, at different loads.".into(),
+    };
     let steps = steps.into_iter().map(|(concurrency, values)| LoadStep {
         concurrency,
         measured: values.count(),
@@ -45,15 +68,21 @@ pub async fn load(
             .zip(values.estimates(&PERCENTILES))
             .collect(),
     });
-    let (metric, safe_limit) = (question.metric.to_string(), knee.map(|knee| knee * SAFE_SHARE));
-    Ok(Load {
+    Load {
         metric,
-        simulated: site.simulated,
+        simulated,
         estimated,
         steps: steps.collect(),
         knee,
         safe_limit,
-    })
+        too_few,
+        summary,
+    }
+}
+
+/// With two digits, or whole.
+fn spell(concurrency: f64) -> String {
+    round(concurrency, (1.0 - concurrency.log10().floor()).clamp(0.0, 9.0) as i32).to_string()
 }
 
 type Level = (f64, Distribution);
@@ -71,23 +100,15 @@ async fn told_levels(site: Site<'_>, question: &Question) -> Result<Option<Vec<L
     Ok((2 * count(&levels) > summary.total.whole.values.count()).then_some(levels))
 }
 
-/// Little's law: the time that turns lasted in a slice, over the slice's length, is their mean overlap.
-async fn estimated_levels(site: Site<'_>, question: &Question) -> Result<Vec<Level>, Error> {
-    let (cuts, slice) = question.selection.equal_cuts(SLICES);
-    let waits = Question { split: Split::Time(cuts), ..question.clone() };
-    // Other users load the server too, so only the filters that pick a server narrow the load.
-    let mut filters = question.selection.filters.clone();
-    filters.retain(|filter| {
-        matches!(filter.dimension(), Some(Dimension::Label(Label::Backend | Label::Model)))
+fn estimated_levels(turns: &Turns) -> Vec<Level> {
+    let mut turns = Vec::from_iter(&turns.all);
+    turns.sort_by(|a, b| a.concurrency.total_cmp(&b.concurrency));
+    let levels = turns.chunks(turns.len() / 1_000 + 1).map(|alike| {
+        let mut waits = Distribution::default();
+        waits.extend(alike.iter().map(|turn| turn.wait), usize::MAX);
+        (alike.iter().map(|turn| turn.concurrency).sum::<f64>() / alike.len() as f64, waits)
     });
-    let selection = Selection { filters, ..question.selection.clone() };
-    let busy = Question { selection, sums: vec![Summed::All(Number::E2eMs)], ..waits.clone() };
-    let (waits, busy) = tokio::try_join!(site.ask(&waits), site.ask(&busy))?;
-
-    let levels = waits.total.parts.into_iter().zip(busy.total.parts).filter_map(|(waits, busy)| {
-        Some((busy.sums[0].mean()? * busy.estimated_turns / slice.as_millis_f64(), waits.values))
-    });
-    Ok(levels.collect())
+    levels.collect()
 }
 
 fn count(levels: &[Level]) -> u64 {

@@ -1,0 +1,99 @@
+//! An event in words.
+
+use jiff::Timestamp;
+use ttft_explain::{Cause, Effect, Rollout};
+use ttft_sample::{Dimension, Filter};
+
+use super::Event;
+use crate::words::{count, list, percent, phase_name};
+
+impl Event {
+    /// Who and what, with no figure.
+    pub fn headline(&self) -> String {
+        let Cause { filters, effect, rollout, .. } = &self.cause;
+        let is_new = |it: &&Filter| {
+            rollout.as_ref().is_some_and(|new| it.dimension() == Some(&new.dimension))
+        };
+        let whose = list(filters.iter().filter(|it| !is_new(it)).map(ToString::to_string));
+        if let Some(Rollout { dimension, new, old }) = rollout {
+            let mut subject = dimension.to_string().replace('_', " ");
+            subject[..1].make_ascii_uppercase();
+            let verb = if matches!(effect, Effect::Slower { .. }) {
+                "is slower"
+            } else {
+                "loses more turns"
+            };
+            let (old, whose) = (
+                old.as_deref().unwrap_or("what came before"),
+                whose.map(|it| format!(" for {it}")),
+            );
+            return format!("{subject} {new} {verb} than {old}{}.", whose.unwrap_or_default());
+        }
+        let whose = whose.map_or("Everyone's turns".into(), |whose| format!("Turns with {whose}"));
+        let (is, fails) = if self.to.is_some() { ("were", "failed") } else { ("are", "fail") };
+        match effect {
+            Effect::Slower { .. } => format!("{whose} {is} slower than usual."),
+            Effect::Failing { are_errors: true, .. } => {
+                format!("{whose} {fails} more often than usual.")
+            }
+            Effect::Failing { .. } => format!("{whose} {is} given up more often than usual."),
+            _ if self.is_fewer_cache_hits() => format!("Cache misses {is} more common than usual."),
+            _ if self.mixed() == Some(&Dimension::PromptSize) => {
+                format!("Long prompts {is} more common than usual.")
+            }
+            Effect::Mix { .. } => {
+                format!("{whose}, which are always slow, {is} more common than usual.")
+            }
+        }
+    }
+
+    /// Such as `Since 1 Dec 14:05 UTC`.
+    pub fn when(&self) -> String {
+        let [from, to] = [Some(self.from), self.to]
+            .map(|it| it.map(|it| it.strftime("%-d %b %H:%M").to_string()));
+        let is_one_day = |to: Timestamp| to.as_second() / 86_400 == self.from.as_second() / 86_400;
+        let from = from.unwrap_or_default();
+        match to.zip(self.to) {
+            None => format!("Since {from} UTC"),
+            Some((to, _)) if to == from => format!("At {from} UTC"),
+            Some((_, to)) if is_one_day(to) => {
+                format!("From {from} to {} UTC", to.strftime("%H:%M"))
+            }
+            Some((to, _)) => format!("From {from} to {to} UTC"),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let Cause { effect, turns, recurs, knows_the_hour, knows_the_day, .. } = self.cause;
+        let turns = count(turns.round() as u64);
+        let figures = match effect {
+            Effect::Slower { rise, phase } => format!(
+                "{turns} turns took {:.0}% longer than like turns usually do{}",
+                100.0 * rise,
+                phase.map(|phase| format!(", mostly in {}", phase_name(phase))).unwrap_or_default()
+            ),
+            Effect::Failing { usual, share, .. } => {
+                format!(
+                    "{} of {turns} turns were lost, against a usual {}",
+                    percent(share),
+                    percent(usual)
+                )
+            }
+            Effect::Mix { usual, share } => {
+                format!(
+                    "they made up {} of turns, against a usual {}",
+                    percent(share),
+                    percent(usual)
+                )
+            }
+        };
+        let again = if recurs { " It happened more than once in this period." } else { "" };
+        let caveat = match (knows_the_hour, knows_the_day) {
+            _ if self.cause.rollout.is_some() => "",
+            (false, _) => " No earlier day tells whether that is usual at this hour.",
+            (_, false) => " No earlier week tells whether that is usual on this day.",
+            _ => "",
+        };
+        format!("{} {}, {figures}.{again}{caveat}", self.headline(), self.when())
+    }
+}

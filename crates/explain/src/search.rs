@@ -1,0 +1,183 @@
+//! The slice and the window in which a signal stands out most, after the price of naming them.
+//!
+//! A cause has more evidence than what travels with it, which lacks some of its turns or has others.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::law::Total;
+use crate::seeds::{self, Seed};
+use crate::series::{MOST_TERMS, Series, Slice, Term, Window};
+use crate::signal::Signal;
+use crate::turns::Turns;
+
+/// Climbs take time in proportion to the turns, so fewer are made among many.
+const TURNS_CLIMBED: usize = 400_000;
+const MOST_RANKED: usize = 15_000;
+const KEPT_PAIRS: usize = 100;
+/// Of the slices that look best in one window, this many get a window of their own.
+const NEIGHBOURS_TRIED: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub slice: Slice,
+    pub window: Window,
+    pub evidence: f64,
+    /// The evidence, less the price of the signal, the slice and the window.
+    pub score: f64,
+}
+
+/// What the climbs of one search share.
+#[derive(Default)]
+struct Memory {
+    passed: HashSet<Slice>,
+    children: HashMap<(Slice, Window), Vec<(f64, Slice)>>,
+}
+
+pub struct Search<'a> {
+    pub turns: &'a Turns,
+    /// The window is the period, and is not looked for.
+    pub is_given: bool,
+    /// The evidence that it took to choose the signal.
+    price: f64,
+    /// `None` if only everyone is looked at.
+    pairs: Option<Vec<Seed>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn of_slices(turns: &'a Turns, signal: &Signal, is_given: bool, price: f64) -> Self {
+        let mut pairs = seeds::of_pairs(turns, signal);
+        keep_best(&mut pairs, KEPT_PAIRS);
+        Self { turns, is_given, price, pairs: Some(pairs) }
+    }
+
+    pub fn of_everyone(turns: &'a Turns, is_given: bool, price: f64) -> Self {
+        Self { turns, is_given, price, pairs: None }
+    }
+
+    pub fn best(&self, signal: &Signal) -> Option<Candidate> {
+        let everyone = self.best_of_everyone(signal);
+        let Some(pairs) = &self.pairs else { return everyone };
+        let climbs = (TURNS_CLIMBED / self.turns.len()).clamp(3, 10);
+        let mut singles = seeds::of_single_values(self.turns, signal, &seeds::rises(signal.law));
+        keep_best(&mut singles, 3 * climbs);
+        let seeds = singles.iter().chain(pairs.iter().take(6 * climbs));
+        let mut starts =
+            Vec::from_iter(seeds.map(|seed| self.fit(signal, seed.slice.clone(), &seed.window)));
+        starts.sort_by(|a, b| b.score.total_cmp(&a.score));
+        starts.truncate(climbs);
+        starts.extend(everyone);
+        starts.sort_by(|a, b| b.score.total_cmp(&a.score));
+
+        let mut memory = Memory::default();
+        highest(starts.into_iter().map(|start| self.climb(signal, start, None, &mut memory)))
+    }
+
+    fn best_of_everyone(&self, signal: &Signal) -> Option<Candidate> {
+        let seeds = seeds::of_everyone(self.turns, signal).into_iter().map(|seed| seed.window);
+        let windows = seeds.chain(std::iter::once(self.turns.first..self.turns.len()));
+        let series = Series::of(self.turns, signal, &Slice::default());
+        highest(windows.map(|window| self.fit_series(&series, Slice::default(), &window)))
+    }
+
+    /// The best of the slices within one.
+    pub fn best_within(&self, signal: &Signal, wide: &Candidate) -> Option<Candidate> {
+        self.pairs.as_ref()?;
+        let (_, slice) = self.children(signal, &wide.slice, &wide.window).into_iter().next()?;
+        let start = self.fit(signal, slice, &wide.window);
+        Some(self.climb(signal, start, Some(&wide.slice), &mut Memory::default()))
+    }
+
+    pub fn fit(&self, signal: &Signal, slice: Slice, near: &Window) -> Candidate {
+        self.fit_series(&Series::of(self.turns, signal, &slice), slice, near)
+    }
+
+    fn fit_series(&self, series: &Series, slice: Slice, near: &Window) -> Candidate {
+        let period = self.turns.first..self.turns.len();
+        let places =
+            if self.is_given { series.places_of(&period) } else { series.best_places(near) };
+        let evidence = series.evidence(places.clone());
+        let price = self.price + if self.is_given { 0.0 } else { series.price(places.clone()) };
+        let window = if self.is_given { period } else { series.window_of(places) };
+        Candidate { window, evidence, score: evidence - price - slice.price(self.turns), slice }
+    }
+
+    /// Adds, drops or swaps one term at a time. It stops at a slice that an earlier climb has passed.
+    fn climb(
+        &self,
+        signal: &Signal,
+        mut at: Candidate,
+        within: Option<&Slice>,
+        memory: &mut Memory,
+    ) -> Candidate {
+        let is_allowed =
+            |slice: &Slice| within.is_none_or(|wide| slice != wide && slice.is_within(wide));
+        while memory.passed.insert(at.slice.clone()) {
+            let bases = at.slice.parents().chain([at.slice.clone()]);
+            let mut near = Vec::from_iter(bases.flat_map(|base| {
+                let known = memory.children.entry((base.clone(), at.window.clone()));
+                known.or_insert_with(|| self.children(signal, &base, &at.window)).clone()
+            }));
+            near.retain(|(_, slice)| *slice != at.slice && is_allowed(slice));
+            near.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let near = near.into_iter().take(NEIGHBOURS_TRIED).map(|(_, slice)| slice);
+            let near = near.chain(at.slice.parents().filter(is_allowed));
+            match highest(near.map(|slice| self.fit(signal, slice, &at.window))) {
+                Some(next) if next.score > at.score => at = next,
+                _ => break,
+            }
+        }
+        at
+    }
+
+    /// The best slices with one more term, each with its evidence in this window less its price.
+    fn children(&self, signal: &Signal, slice: &Slice, window: &Window) -> Vec<(f64, Slice)> {
+        if slice.0.len() == MOST_TERMS {
+            return Vec::new();
+        }
+        let series = Series::of(self.turns, signal, slice);
+        let places = series.places_of(window);
+        // This only ranks them, for which some of the rows are enough.
+        let inside = thinned(&series.rows[places.clone()], MOST_RANKED);
+        let before = thinned(&series.rows[..places.start], (2 * inside.len()).max(MOST_RANKED / 3));
+        let mut children = Vec::new();
+        for (facet, own) in self.turns.facets.iter().enumerate() {
+            if slice.0.iter().any(|term| term.facet == facet) {
+                continue;
+            }
+            let totals = |rows: &[u32]| {
+                let mut totals = vec![Total::default(); own.values.len()];
+                for &row in rows {
+                    totals[usize::from(own.codes[row as usize])] += signal.at(row as usize);
+                }
+                totals
+            };
+            let (before, inside) = (totals(&before), totals(&inside));
+            for (code, value) in own.values.iter().enumerate().skip(1) {
+                let stand_ins =
+                    series.total(0..series.place_of(value.rolled_out_at).min(places.start));
+                let evidence = signal.law.evidence(inside[code], before[code] + stand_ins);
+                children.extend(
+                    (evidence > 0.0)
+                        .then(|| (evidence - value.price, Term { facet, code: code as u16 })),
+                );
+            }
+        }
+        children.sort_by(|a, b| b.0.total_cmp(&a.0));
+        children.truncate(NEIGHBOURS_TRIED + 1);
+        let price = slice.price(self.turns);
+        children.into_iter().map(|(worth, term)| (worth - price, slice.with(term))).collect()
+    }
+}
+
+fn thinned(rows: &[u32], most: usize) -> Vec<u32> {
+    rows.iter().copied().step_by(rows.len() / most + 1).collect()
+}
+
+fn keep_best(seeds: &mut Vec<Seed>, most: usize) {
+    seeds.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+    seeds.truncate(most);
+}
+
+fn highest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {
+    candidates.reduce(|best, next| if next.score > best.score { next } else { best })
+}

@@ -1,0 +1,110 @@
+//! Turns that take longer than like turns usually do, and the phase in which they do.
+//!
+//! A phase is steadier than the whole wait, so a change in one often shows there from far fewer turns.
+
+use std::ops::Range;
+
+use ttft_sample::Number;
+
+use crate::cause::Effect;
+use crate::durations::Durations;
+use crate::judging::{Change, Size};
+use crate::peeling::{Track, changes};
+use crate::search::Search;
+use crate::turns::{Turns, mean, mean_of};
+use crate::{seeds, usual};
+
+const FLOOR_MS: f32 = 10.0;
+const NOTABLE_RISE: f64 = 0.1;
+/// The most promising are searched beside the whole wait, and each must make up for having been chosen.
+const PHASES_SEARCHED: usize = 2;
+const PRICE_OF_A_PHASE: f64 = 1.5;
+/// A phase is named if it has this share of the growth.
+const SHARE_OF_A_PHASE: f64 = 0.35;
+/// A part of the wait is named if it has most of the wait's growth. With far more, it has only begun to be reported.
+pub const SHARE_OF_A_PART: Range<f64> = 0.55..3.0;
+
+struct Waits<'a> {
+    turns: &'a Turns,
+    whole: Durations,
+    /// In the order of the turns' own.
+    phases: Vec<Durations>,
+}
+
+pub fn slower(turns: &Turns, is_given: bool) -> Vec<Change> {
+    let (work, rhythm, spread_by) =
+        (usual::work(turns), usual::rhythm(turns), usual::spread(turns));
+    let all = [&work[..], &usual::each_facet(turns, |_| true), &rhythm].concat();
+    let whole = Durations::of(turns, &turns.waits, FLOOR_MS, &all, &spread_by);
+    let factors = [work, rhythm].concat();
+    // A phase matters only by what it adds to the whole.
+    let floor_ms = FLOOR_MS + mean(whole.usual.iter().copied()) as f32 / 2.0;
+    let durations = |times: &[f32]| Durations::of(turns, times, floor_ms, &factors, &spread_by);
+    let waits = Waits {
+        turns,
+        whole,
+        phases: turns.phases.iter().map(|(_, times)| durations(times)).collect(),
+    };
+
+    let mut promising =
+        Vec::from_iter(waits.phases.iter().map(|it| (seeds::promise(turns, &it.signal), it)));
+    promising.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let phases =
+        promising.into_iter().take(PHASES_SEARCHED).map(|(_, phase)| (phase, PRICE_OF_A_PHASE));
+    let tracks =
+        [(&waits.whole, 0.0)].into_iter().chain(phases).map(|(Durations { signal, .. }, price)| {
+            Track { search: Search::of_slices(turns, signal, is_given, price), signal }
+        });
+    changes(&Vec::from_iter(tracks), &|affected, reference| waits.size(affected, reference))
+}
+
+impl Waits<'_> {
+    fn size(&self, affected: &[u32], reference: &[u32]) -> Size {
+        let (waits, usual) = (&self.turns.waits, &self.whole.usual);
+        let ratio =
+            |&row: &u32| (waits[row as usize] + FLOOR_MS) / (usual[row as usize] + FLOOR_MS);
+        let log = |rows: &[u32]| or_zero(mean(rows.iter().map(|row| ratio(row).ln())));
+        let rise = (log(affected) - log(reference)).exp_m1();
+        // One wait of many minutes must not pass for what is usual.
+        let usually_over =
+            or_zero(mean(reference.iter().map(|row| ratio(row).clamp(0.0, 10.0) - 1.0)));
+        let cost_ms =
+            (mean_of(affected, waits) - mean_of(affected, usual) * (1.0 + usually_over)).max(0.0);
+        let phase = self.grown_phase(affected, reference, cost_ms);
+        Size {
+            effect: Effect::Slower { rise, phase },
+            cost_ms,
+            rise,
+            is_notable: rise >= NOTABLE_RISE,
+        }
+    }
+
+    fn grown_phase(&self, affected: &[u32], reference: &[u32], growth_ms: f64) -> Option<Number> {
+        let turns = self.turns;
+        let growths = turns.phases.iter().zip(&self.phases).map(|((phase, times), own)| {
+            let excess = |rows: &[u32]| {
+                or_zero(mean(rows.iter().map(|&row| times[row as usize] - own.usual[row as usize])))
+            };
+            (*phase, excess(affected) - excess(reference))
+        });
+        let (parts, mut phases): (Vec<_>, Vec<_>) =
+            growths.partition(|(it, _)| Number::WAIT_PARTS.contains(it));
+        let greatest =
+            |growths: Vec<(Number, f64)>| growths.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        // The wait was measured without its parts.
+        let in_parts: f64 = parts.iter().map(|(_, growth)| growth).sum();
+        phases.iter_mut().filter(|it| it.0 == Number::WaitMs).for_each(|it| it.1 += in_parts);
+        let (phase, growth) = greatest(phases).unwrap_or((Number::WaitMs, growth_ms));
+        let is_known =
+            turns.metric == Number::WaitMs || turns.phases.iter().any(|it| it.0 == phase);
+        let part = greatest(parts)
+            .filter(|it| phase == Number::WaitMs && SHARE_OF_A_PART.contains(&(it.1 / growth)));
+        let named = part.map(|(part, _)| part).or(is_known.then_some(phase));
+        named.filter(|_| growth >= SHARE_OF_A_PHASE * growth_ms)
+    }
+}
+
+/// The mean of no turns.
+fn or_zero(mean: f64) -> f64 {
+    if mean.is_nan() { 0.0 } else { mean }
+}

@@ -1,0 +1,65 @@
+//! From drawn turns to an account of what got worse.
+
+use std::ops::Range;
+
+use ttft_question::Drawn;
+
+use crate::cause::Cause;
+use crate::failing::{failing, follows_from};
+use crate::fields::Fields;
+use crate::slower::slower;
+use crate::turns::Turns;
+use crate::{DAY_MS, mix};
+
+/// With fewer turns than these in the period, or to say what is usual, nothing is looked for.
+const FEWEST_TURNS: usize = 10;
+const FEWEST_TEACHING: usize = 30;
+/// With fewer than this of either, finding nothing does not mean that nothing changed.
+const ENOUGH_TURNS: usize = 50;
+
+pub struct Looking {
+    /// In milliseconds since 1970.
+    pub period: Range<i64>,
+    /// The whole period is what is to be explained.
+    pub is_given: bool,
+}
+
+#[derive(Debug)]
+pub struct Account {
+    /// The costliest first.
+    pub causes: Vec<Cause>,
+    pub too_few: bool,
+}
+
+/// `drawn` has the period's turns, after earlier ones. Each stands for so many samples.
+pub fn account(fields: Fields, drawn: Drawn, stands_for: Vec<f32>, looking: &Looking) -> Account {
+    let mut turns = Turns::new(fields, drawn, stands_for, looking);
+    let mut causes = causes(&turns, looking);
+    // What began more than a day before the period has become the usual.
+    let is_old = |cause: &Cause| cause.from < looking.period.start - DAY_MS;
+    if let Some(since) = causes.iter().filter(|it| is_old(it)).map(|cause| cause.from).max() {
+        turns.teaching.start = turns.times.partition_point(|&time| time < since).min(turns.first);
+        causes = self::causes(&turns, looking);
+        causes.retain(|cause| !is_old(cause));
+    }
+    causes.sort_by(|a, b| b.cost_ms.total_cmp(&a.cost_ms));
+    let measured = |rows: Range<usize>| turns.waits[rows].iter().filter(|it| !it.is_nan()).count();
+    let fewest = measured(turns.first..turns.len()).min(measured(turns.teaching.clone()));
+    Account { too_few: causes.is_empty() && fewest < ENOUGH_TURNS, causes }
+}
+
+fn causes(turns: &Turns, looking: &Looking) -> Vec<Cause> {
+    if turns.len() - turns.first < FEWEST_TURNS || turns.teaching.len() < FEWEST_TEACHING {
+        return Vec::new();
+    }
+    let is_given = looking.is_given;
+    let (slower, mut failing, mixes) = std::thread::scope(|scope| {
+        let beside = scope.spawn(|| (failing(turns, is_given), mix::changes(turns, is_given)));
+        let slower = slower(turns, is_given);
+        let (failing, mixes) = beside.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
+        (slower, failing, mixes)
+    });
+    failing.retain(|failing| !slower.iter().any(|slow| follows_from(turns, failing, slow)));
+    let sliced = slower.iter().chain(&failing).map(|change| Cause::of_slice(turns, change));
+    sliced.chain(mixes.iter().map(|(kind, change)| Cause::of_mix(turns, kind, change))).collect()
+}

@@ -79,21 +79,6 @@ pub fn judge(
         && candidate.score - candidate.evidence + evidence >= CLAIM
         && rise * rise / (2.0 * variance) >= BEYOND_UNREST
         && law.evidence(series.total(in_period), scrutiny.usual) >= 2.0;
-    if std::env::var_os("DEBUG").is_some() {
-        println!(
-            "JUDGE {holds} {:?} {:?} n={} v={} score={:.1} ev={:.1} scr={:.1} adj={:.1} unrest={:.1} {:?}",
-            candidate.slice.0.iter().map(|it| &turns.value(*it).text).collect::<Vec<_>>(),
-            candidate.window,
-            rows.len(),
-            visits.len(),
-            candidate.score,
-            candidate.evidence,
-            scrutiny.evidence,
-            evidence,
-            rise * rise / (2.0 * variance),
-            size.effect
-        );
-    }
     if !holds {
         signal.excuse(rows, law.usual_level(series.total(0..places.start)), inside.level());
         return None;
@@ -106,7 +91,9 @@ pub fn judge(
         Some(term) => turns.times[turns.value(term).rolled_out_at],
         None => onset(turns, &series, &places),
     };
-    let to = time(places.end).zip(time(places.end - 1)).map(|(next, last)| next.midpoint(last) + 1);
+    let last = time(places.end - 1)?;
+    let to =
+        time(places.end).or(series.is_gone.then_some(last)).map(|next| next.midpoint(last) + 1);
     let start = series.place_of(turns.times.partition_point(|&time| time < from));
     let affected = series.rows[start.clamp(series.earliest, places.start)..places.end].into();
     let Scrutiny { knows_the_hour, knows_the_day, .. } = scrutiny;

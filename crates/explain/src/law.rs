@@ -44,9 +44,17 @@ impl Law {
     /// The log-likelihood ratio for `inside` being higher than `before`, or else 0.
     #[inline]
     pub fn evidence(self, inside: Total, before: Total) -> f64 {
-        let before = self.tempered(before);
+        self.contrast(inside, self.tempered(before))
+    }
+
+    /// The same between any two sets of turns, with nothing believed of either.
+    #[inline]
+    pub fn contrast(self, inside: Total, before: Total) -> f64 {
         let least = if self == Self::Normal { inside.weight } else { inside.seen };
-        if least < 3.0 || inside.seen * before.weight <= before.seen * inside.weight {
+        if least < 3.0
+            || before.weight < 1e-6
+            || inside.seen * before.weight <= before.seen * inside.weight
+        {
             return 0.0;
         }
         match self {
@@ -56,7 +64,10 @@ impl Law {
             }
             Self::Poisson => {
                 let pooled = (inside + before).level();
-                [inside, before].iter().map(|it| it.seen * (it.level() / pooled).ln()).sum()
+                [inside, before]
+                    .iter()
+                    .map(|it| it.seen * (it.level() / pooled).max(f64::MIN_POSITIVE).ln())
+                    .sum()
             }
         }
     }

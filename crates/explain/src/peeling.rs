@@ -36,9 +36,7 @@ pub fn changes(tracks: &[Track], gauge: Gauge) -> Vec<Change> {
     let others = found.first().and_then(|(track, wide)| {
         let Track { search, signal } = &tracks[*track];
         let narrow = search.best_within(signal, &wide.candidate)?;
-        let others = peeling
-            .stands_apart(signal, &narrow, wide)
-            .then(|| peeling.peel(bests, Some((*track, narrow))))?;
+        let others = peeling.peel(bests, Some((*track, narrow)));
         let worth = |all: &Found| all.iter().map(|(_, it)| it.candidate.score - CLAIM).sum::<f64>();
         let is_better = others.len() > 1 && worth(&others) > worth(&found);
         (is_better && peeling.leaves_nothing(signal, wide, &others)).then_some(others)
@@ -116,17 +114,6 @@ impl Peeling<'_> {
             new = judge(search, self.gauge, &mut signal, whole).unwrap_or(new);
         }
         found.push((track, new));
-    }
-
-    /// From the rest of the wide one's turns.
-    fn stands_apart(&self, signal: &Signal, narrow: &Candidate, wide: &Change) -> bool {
-        let total = |is_inside| {
-            let rows =
-                wide.affected.iter().filter(|&&row| narrow.slice.has(self.turns, row) == is_inside);
-            rows.map(|&row| signal.at(row as usize)).sum()
-        };
-        let price = narrow.slice.price(self.turns) - wide.candidate.slice.price(self.turns);
-        signal.law.evidence(total(true), total(false)) > price
     }
 
     /// Whether the wide one's turns that are in none of the others are as usual.

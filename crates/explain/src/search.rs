@@ -26,6 +26,12 @@ pub struct Candidate {
     pub score: f64,
 }
 
+#[derive(Clone, Copy)]
+enum Against {
+    ItsPast,
+    TheRest,
+}
+
 /// What the climbs of one search share.
 #[derive(Default)]
 struct Memory {
@@ -69,7 +75,11 @@ impl<'a> Search<'a> {
         starts.sort_by(|a, b| b.score.total_cmp(&a.score));
 
         let mut memory = Memory::default();
-        highest(starts.into_iter().map(|start| self.climb(signal, start, None, &mut memory)))
+        highest(
+            starts
+                .into_iter()
+                .map(|start| self.climb(signal, start, &Slice::default(), &mut memory)),
+        )
     }
 
     fn best_of_everyone(&self, signal: &Signal) -> Option<Candidate> {
@@ -79,12 +89,14 @@ impl<'a> Search<'a> {
         highest(windows.map(|window| self.fit_series(&series, Slice::default(), &window)))
     }
 
-    /// The best of the slices within one.
+    /// The best of the slices within one that are worse off than the rest of it.
     pub fn best_within(&self, signal: &Signal, wide: &Candidate) -> Option<Candidate> {
         self.pairs.as_ref()?;
-        let (_, slice) = self.children(signal, &wide.slice, &wide.window).into_iter().next()?;
-        let start = self.fit(signal, slice, &wide.window);
-        Some(self.climb(signal, start, Some(&wide.slice), &mut Memory::default()))
+        let children = self.children(signal, &wide.slice, &wide.window, Against::TheRest);
+        let (_, slice) =
+            children.into_iter().next().filter(|it| it.0 + wide.slice.price(self.turns) > 0.0)?;
+        let start = self.fit(signal, slice.clone(), &wide.window);
+        Some(self.climb(signal, start, &slice, &mut Memory::default()))
     }
 
     pub fn fit(&self, signal: &Signal, slice: Slice, near: &Window) -> Candidate {
@@ -106,16 +118,17 @@ impl<'a> Search<'a> {
         &self,
         signal: &Signal,
         mut at: Candidate,
-        within: Option<&Slice>,
+        within: &Slice,
         memory: &mut Memory,
     ) -> Candidate {
-        let is_allowed =
-            |slice: &Slice| within.is_none_or(|wide| slice != wide && slice.is_within(wide));
+        let is_allowed = |slice: &Slice| slice.is_within(within);
         while memory.passed.insert(at.slice.clone()) {
             let bases = at.slice.parents().chain([at.slice.clone()]);
             let mut near = Vec::from_iter(bases.flat_map(|base| {
                 let known = memory.children.entry((base.clone(), at.window.clone()));
-                known.or_insert_with(|| self.children(signal, &base, &at.window)).clone()
+                known
+                    .or_insert_with(|| self.children(signal, &base, &at.window, Against::ItsPast))
+                    .clone()
             }));
             near.retain(|(_, slice)| *slice != at.slice && is_allowed(slice));
             near.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -130,7 +143,13 @@ impl<'a> Search<'a> {
     }
 
     /// The best slices with one more term, each with its evidence in this window less its price.
-    fn children(&self, signal: &Signal, slice: &Slice, window: &Window) -> Vec<(f64, Slice)> {
+    fn children(
+        &self,
+        signal: &Signal,
+        slice: &Slice,
+        window: &Window,
+        against: Against,
+    ) -> Vec<(f64, Slice)> {
         if slice.0.len() == MOST_TERMS {
             return Vec::new();
         }
@@ -139,6 +158,7 @@ impl<'a> Search<'a> {
         // This only ranks them, for which some of the rows are enough.
         let inside = thinned(&series.rows[places.clone()], MOST_RANKED);
         let before = thinned(&series.rows[..places.start], (2 * inside.len()).max(MOST_RANKED / 3));
+        let all: Total = inside.iter().map(|&row| signal.at(row as usize)).sum();
         let mut children = Vec::new();
         for (facet, own) in self.turns.facets.iter().enumerate() {
             if slice.0.iter().any(|term| term.facet == facet) {
@@ -155,7 +175,10 @@ impl<'a> Search<'a> {
             for (code, value) in own.values.iter().enumerate().skip(1) {
                 let stand_ins =
                     series.total(0..series.place_of(value.rolled_out_at).min(places.start));
-                let evidence = signal.law.evidence(inside[code], before[code] + stand_ins);
+                let evidence = match against {
+                    Against::ItsPast => signal.law.evidence(inside[code], before[code] + stand_ins),
+                    Against::TheRest => signal.law.contrast(inside[code], all - inside[code]),
+                };
                 children.extend(
                     (evidence > 0.0)
                         .then(|| (evidence - value.price, Term { facet, code: code as u16 })),

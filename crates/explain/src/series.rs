@@ -10,6 +10,8 @@ pub const MOST_TERMS: usize = 3;
 /// What it costs in evidence to choose a start, and to choose an end as well.
 const PRICE_OF_A_START: f64 = 1.5;
 const PRICE_OF_AN_END: f64 = 2.5;
+/// A slice is gone once this many of its turns have failed to come.
+const MISSED_TURNS: usize = 100;
 
 /// One value of one facet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +61,8 @@ pub struct Series {
     pub earliest: usize,
     in_period: usize,
     turns: usize,
+    /// The slice has had no turn for so long that it must have been taken out of use.
+    pub is_gone: bool,
 }
 
 impl Series {
@@ -85,8 +89,22 @@ impl Series {
             so_far += signal.at(row as usize);
             so_far
         }));
-        let mut series =
-            Self { law: signal.law, rows, running, earliest: 0, in_period: 0, turns: turns.len() };
+        let is_gone = rows.last().is_some_and(|&last| {
+            let since = signal.cells[last as usize + 1..]
+                .iter()
+                .filter(|[_, weight]| *weight > 0.0)
+                .count();
+            since * rows.len() > MISSED_TURNS * (last - rows[0] + 1) as usize
+        });
+        let mut series = Self {
+            law: signal.law,
+            rows,
+            running,
+            earliest: 0,
+            in_period: 0,
+            turns: turns.len(),
+            is_gone,
+        };
         (series.earliest, series.in_period) = (series.place_of(born), series.place_of(turns.first));
         series
     }
@@ -117,7 +135,7 @@ impl Series {
 
     /// The shorter a window is, the more places there are for it to stand out by chance.
     pub fn price(&self, places: Range<usize>) -> f64 {
-        if places.end == self.rows.len() {
+        if places.end == self.rows.len() && !self.is_gone {
             return PRICE_OF_A_START;
         }
         let chances = (self.rows.len() - self.in_period) as f64 / places.len().max(1) as f64;

@@ -70,16 +70,25 @@ impl Waits<'_> {
             or_zero(mean(reference.iter().map(|row| ratio(row).clamp(0.0, 10.0) - 1.0)));
         let cost_ms =
             (mean_of(affected, waits) - mean_of(affected, usual) * (1.0 + usually_over)).max(0.0);
-        let phase = self.grown_phase(affected, reference, cost_ms);
+        let grown = self.grown_phase(affected, reference, cost_ms);
+        // Among few turns, the other phases can hide a good part of it by chance.
+        let is_clear =
+            grown.is_some_and(|(_, ms)| ms >= 1.5 * NOTABLE_RISE * mean_of(affected, usual));
+        let is_notable = rise >= if is_clear { NOTABLE_RISE / 4.0 } else { NOTABLE_RISE };
         Size {
-            effect: Effect::Slower { rise, phase },
+            effect: Effect::Slower { rise, phase: grown.map(|(phase, _)| phase) },
             cost_ms,
             rise,
-            is_notable: rise >= NOTABLE_RISE,
+            is_notable,
         }
     }
 
-    fn grown_phase(&self, affected: &[u32], reference: &[u32], growth_ms: f64) -> Option<Number> {
+    fn grown_phase(
+        &self,
+        affected: &[u32],
+        reference: &[u32],
+        growth_ms: f64,
+    ) -> Option<(Number, f64)> {
         let turns = self.turns;
         let growths = turns.phases.iter().zip(&self.phases).map(|((phase, times), own)| {
             let excess = |rows: &[u32]| {
@@ -100,7 +109,7 @@ impl Waits<'_> {
         let part = greatest(parts)
             .filter(|it| phase == Number::WaitMs && SHARE_OF_A_PART.contains(&(it.1 / growth)));
         let named = part.map(|(part, _)| part).or(is_known.then_some(phase));
-        named.filter(|_| growth >= SHARE_OF_A_PHASE * growth_ms)
+        Some((named?, growth)).filter(|_| growth >= SHARE_OF_A_PHASE * growth_ms)
     }
 }
 

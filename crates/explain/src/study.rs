@@ -39,6 +39,7 @@ pub fn account(fields: Fields, drawn: Drawn, stands_for: Vec<f32>, looking: &Loo
     let is_old = |cause: &Cause| cause.from < looking.period.start - DAY_MS;
     if let Some(since) = causes.iter().filter(|it| is_old(it)).map(|cause| cause.from).max() {
         turns.teaching.start = turns.times.partition_point(|&time| time < since).min(turns.first);
+        turns.teaching.end = turns.teaching.end.max(turns.first);
         causes = self::causes(&turns, looking);
         causes.retain(|cause| !is_old(cause));
     }

@@ -13,6 +13,8 @@ use crate::{DAY_MS, Looking};
 
 /// With fewer earlier turns than this, the start of the period has to say what is usual too.
 const ENOUGH_EARLIER_TURNS: usize = 500;
+/// With this many, the day before the period teaches nothing, since a change may have begun in it.
+const DAYS_TO_SPARE_ONE: f64 = 4.0;
 
 pub struct Turns {
     pub metric: Number,
@@ -82,6 +84,9 @@ impl Turns {
         };
         if !looking.is_given && (first < ENOUGH_EARLIER_TURNS || turns.days_taught() < 1.0) {
             turns.teaching.end = first.max(turns.len() / 3);
+        } else if turns.days_taught() >= DAYS_TO_SPARE_ONE {
+            turns.teaching.end =
+                turns.times.partition_point(|&it| it < looking.period.start - DAY_MS);
         }
         turns
     }

@@ -128,6 +128,23 @@ fn a_change_that_began_just_before_the_period_has_its_own_start() {
 }
 
 #[test]
+fn a_change_ends_when_its_backend_is_taken_out() {
+    let site = site_with(|it, ago| {
+        let is_european = is(it, Label::Backend, "eu-west");
+        slow(it, Number::TlsMs, (12.0..18.0).contains(&ago) && is_european);
+        it[Label::Backend]
+            .iter_mut()
+            .filter(|_| ago < 12.0 && is_european)
+            .for_each(|it| *it = "us-east".into());
+    });
+    let cause = &explain(&site).causes[0];
+    assert!(
+        cause.filters == ["backend:eu-west"] && is_near(cause.to, site.end - 12 * HOUR),
+        "{cause:?}"
+    );
+}
+
+#[test]
 fn a_few_turns_are_too_few() {
     for turns in [0, 5, 40] {
         let mut site = site_with(|_, _| {});

@@ -65,6 +65,6 @@ async fn every_answer_has_only_the_fields_that_are_described() {
     marked.sort_unstable();
     assert_eq!(
         marked.join(" "),
-        "alerts compare insights load patience preview report samples slowest tags waiting {id} {site}"
+        "alerts compare explain insights load patience preview report samples slowest tags waiting {id} {site}"
     );
 }

@@ -1,6 +1,7 @@
 //! A dimension by which turns can be sliced.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use ttft_question::Texts;
 use ttft_sample::{Dimension, Label, Source};
@@ -27,6 +28,7 @@ pub struct Value {
     pub price: f64,
     /// If it took over from other values, its first turn. The turns before that stand in for its past.
     pub rolled_out_at: usize,
+    rows: OnceLock<Vec<u64>>,
 }
 
 impl Facet {
@@ -64,14 +66,40 @@ impl Facet {
                 turns,
                 price: own_price - share.ln().min(-0.5),
                 rolled_out_at: if is_new && is_rolled_out(&dimension) { first_row } else { 0 },
+                rows: OnceLock::new(),
             });
         }
         let codes = texts.codes.iter().map(|&old| new_codes[old as usize]).collect();
         Some(Self { dimension, codes, values })
     }
 
+    /// A bit for each turn that has the value, or stands in for its past.
+    pub fn rows_of(&self, code: u16) -> &[u64] {
+        let Value { rows, rolled_out_at, .. } = &self.values[usize::from(code)];
+        rows.get_or_init(|| {
+            let mut words = vec![0; self.codes.len().div_ceil(64)];
+            for (row, own) in self.codes.iter().enumerate() {
+                words[row / 64] |= u64::from((*own == code) | (row < *rolled_out_at)) << (row % 64);
+            }
+            words
+        })
+    }
+
     pub fn is_release(&self) -> bool {
         matches!(self.dimension, Dimension::Label(Label::Release | Label::BackendRelease))
+    }
+
+    /// Pairs are many, so only the likeliest facets are looked at in pairs from the start.
+    pub fn is_paired(&self) -> bool {
+        use Label::{Backend, Browser, Cache, Country, Device, Model, Os, Route};
+        matches!(
+            self.dimension,
+            Dimension::Tag(_)
+                | Dimension::PromptSize
+                | Dimension::Label(
+                    Backend | Model | Route | Cache | Country | Device | Browser | Os
+                )
+        )
     }
 
     /// Whether it tells who the user is, and so stays the same through a visit.

@@ -16,7 +16,7 @@ const FEWEST_FAILURES: f64 = 6.0;
 
 pub fn failing(turns: &Turns, is_given: bool) -> Vec<Change> {
     let (signal, usual) = Signal::of_failures(turns);
-    let track = Track { search: Search::of_slices(turns, &signal, is_given, 0.0), signal: &signal };
+    let track = Track::new(Search::of_slices(turns, &signal, is_given, 0.0), &signal);
     changes(&[track], &|affected, reference| size(turns, &usual, affected, reference))
 }
 

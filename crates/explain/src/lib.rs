@@ -47,3 +47,15 @@ const DAY_MS: i64 = 24 * HOUR_MS;
 fn is_weekend(millisecond: i64) -> bool {
     matches!(millisecond.div_euclid(DAY_MS).rem_euclid(7), 2 | 3)
 }
+
+/// Each on a thread of its own.
+fn side_by_side<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(items.into_iter().map(|item| scope.spawn(|| work(item))));
+        let results = threads.into_iter().map(|thread| thread.join());
+        results.map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    })
+}

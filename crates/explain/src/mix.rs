@@ -88,7 +88,7 @@ fn change_in(
         Size { effect: Effect::Mix { usual, share }, cost_ms, rise, is_notable }
     };
     let search = Search::of_everyone(turns, is_given, kind.price(turns));
-    let changes = peeling::changes(&[Track { search, signal: &signal }], &gauge);
+    let changes = peeling::changes(&[Track::new(search, &signal)], &gauge);
     // Who is awake changes with the hour and the day, and so does which backend is near them.
     let follows_the_sun = facet.is_of_the_user() || facet.dimension == Label::Backend.into();
     changes.into_iter().find(|change| change.knows_the_day || !follows_the_sun)

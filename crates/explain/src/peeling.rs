@@ -2,12 +2,15 @@
 
 use crate::judging::{CLAIM, Change, Gauge, judge};
 use crate::search::{Candidate, Search};
+use crate::seeds::Seed;
 use crate::series::Series;
+use crate::side_by_side;
 use crate::signal::Signal;
 use crate::turns::Turns;
 
 const MOST_CHANGES: usize = 4;
-const MOST_ROUNDS: usize = 8;
+/// Rounds take time in proportion to the turns, so there are fewer among many.
+const TURNS_PEELED: usize = 900_000;
 /// A slice keeps a cause of its own, within a wider one, if it is this many times as badly off.
 const FAR_WORSE: f64 = 2.5;
 const FAR_WORSE_IN_ANOTHER_PHASE: f64 = 1.6;
@@ -16,6 +19,14 @@ const FAR_WORSE_IN_ANOTHER_PHASE: f64 = 1.6;
 pub struct Track<'a> {
     pub search: Search<'a>,
     pub signal: &'a Signal,
+    /// Of that signal.
+    pub singles: Vec<Seed>,
+}
+
+impl<'a> Track<'a> {
+    pub fn new(search: Search<'a>, signal: &'a Signal) -> Self {
+        Self { singles: search.singles(signal), search, signal }
+    }
 }
 
 struct Peeling<'a> {
@@ -31,10 +42,10 @@ type Found = Vec<(usize, Change)>;
 /// best slice within the best is tried too.
 pub fn changes(tracks: &[Track], gauge: Gauge) -> Vec<Change> {
     let peeling = Peeling { turns: tracks[0].search.turns, tracks, gauge };
-    let bests = Vec::from_iter(tracks.iter().map(|it| claimed(it.search.best(it.signal))));
+    let bests = side_by_side(tracks, |it| claimed(it.search.best(it.signal, &it.singles)));
     let found = peeling.peel(bests.clone(), None);
     let others = found.first().and_then(|(track, wide)| {
-        let Track { search, signal } = &tracks[*track];
+        let Track { search, signal, .. } = &tracks[*track];
         let narrow = search.best_within(signal, &wide.candidate)?;
         let others = peeling.peel(bests, Some((*track, narrow)));
         let worth = |all: &Found| all.iter().map(|(_, it)| it.candidate.score - CLAIM).sum::<f64>();
@@ -57,27 +68,33 @@ impl Peeling<'_> {
     ) -> Found {
         let (mut left, mut found) =
             (Vec::from_iter(self.tracks.iter().map(|it| it.signal.clone())), Found::new());
-        for _ in 0..MOST_ROUNDS {
+        let mut singles = Vec::from_iter(self.tracks.iter().map(|it| it.singles.clone()));
+        for _ in 0..(TURNS_PEELED / self.turns.len()).clamp(MOST_CHANGES + 1, 8) {
             let each =
                 bests.iter().enumerate().filter_map(|(track, best)| Some((track, best.clone()?)));
             let best = each.max_by(|a, b| a.1.score.total_cmp(&b.1.score));
             let Some((track, candidate)) = first.take().or(best) else { break };
             let change = judge(&self.tracks[track].search, self.gauge, &mut left[track], candidate);
-            let is_change = change.is_some();
-            if let Some(change) = change {
-                left.iter_mut().for_each(|signal| signal.leave_out(&change.affected));
-                self.add(&mut found, track, change);
-            }
+            let Some(change) = change else {
+                bests[track] =
+                    claimed(self.tracks[track].search.best(&left[track], &singles[track]));
+                continue;
+            };
+            left.iter_mut().for_each(|signal| signal.leave_out(&change.affected));
+            self.add(&mut found, track, change);
             if found.len() == MOST_CHANGES {
                 break;
             }
-            for (at, best) in bests
-                .iter_mut()
-                .enumerate()
-                .filter(|it| it.1.is_some() && (is_change || it.0 == track))
-            {
-                *best = claimed(self.tracks[at].search.best(&left[at]));
-            }
+            let tracks = self.tracks;
+            (bests, singles) = side_by_side(0..tracks.len(), |at| {
+                let Some(search) = bests[at].as_ref().map(|_| &tracks[at].search) else {
+                    return (None, Vec::new());
+                };
+                let singles = search.singles(&left[at]);
+                (claimed(search.best(&left[at], &singles)), singles)
+            })
+            .into_iter()
+            .unzip();
         }
         found
     }

@@ -12,8 +12,9 @@ use crate::turns::Turns;
 
 /// Climbs take time in proportion to the turns, so fewer are made among many.
 const TURNS_CLIMBED: usize = 400_000;
+/// A slice stands apart within a wider one if the rest has less than this share of its rise.
+const REST_AT_MOST: f64 = 0.75;
 const MOST_RANKED: usize = 15_000;
-const KEPT_PAIRS: usize = 100;
 /// Of the slices that look best in one window, this many get a window of their own.
 const NEIGHBOURS_TRIED: usize = 3;
 
@@ -51,22 +52,22 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn of_slices(turns: &'a Turns, signal: &Signal, is_given: bool, price: f64) -> Self {
-        let mut pairs = seeds::of_pairs(turns, signal);
-        keep_best(&mut pairs, KEPT_PAIRS);
-        Self { turns, is_given, price, pairs: Some(pairs) }
+        Self { turns, is_given, price, pairs: Some(seeds::of_pairs(turns, signal)) }
     }
 
     pub fn of_everyone(turns: &'a Turns, is_given: bool, price: f64) -> Self {
         Self { turns, is_given, price, pairs: None }
     }
 
-    pub fn best(&self, signal: &Signal) -> Option<Candidate> {
+    pub fn singles(&self, signal: &Signal) -> Vec<Seed> {
+        self.pairs.as_ref().map_or(Vec::new(), |_| seeds::of_single_values(self.turns, signal))
+    }
+
+    pub fn best(&self, signal: &Signal, singles: &[Seed]) -> Option<Candidate> {
         let everyone = self.best_of_everyone(signal);
         let Some(pairs) = &self.pairs else { return everyone };
-        let climbs = (TURNS_CLIMBED / self.turns.len()).clamp(3, 10);
-        let mut singles = seeds::of_single_values(self.turns, signal, &seeds::rises(signal.law));
-        keep_best(&mut singles, 3 * climbs);
-        let seeds = singles.iter().chain(pairs.iter().take(6 * climbs));
+        let climbs = (TURNS_CLIMBED / self.turns.len()).clamp(2, 10);
+        let seeds = singles.iter().take(3 * climbs).chain(pairs.iter().take(4 * climbs));
         let mut starts =
             Vec::from_iter(seeds.map(|seed| self.fit(signal, seed.slice.clone(), &seed.window)));
         starts.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -177,7 +178,15 @@ impl<'a> Search<'a> {
                     series.total(0..series.place_of(value.rolled_out_at).min(places.start));
                 let evidence = match against {
                     Against::ItsPast => signal.law.evidence(inside[code], before[code] + stand_ins),
-                    Against::TheRest => signal.law.contrast(inside[code], all - inside[code]),
+                    Against::TheRest => {
+                        let (usual, rest) = (
+                            signal.law.usual_level(series.total(0..places.start)),
+                            all - inside[code],
+                        );
+                        let is_far_worse =
+                            rest.level() - usual < REST_AT_MOST * (inside[code].level() - usual);
+                        if is_far_worse { signal.law.contrast(inside[code], rest) } else { 0.0 }
+                    }
                 };
                 children.extend(
                     (evidence > 0.0)
@@ -194,11 +203,6 @@ impl<'a> Search<'a> {
 
 fn thinned(rows: &[u32], most: usize) -> Vec<u32> {
     rows.iter().copied().step_by(rows.len() / most + 1).collect()
-}
-
-fn keep_best(seeds: &mut Vec<Seed>, most: usize) {
-    seeds.sort_by(|a, b| b.promise.total_cmp(&a.promise));
-    seeds.truncate(most);
 }
 
 fn highest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {

@@ -67,21 +67,23 @@ pub struct Series {
 
 impl Series {
     pub fn of(turns: &Turns, signal: &Signal, slice: &Slice) -> Self {
-        let mut is_in = Vec::from_iter(signal.cells.iter().map(|[_, weight]| *weight > 0.0));
-        let mut born = 0;
-        for &term in &slice.0 {
-            let (codes, since) = (&turns.facets[term.facet].codes, turns.value(term).rolled_out_at);
-            let rest = is_in[since..].iter_mut().zip(&codes[since..]);
-            rest.for_each(|(is_in, code)| *is_in &= *code == term.code);
-            born = born.max(since);
+        let mut words = vec![u64::MAX; turns.len().div_ceil(64)];
+        for term in &slice.0 {
+            let own = turns.facets[term.facet].rows_of(term.code);
+            words.iter_mut().zip(own).for_each(|(word, own)| *word &= own);
         }
-        // With no branch, which would be guessed wrong all the time.
-        let (mut rows, mut count) = (vec![0; turns.len() + 1], 0);
-        for (row, is_in) in (0..).zip(is_in) {
-            rows[count] = row;
-            count += usize::from(is_in);
+        let mut rows = Vec::with_capacity(words.iter().map(|it| it.count_ones() as usize).sum());
+        for (at, mut word) in (0..).zip(words) {
+            while word != 0 {
+                let row = 64 * at + word.trailing_zeros();
+                if signal.cells.get(row as usize).is_some_and(|[_, weight]| *weight > 0.0) {
+                    rows.push(row);
+                }
+                word &= word - 1;
+            }
         }
-        rows.truncate(count);
+        let born =
+            slice.0.iter().map(|&it| turns.value(it).rolled_out_at).max().unwrap_or_default();
         let mut so_far = Total::default();
         let mut running = Vec::with_capacity(rows.len() + 1);
         running.push(so_far);

@@ -12,7 +12,7 @@ use crate::judging::{Change, Size};
 use crate::peeling::{Track, changes};
 use crate::search::Search;
 use crate::turns::{Turns, mean, mean_of};
-use crate::{seeds, usual};
+use crate::{seeds, side_by_side, usual};
 
 const FLOOR_MS: f32 = 10.0;
 const NOTABLE_RISE: f64 = 0.1;
@@ -39,23 +39,23 @@ pub fn slower(turns: &Turns, is_given: bool) -> Vec<Change> {
     let factors = [work, rhythm].concat();
     // A phase matters only by what it adds to the whole.
     let floor_ms = FLOOR_MS + mean(whole.usual.iter().copied()) as f32 / 2.0;
-    let durations = |times: &[f32]| Durations::of(turns, times, floor_ms, &factors, &spread_by);
-    let waits = Waits {
-        turns,
-        whole,
-        phases: turns.phases.iter().map(|(_, times)| durations(times)).collect(),
-    };
+    let phases = side_by_side(&turns.phases, |(_, times)| {
+        Durations::of(turns, times, floor_ms, &factors, &spread_by)
+    });
+    let waits = Waits { turns, whole, phases };
 
-    let mut promising =
-        Vec::from_iter(waits.phases.iter().map(|it| (seeds::promise(turns, &it.signal), it)));
+    let mut promising = side_by_side(&waits.phases, |Durations { signal, .. }| {
+        let singles = seeds::of_single_values(turns, signal);
+        let seeds = seeds::of_everyone(turns, signal).into_iter().chain(singles.first().cloned());
+        (seeds.map(|seed| seed.promise).fold(f64::MIN, f64::max), signal)
+    });
     promising.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let phases =
-        promising.into_iter().take(PHASES_SEARCHED).map(|(_, phase)| (phase, PRICE_OF_A_PHASE));
+    let phases = promising.into_iter().take(PHASES_SEARCHED).map(|(_, it)| (it, PRICE_OF_A_PHASE));
     let tracks =
-        [(&waits.whole, 0.0)].into_iter().chain(phases).map(|(Durations { signal, .. }, price)| {
-            Track { search: Search::of_slices(turns, signal, is_given, price), signal }
+        side_by_side([(&waits.whole.signal, 0.0)].into_iter().chain(phases), |(signal, price)| {
+            Track::new(Search::of_slices(turns, signal, is_given, price), signal)
         });
-    changes(&Vec::from_iter(tracks), &|affected, reference| waits.size(affected, reference))
+    changes(&tracks, &|affected, reference| waits.size(affected, reference))
 }
 
 impl Waits<'_> {

@@ -16,6 +16,7 @@ const FEWEST_TURNS: usize = 10;
 const FEWEST_TEACHING: usize = 30;
 /// With fewer than this of either, finding nothing does not mean that nothing changed.
 const ENOUGH_TURNS: usize = 50;
+const TRACE: f64 = 0.05;
 
 pub struct Looking {
     /// In milliseconds since 1970.
@@ -61,6 +62,17 @@ fn causes(turns: &Turns, looking: &Looking) -> Vec<Cause> {
         (slower, failing, mixes)
     });
     failing.retain(|failing| !slower.iter().any(|slow| follows_from(turns, failing, slow)));
-    let sliced = slower.iter().chain(&failing).map(|change| Cause::of_slice(turns, change));
-    sliced.chain(mixes.iter().map(|(kind, change)| Cause::of_mix(turns, kind, change))).collect()
+    let mixes = Vec::from_iter(
+        mixes.iter().map(|(kind, change)| (Cause::of_mix(turns, kind, change), change)),
+    );
+    // What is usual for rare turns is known only roughly, so a great change of mix leaves a trace in them.
+    let is_a_trace = |cause: &Cause, change| {
+        mixes.iter().any(|(mix, its_change)| {
+            its_change.overlaps(change) && cause.cost_ms < TRACE * mix.cost_ms
+        })
+    };
+    let sliced =
+        slower.iter().chain(&failing).map(|change| (Cause::of_slice(turns, change), change));
+    let sliced = Vec::from_iter(sliced.filter(|(cause, change)| !is_a_trace(cause, change)));
+    sliced.into_iter().chain(mixes).map(|(cause, _)| cause).collect()
 }

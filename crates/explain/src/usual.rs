@@ -11,8 +11,8 @@ use crate::facet::Facet;
 use crate::turns::Turns;
 use crate::{DAY_MS, HOUR_MS, is_weekend};
 
-/// Pages are dealt into this many hands, and each hand is judged by the others.
-const HANDS: usize = 8;
+/// Pages are dealt into hands, and each is judged by the others. With few turns, smaller hands waste fewer.
+const FEW_TURNS: usize = 12_000;
 const SWEEPS: usize = 2;
 /// Where factors are crossed, rarer values than this many share one level.
 const CROSSED_LEVELS: u16 = 32;
@@ -101,57 +101,80 @@ pub fn spread(turns: &Turns) -> Vec<Factor<'_>> {
 
 /// The usual value of every turn. Values that are NaN teach nothing.
 pub fn fit(turns: &Turns, values: &[f32], weights: &[f32], factors: &[Factor]) -> Vec<f32> {
-    let hand = |row: usize| usize::from(turns.folds[row]) % HANDS;
-    let rows = Vec::from_iter(
-        turns.teaching.clone().filter(|&it| !values[it].is_nan() && weights[it] > 0.0),
-    );
-    let total: f64 = rows.iter().map(|&row| f64::from(weights[row])).sum();
-    let sum: f64 = rows.iter().map(|&row| f64::from(weights[row] * values[row])).sum();
-    let mean = (sum / total.max(f64::MIN_POSITIVE)) as f32;
+    let hands = if turns.teaching.len() < FEW_TURNS { 4 } else { 2 };
+    let hand = |row: usize| usize::from(turns.folds[row]) & (hands - 1);
+    let teaches = |row: &usize| !values[*row].is_nan() && weights[*row] > 0.0;
+    let fits = Vec::from_iter((0..hands).map(|left_out| {
+        let rows = turns.teaching.clone().filter(teaches).filter(|&row| hand(row) != left_out);
+        Fit::of(&Vec::from_iter(rows), values, weights, factors)
+    }));
+    let average = |of: &dyn Fn(&Fit) -> f32| fits.iter().map(of).sum::<f32>() / hands as f32;
 
-    let mut left = Vec::from_iter(rows.iter().map(|&row| values[row] - mean));
-    let mut effects = Vec::from_iter(factors.iter().map(|it| vec![[0.0_f32; HANDS]; it.levels]));
-    for sweep in 0..SWEEPS {
-        for (factor, effects) in factors.iter().zip(&mut effects) {
-            if sweep > 0 && is_idle(effects) {
-                continue;
-            }
-            let codes = &*factor.codes;
-            let (mut cells, mut squares) = (vec![[[0.0_f32; 2]; HANDS]; factor.levels], 0.0);
-            for (&row, left) in rows.iter().zip(&mut left) {
-                let (level, hand) = (usize::from(codes[row]), hand(row));
-                *left += effects[level][hand];
-                let [sum, weight] = &mut cells[level][hand];
-                (*sum, *weight) = (*sum + weights[row] * *left, *weight + weights[row]);
-                squares += f64::from(weights[row] * *left * *left);
-            }
-            *effects = shrunk(&cells, squares, total, rows.len());
-            for (&row, left) in rows.iter().zip(&mut left) {
-                *left -= effects[usize::from(codes[row])][hand(row)];
-            }
+    let end = turns.teaching.end;
+    let mut usual = Vec::from_iter((0..end).map(|row| fits[hand(row)].mean));
+    usual.resize(turns.len(), average(&|fit| fit.mean));
+    for (at, factor) in factors.iter().enumerate() {
+        if fits.iter().all(|fit| is_idle(&fit.effects[at])) {
+            continue;
         }
-    }
-
-    let mut usual = vec![mean; turns.len()];
-    for (factor, effects) in factors.iter().zip(&effects) {
-        if !is_idle(effects) {
-            for (row, (usual, &code)) in usual.iter_mut().zip(&*factor.codes).enumerate() {
-                *usual += effects[usize::from(code)][hand(row)];
-            }
+        let each = Vec::from_iter(
+            (0..factor.levels).flat_map(|level| fits.iter().map(move |it| it.effects[at][level])),
+        );
+        for (row, (usual, &code)) in usual[..end].iter_mut().zip(&*factor.codes).enumerate() {
+            *usual += each[usize::from(code) * hands + hand(row)];
+        }
+        let of_all =
+            Vec::from_iter((0..factor.levels).map(|level| average(&|it| it.effects[at][level])));
+        for (usual, &code) in usual[end..].iter_mut().zip(&factor.codes[end..]) {
+            *usual += of_all[usize::from(code)];
         }
     }
     usual
 }
 
-fn is_idle(effects: &[[f32; HANDS]]) -> bool {
-    effects.as_flattened().iter().all(|effect| *effect == 0.0)
+struct Fit {
+    mean: f32,
+    /// For each level of each factor.
+    effects: Vec<Vec<f32>>,
 }
 
-/// Each level's effect for each hand, from the sum and the weight that every hand has there.
-fn shrunk(cells: &[[[f32; 2]; HANDS]], squares: f64, total: f64, rows: usize) -> Vec<[f32; HANDS]> {
-    let whole =
-        |level: &[[f32; 2]; HANDS]| [0, 1].map(|at| level.iter().map(|it| it[at]).sum::<f32>());
-    let filled = cells.iter().map(whole).filter(|[_, weight]| *weight > 0.0);
+impl Fit {
+    fn of(rows: &[usize], values: &[f32], weights: &[f32], factors: &[Factor]) -> Self {
+        let weights = Vec::from_iter(rows.iter().map(|&row| weights[row]));
+        let total: f64 = weights.iter().copied().map(f64::from).sum();
+        let sum: f64 =
+            rows.iter().zip(&weights).map(|(&row, weight)| f64::from(weight * values[row])).sum();
+        let mean = (sum / total.max(f64::MIN_POSITIVE)) as f32;
+
+        let mut left = Vec::from_iter(rows.iter().map(|&row| values[row] - mean));
+        let mut effects = Vec::from_iter(factors.iter().map(|it| vec![0.0; it.levels]));
+        for sweep in 0..SWEEPS {
+            for (factor, effects) in factors.iter().zip(&mut effects) {
+                if sweep > 0 && is_idle(effects) {
+                    continue;
+                }
+                let levels = rows.iter().map(|&row| usize::from(factor.codes[row]));
+                let (mut cells, mut squares) = (vec![[0.0_f32; 2]; factor.levels], 0.0);
+                for ((level, left), weight) in levels.clone().zip(&mut left).zip(&weights) {
+                    *left += effects[level];
+                    cells[level] = [cells[level][0] + weight * *left, cells[level][1] + weight];
+                    squares += weight * *left * *left;
+                }
+                *effects = shrunk(&cells, squares.into(), total, rows.len());
+                levels.zip(&mut left).for_each(|(level, left)| *left -= effects[level]);
+            }
+        }
+        Self { mean, effects }
+    }
+}
+
+fn is_idle(effects: &[f32]) -> bool {
+    effects.iter().all(|effect| *effect == 0.0)
+}
+
+/// Each level's effect, from its weighted sum and its weight.
+fn shrunk(cells: &[[f32; 2]], squares: f64, total: f64, rows: usize) -> Vec<f32> {
+    let filled = cells.iter().filter(|[_, weight]| *weight > 0.0);
     let (levels, explained) = filled.fold((0.0, 0.0), |(levels, explained), [sum, weight]| {
         (levels + 1.0, explained + f64::from(sum * sum / weight))
     });
@@ -159,9 +182,5 @@ fn shrunk(cells: &[[[f32; 2]; HANDS]], squares: f64, total: f64, rows: usize) ->
         (squares - explained).max(0.0) / total * rows as f64 / f64::max(rows as f64 - levels, 1.0);
     let spread = (explained - (levels + f64::sqrt(2.0 * levels)) * noise) / total;
     let pull = if spread > 0.0 { (noise / spread) as f32 + 0.01 } else { f32::INFINITY };
-    let effects = cells.iter().map(|level| {
-        let [sum, weight] = whole(level);
-        level.map(|[own_sum, own_weight]| (sum - own_sum) / ((weight - own_weight).max(0.0) + pull))
-    });
-    effects.collect()
+    cells.iter().map(|[sum, weight]| sum / (weight + pull)).collect()
 }

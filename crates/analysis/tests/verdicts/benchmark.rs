@@ -73,11 +73,7 @@ fn trial(site: &HealthySite, incidents: &[Incident]) -> Score {
         .fold(healthy, |all, (it, planted)| it.plant(all, planted));
     let by_one_dimension = incidents.len() == 1
         && incidents[0].is_picked_by(&top_value(&samples, &incidents[0]), site);
-    let began = std::time::Instant::now();
     let answer = explain(samples, site);
-    if std::env::var_os("TIMES").is_some() {
-        println!("TIME {} {:?}", site.samples.len(), began.elapsed());
-    }
     let told = incidents
         .iter()
         .map(|it| Some((it, answer.causes.iter().find(|cause| it.is_told_by(cause, site))?)));

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use crate::HOUR_MS;
 use crate::cause::Effect;
+use crate::law::Law;
 use crate::onset::{onset, rollout};
 use crate::scrutiny::{Scrutiny, against_rhythm, unrest};
 use crate::search::{Candidate, Search};
@@ -16,7 +17,9 @@ use crate::turns::Turns;
 /// The score that a claim needs. The benchmark's healthy sites set it.
 pub const CLAIM: f64 = 4.5;
 /// And the evidence that it needs once the site's unrest counts as chance.
-const BEYOND_UNREST: f64 = 6.5;
+const BEYOND_UNREST: f64 = 7.0;
+/// Any server's speed wanders by this share, though its earlier turns may be too few to show it.
+const LEAST_UNREST: f64 = 0.03;
 const FEWEST_VISITS: usize = 7;
 /// A rise smaller than this may be the rhythm, at a time for which that is not known.
 const WITHIN_A_RHYTHM: f64 = 0.2;
@@ -68,7 +71,10 @@ pub fn judge(
         / (1.0 + share / turns.days_taught().max(1.0))
         / signal.dispersion(&series.rows[..places.start]);
     let rise = inside.level() - law.usual_level(scrutiny.usual);
-    let variance = rise * rise / (2.0 * evidence) + greater_unrest(turns, signal, &series, &places);
+    let least_unrest =
+        if law == Law::Normal { (rise * LEAST_UNREST / size.rise).powi(2) } else { 0.0 };
+    let variance = rise * rise / (2.0 * evidence)
+        + greater_unrest(turns, signal, &series, &places).max(least_unrest);
     let visits = HashSet::from_iter(rows.iter().map(|&row| turns.visits.ids[row as usize]));
     let in_period = series.place_of(turns.first).clamp(places.start, places.end)..places.end;
     let may_be_rhythm = !scrutiny.knows_the_day

@@ -72,7 +72,7 @@ fn ramp(series: &Series, times: &[i64], places: &Range<usize>) -> Option<i64> {
         let terms = [excess, excess * time, weight, weight * time, weight * time * time];
         running.push(std::array::from_fn(|at| running[place - first][at] + terms[at]));
     }
-    let variance = series.law.variance_at(usual.midpoint(series.total(places.clone()).level()));
+    let variance = series.law.variance_at(series.total(places.clone()).level());
     let fit = |foot: f64, span: f64| {
         let [low, high] =
             [foot, foot + span].map(|moment| running[times.partition_point(|it| *it < moment)]);

@@ -72,14 +72,13 @@ impl Waits<'_> {
             (mean_of(affected, waits) - mean_of(affected, usual) * (1.0 + usually_over)).max(0.0);
         let grown = self.grown_phase(affected, reference, cost_ms);
         // Among few turns, the other phases can hide a good part of it by chance.
-        let is_clear =
-            grown.is_some_and(|(_, ms)| ms >= 1.5 * NOTABLE_RISE * mean_of(affected, usual));
-        let is_notable = rise >= if is_clear { NOTABLE_RISE / 4.0 } else { NOTABLE_RISE };
+        let by_phase = grown.map_or(0.0, |(_, ms)| ms / mean_of(affected, usual));
+        let is_clear = by_phase >= 1.5 * NOTABLE_RISE && rise >= NOTABLE_RISE / 4.0;
         Size {
             effect: Effect::Slower { rise, phase: grown.map(|(phase, _)| phase) },
             cost_ms,
-            rise,
-            is_notable,
+            rise: if is_clear { rise.max(by_phase) } else { rise },
+            is_notable: is_clear || rise >= NOTABLE_RISE,
         }
     }
 

@@ -14,6 +14,7 @@ export interface Correction {
 }
 
 const PERIOD = 'from=2026-12-26T10:00Z&to=2026-12-29T16:00Z';
+const PERIOD_FLAGS = '--from 2026-12-26T10:00Z --to 2026-12-29T16:00Z';
 
 export const CORRECTIONS: Correction[] = [
   {
@@ -28,6 +29,16 @@ export const CORRECTIONS: Correction[] = [
     paths: /^body\.samples\.2[23]\./,
     reason: 'Equal values came in no fixed order. Now the newest is first.',
   },
+  ...[
+    `GET /v1/sites/trial/insights?${PERIOD}`,
+    `ttft insights --site trial ${PERIOD_FLAGS} --format json`,
+    `ttft insights --site trial ${PERIOD_FLAGS} --format csv`,
+  ].map((question) => ({
+    release: '0.1.0',
+    question,
+    paths: /^(body\.findings|output\.findings|output)$/,
+    reason: 'The simulated release does two kinds of harm, and only one was found.',
+  })),
 ];
 
 /** The differences in one answer that none of its corrections explains, and the corrections that explain none. */

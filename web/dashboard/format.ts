@@ -35,7 +35,7 @@ export function formatSeconds(seconds: number): string {
 
 export function formatShare(share: number | null | undefined): string {
   if (share == null || Number.isNaN(share)) return '–';
-  return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+  return share > 0 && share < 0.0005 ? '<0.1%' : `${(Math.round(1000 * share) / 10).toFixed(1)}%`;
 }
 
 /** One figure, if both ends are spelled alike. */

@@ -17,7 +17,10 @@ pub fn count(count: u64) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    match (1_000.0 * share).round() {
+        0.0 if share > 0.0 => "<0.1%".into(),
+        tenths => format!("{:.1}%", tenths / 10.0),
+    }
 }
 
 pub fn duration(ms: f64) -> String {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use ttft_sample::Number;
 
-use crate::HOUR_MS;
 use crate::cause::Effect;
 use crate::law::Law;
 use crate::onset::{onset, rollout};
@@ -13,6 +13,7 @@ use crate::search::{Candidate, Search};
 use crate::series::{Series, Slice, Term};
 use crate::signal::Signal;
 use crate::turns::Turns;
+use crate::{DAY_MS, HOUR_MS};
 
 /// The score that a claim needs. The benchmark's healthy sites set it.
 pub const CLAIM: f64 = 4.5;
@@ -23,6 +24,8 @@ const LEAST_UNREST: f64 = 0.03;
 const FEWEST_VISITS: usize = 7;
 /// A rise smaller than this may be the rhythm, at a time for which that is not known.
 const WITHIN_A_RHYTHM: f64 = 0.2;
+/// And so may one this large at the server, if there is more traffic than the day before.
+const WITHIN_A_BUSY_DAY: f64 = 0.5;
 
 pub struct Change {
     pub candidate: Candidate,
@@ -77,8 +80,9 @@ pub fn judge(
         + greater_unrest(turns, signal, &series, &places).max(least_unrest);
     let visits = HashSet::from_iter(rows.iter().map(|&row| turns.visits.ids[row as usize]));
     let in_period = series.place_of(turns.first).clamp(places.start, places.end)..places.end;
-    let may_be_rhythm = !scrutiny.knows_the_day
-        && matches!(size.effect, Effect::Slower { rise: ..WITHIN_A_RHYTHM, .. });
+    let rollout = rollout(turns, &series, &places);
+    let may_be_rhythm =
+        !scrutiny.knows_the_day && rollout.is_none() && fits_a_rhythm(turns, size.effect, rows);
     let holds = size.is_notable
         && !may_be_rhythm
         && visits.len() >= FEWEST_VISITS
@@ -91,7 +95,6 @@ pub fn judge(
     }
 
     let time = |place: usize| series.rows.get(place).map(|&row| turns.times[row as usize]);
-    let rollout = rollout(turns, &series, &places);
     let from = match rollout {
         _ if search.is_given => time(places.start)?,
         Some(term) => turns.times[turns.value(term).rolled_out_at],
@@ -114,6 +117,16 @@ pub fn judge(
         knows_the_day,
         recurs: false,
     })
+}
+
+fn fits_a_rhythm(turns: &Turns, effect: Effect, rows: &[u32]) -> bool {
+    let Effect::Slower { rise, phase } = effect else { return false };
+    let [start, end] = [rows[0], rows[rows.len() - 1]].map(|row| turns.times[row as usize]);
+    let is_busier = start - DAY_MS >= turns.times[0]
+        && turns.samples_in(start..end) > 1.15 * turns.samples_in(start - DAY_MS..end - DAY_MS);
+    let is_of_load =
+        matches!(phase, None | Some(Number::WaitMs | Number::QueueMs | Number::PrefillMs));
+    rise < if is_busier && is_of_load { WITHIN_A_BUSY_DAY } else { WITHIN_A_RHYTHM }
 }
 
 /// A slice with few turns cannot show its own, but shares everyone's.

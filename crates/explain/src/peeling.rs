@@ -44,14 +44,17 @@ pub fn changes(tracks: &[Track], gauge: Gauge) -> Vec<Change> {
     let peeling = Peeling { turns: tracks[0].search.turns, tracks, gauge };
     let bests = side_by_side(tracks, |it| claimed(it.search.best(it.signal, &it.singles)));
     let found = peeling.peel(bests.clone(), None);
-    let others = found.first().and_then(|(track, wide)| {
-        let Track { search, signal, .. } = &tracks[*track];
-        let narrow = search.best_within(signal, &wide.candidate)?;
-        let others = peeling.peel(bests, Some((*track, narrow)));
-        let worth = |all: &Found| all.iter().map(|(_, it)| it.candidate.score - CLAIM).sum::<f64>();
-        let is_better = others.len() > 1 && worth(&others) > worth(&found);
-        (is_better && peeling.leaves_nothing(signal, wide, &others)).then_some(others)
-    });
+    let others = found.first().filter(|(_, it)| it.from >= peeling.turns.too_early).and_then(
+        |(track, wide)| {
+            let Track { search, signal, .. } = &tracks[*track];
+            let narrow = search.best_within(signal, &wide.candidate)?;
+            let others = peeling.peel(bests, Some((*track, narrow)));
+            let worth =
+                |all: &Found| all.iter().map(|(_, it)| it.candidate.score - CLAIM).sum::<f64>();
+            let is_better = others.len() > 1 && worth(&others) > worth(&found);
+            (is_better && peeling.leaves_nothing(signal, wide, &others)).then_some(others)
+        },
+    );
     others.unwrap_or(found).into_iter().map(|(_, change)| change).collect()
 }
 
@@ -81,8 +84,9 @@ impl Peeling<'_> {
                 continue;
             };
             left.iter_mut().for_each(|signal| signal.leave_out(&change.affected));
+            let is_old = change.from < self.turns.too_early;
             self.add(&mut found, track, change);
-            if found.len() == MOST_CHANGES {
+            if is_old || found.len() == MOST_CHANGES {
                 break;
             }
             let tracks = self.tracks;

@@ -14,6 +14,9 @@ use crate::turns::Turns;
 const TURNS_CLIMBED: usize = 400_000;
 /// A slice stands apart within a wider one if the rest has less than this share of its rise.
 const REST_AT_MOST: f64 = 0.75;
+/// With this much evidence, earlier turns count for so many times their number.
+const BEYOND_DOUBT: f64 = 50.0;
+const TRUST: f32 = 20.0;
 const MOST_RANKED: usize = 15_000;
 /// Of the slices that look best in one window, this many get a window of their own.
 const NEIGHBOURS_TRIED: usize = 3;
@@ -76,11 +79,28 @@ impl<'a> Search<'a> {
         starts.sort_by(|a, b| b.score.total_cmp(&a.score));
 
         let mut memory = Memory::default();
-        highest(
+        let best = highest(
             starts
                 .into_iter()
                 .map(|start| self.climb(signal, start, &Slice::default(), &mut memory)),
-        )
+        )?;
+        Some(self.sharpened(signal, best))
+    }
+
+    /// Where a window is as large as all before it, evidence is limited by the past, and so favours
+    /// the slice that has most of that. Once a change is beyond doubt, the usual is taken as known.
+    fn sharpened(&self, signal: &Signal, best: Candidate) -> Candidate {
+        let past = best.window.start.min(self.turns.first);
+        if best.evidence < BEYOND_DOUBT || 20 * best.window.len() < past {
+            return best;
+        }
+        let mut trusted = signal.clone();
+        trusted.cells[..past].as_flattened_mut().iter_mut().for_each(|it| *it *= TRUST);
+        let start = self.fit(&trusted, best.slice.clone(), &best.window);
+        let Candidate { slice, window, .. } =
+            self.climb(&trusted, start, &Slice::default(), &mut Memory::default());
+        let sharp = self.fit(signal, slice, &window);
+        if sharp.evidence > best.evidence / 2.0 { sharp } else { best }
     }
 
     fn best_of_everyone(&self, signal: &Signal) -> Option<Candidate> {

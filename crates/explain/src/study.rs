@@ -7,15 +7,17 @@ use ttft_question::Drawn;
 use crate::cause::Cause;
 use crate::failing::{failing, follows_from};
 use crate::fields::Fields;
+use crate::mix;
 use crate::slower::slower;
 use crate::turns::Turns;
-use crate::{DAY_MS, mix};
 
 /// With fewer turns than these in the period, or to say what is usual, nothing is looked for.
 const FEWEST_TURNS: usize = 10;
 const FEWEST_TEACHING: usize = 30;
 /// With fewer than this of either, finding nothing does not mean that nothing changed.
 const ENOUGH_TURNS: usize = 50;
+const MOST_OLD_CHANGES: usize = 2;
+/// Of the cost of a change of mix.
 const TRACE: f64 = 0.05;
 
 pub struct Looking {
@@ -35,19 +37,24 @@ pub struct Account {
 /// `drawn` has the period's turns, after earlier ones. Each stands for so many samples.
 pub fn account(fields: Fields, drawn: Drawn, stands_for: Vec<f32>, looking: &Looking) -> Account {
     let mut turns = Turns::new(fields, drawn, stands_for, looking);
-    let mut causes = causes(&turns, looking);
-    // What began more than a day before the period has become the usual.
-    let is_old = |cause: &Cause| cause.from < looking.period.start - DAY_MS;
-    if let Some(since) = causes.iter().filter(|it| is_old(it)).map(|cause| cause.from).max() {
-        turns.teaching.start = turns.times.partition_point(|&time| time < since).min(turns.first);
-        turns.teaching.end = turns.teaching.end.max(turns.first);
-        causes = self::causes(&turns, looking);
-        causes.retain(|cause| !is_old(cause));
-    }
+    let mut causes = causes_since_old_changes(&mut turns, looking);
     causes.sort_by(|a, b| b.cost_ms.total_cmp(&a.cost_ms));
     let measured = |rows: Range<usize>| turns.waits[rows].iter().filter(|it| !it.is_nan()).count();
     let fewest = measured(turns.first..turns.len()).min(measured(turns.teaching.clone()));
     Account { too_few: causes.is_empty() && fewest < ENOUGH_TURNS, causes }
+}
+
+/// What is usual is learnt anew from the latest change that began long before the period.
+fn causes_since_old_changes(turns: &mut Turns, looking: &Looking) -> Vec<Cause> {
+    let too_early = turns.too_early;
+    for _ in 0..MOST_OLD_CHANGES {
+        let causes = causes(turns, looking);
+        let old = causes.iter().map(|cause| cause.from).filter(|from| *from < too_early);
+        let Some(since) = old.max() else { return causes };
+        turns.teaching = turns.times.partition_point(|&time| time < since)..turns.first;
+    }
+    turns.too_early = i64::MIN;
+    causes(turns, looking).into_iter().filter(|cause| cause.from >= too_early).collect()
 }
 
 fn causes(turns: &Turns, looking: &Looking) -> Vec<Cause> {

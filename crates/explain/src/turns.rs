@@ -37,6 +37,8 @@ pub struct Turns {
     pub first: usize,
     /// The rows that say what is usual. Those before them count for nothing.
     pub teaching: Range<usize>,
+    /// A change that began before this has become the usual, so the search stops at it.
+    pub too_early: i64,
 }
 
 impl Turns {
@@ -81,6 +83,8 @@ impl Turns {
             local_hours,
             first,
             teaching: 0..first,
+            too_early: looking.period.start
+                - DAY_MS.max((looking.period.end - looking.period.start) / 2),
         };
         if !looking.is_given && (first < ENOUGH_EARLIER_TURNS || turns.days_taught() < 1.0) {
             turns.teaching.end = first.max(turns.len() / 3);
@@ -103,6 +107,13 @@ impl Turns {
     pub fn facet(&self, dimension: impl Into<Dimension>) -> Option<&Facet> {
         let dimension = dimension.into();
         self.facets.iter().find(|facet| facet.dimension == dimension)
+    }
+
+    /// How many samples there were in some milliseconds.
+    pub fn samples_in(&self, period: Range<i64>) -> f32 {
+        let [start, end] =
+            [period.start, period.end].map(|it| self.times.partition_point(|time| *time < it));
+        self.stands_for[start..end].iter().sum()
     }
 
     pub fn value(&self, term: Term) -> &Value {

@@ -64,7 +64,7 @@ impl Event {
     }
 
     pub fn summary(&self) -> String {
-        let Cause { effect, turns, recurs, knows_the_hour, knows_the_day, .. } = self.cause;
+        let Cause { effect, turns, .. } = self.cause;
         let turns = count(turns.round() as u64);
         let figures = match effect {
             Effect::Slower { rise, phase } => format!(
@@ -87,13 +87,19 @@ impl Event {
                 )
             }
         };
+        format!("{} {}, {figures}.{}", self.headline(), self.when(), self.caveats())
+    }
+
+    /// Each starts with a space.
+    pub fn caveats(&self) -> String {
+        let Cause { recurs, knows_the_hour, knows_the_day, .. } = self.cause;
         let again = if recurs { " It happened more than once in this period." } else { "" };
-        let caveat = match (knows_the_hour, knows_the_day) {
+        let rhythm = match (knows_the_hour, knows_the_day) {
             _ if self.cause.rollout.is_some() => "",
             (false, _) => " No earlier day tells whether that is usual at this hour.",
             (_, false) => " No earlier week tells whether that is usual on this day.",
             _ => "",
         };
-        format!("{} {}, {figures}.{again}{caveat}", self.headline(), self.when())
+        format!("{again}{rhythm}")
     }
 }

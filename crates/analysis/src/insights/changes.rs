@@ -27,10 +27,11 @@ pub async fn changes(study: &Study<'_>) -> Result<Vec<Found>, Error> {
             "the turns before"
         };
         let evidence = format!(
-            "{}, against {against}, {}.{}",
+            "{}, against {against}, {}.{}{}",
             event.when(),
             waits_moved(&comparison),
-            own.unwrap_or_default()
+            own.unwrap_or_default(),
+            event.caveats()
         );
         let found = Found::new(
             kind_of(&event),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use ttft_api::{ExplainParams, Explanation};
-use ttft_sample::Sample;
+use ttft_sample::{Number, Sample};
 
 use crate::incident::{Harm, Incident, any_slice};
 use crate::memory::{Memory, between, wait_for};
@@ -134,7 +134,7 @@ type Tables = BTreeMap<&'static str, BTreeMap<String, Score>>;
 
 fn trials_on(turns_a_day: u64, seed: u64, tables: &mut Tables) {
     let (site, dice) =
-        (&World::of(seed).site(turns_a_day, 14, seed), &mut StdRng::seed_from_u64(seed));
+        (&mut World::of(seed).site(turns_a_day, 14, seed), &mut StdRng::seed_from_u64(seed));
     let mut note = |table, row: String, score| {
         tables.entry(table).or_default().entry(row).or_default().add(score)
     };
@@ -177,6 +177,20 @@ fn trials_on(turns_a_day: u64, seed: u64, tables: &mut Tables) {
         };
         note("Other incidents", "Two causes at once".into(), trial(site, &[first, second]));
     }
+    site.samples
+        .iter_mut()
+        .for_each(|it| Number::WAIT_PARTS.into_iter().for_each(|part| it[part] = None));
+    for (aim, turns) in
+        AIMS[..2].iter().flat_map(|aim| TURNS[1..3].iter().map(move |it| (*aim, it)))
+    {
+        let Some(incident) = any_incident(site, aim, turns, dice) else { continue };
+        let row = format!("{}: {:3} to {}", aim.0, turns.start, turns.end);
+        note(
+            "In a wait whose parts are not told",
+            row,
+            trial(site, &[Incident { phase: Number::WaitMs, ..incident }]),
+        );
+    }
 }
 
 fn healthy_trial(turns_a_day: u64, earlier_days: u32, seed: u64, tables: &mut Tables) {
@@ -190,7 +204,7 @@ fn healthy_trial(turns_a_day: u64, earlier_days: u32, seed: u64, tables: &mut Ta
 fn tables() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
     let (first, sites, busiest): (u64, u64, u64) =
-        (setting("SEED", 1_000), setting("SITES", 40), setting("BUSIEST", 1_000_000));
+        (setting("SEED", 5_000), setting("SITES", 20), setting("BUSIEST", 1_000_000));
     let mut tables = Tables::new();
     for (turns_a_day, fewer) in [(1_000, 1), (10_000, 2), (100_000, 4), (1_000_000, 10)] {
         let seeds = |each| {

@@ -122,6 +122,16 @@ fn one_slow_visit_an_improvement_and_an_old_change_are_no_change() {
 }
 
 #[test]
+fn old_changes_hide_no_new_one() {
+    let site = site_with(|it, ago| {
+        slow(it, Number::PrefillMs, ago < 150.0);
+        slow(it, Number::AppMs, ago < 90.0);
+        slow(it, Number::TlsMs, ago < 5.0 && is(it, Label::Device, "mobile"));
+    });
+    assert_eq!(causes(&explain(&site)), json!([[["device:mobile"], "slower", "tls_ms"]]));
+}
+
+#[test]
 fn a_change_that_began_just_before_the_period_has_its_own_start() {
     let site = site_with(|it, ago| slow(it, Number::PrefillMs, ago < 30.0));
     assert!(is_near(explain(&site).from, site.end - 30 * HOUR));

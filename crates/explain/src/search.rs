@@ -210,7 +210,7 @@ impl<'a> Search<'a> {
                 };
                 children.extend(
                     (evidence > 0.0)
-                        .then(|| (evidence - value.price, Term { facet, code: code as u16 })),
+                        .then_some((evidence - value.price, Term { facet, code: code as u16 })),
                 );
             }
         }

@@ -22,6 +22,8 @@ const BEYOND_UNREST: f64 = 7.0;
 /// Any server's speed wanders by this share, though its earlier turns may be too few to show it.
 const LEAST_UNREST: f64 = 0.03;
 const FEWEST_VISITS: usize = 7;
+/// A slice that stands out from its first turns on, before the period, has not changed.
+const FEWEST_BEFORE: usize = 30;
 /// A rise smaller than this may be the rhythm, at a time for which that is not known.
 const WITHIN_A_RHYTHM: f64 = 0.2;
 /// And so may one this large at the server, if there is more traffic than the day before.
@@ -85,6 +87,7 @@ pub fn judge(
         !scrutiny.knows_the_day && rollout.is_none() && fits_a_rhythm(turns, size.effect, rows);
     let holds = size.is_notable
         && !may_be_rhythm
+        && (rows[0] as usize >= turns.first || places.start >= FEWEST_BEFORE)
         && visits.len() >= FEWEST_VISITS
         && candidate.score - candidate.evidence + evidence >= CLAIM
         && rise * rise / (2.0 * variance) >= BEYOND_UNREST

@@ -21,16 +21,27 @@ const CROSSED_LEVELS: u16 = 32;
 pub struct Factor<'a> {
     codes: Cow<'a, [u16]>,
     levels: usize,
+    /// If the effects are slopes, what each turn's is multiplied by.
+    times: Option<Vec<f32>>,
 }
 
 impl<'a> Factor<'a> {
     fn new(codes: impl Into<Cow<'a, [u16]>>) -> Self {
         let codes = codes.into();
-        Self { levels: usize::from(codes.iter().copied().max().unwrap_or_default()) + 1, codes }
+        Self {
+            levels: usize::from(codes.iter().copied().max().unwrap_or_default()) + 1,
+            codes,
+            times: None,
+        }
     }
 
     pub fn of(facet: &'a Facet) -> Self {
-        Self { codes: facet.codes.as_slice().into(), levels: facet.values.len() }
+        Self { codes: facet.codes.as_slice().into(), levels: facet.values.len(), times: None }
+    }
+
+    #[inline]
+    fn times(&self, row: usize) -> f32 {
+        self.times.as_ref().map_or(1.0, |times| times[row])
     }
 
     fn crossed(&self, other: &Self) -> Factor<'static> {
@@ -42,14 +53,20 @@ impl<'a> Factor<'a> {
 }
 
 /// The kind of work that a turn is, and how far away it is done.
-pub fn work(turns: &Turns) -> Vec<Factor<'_>> {
+pub fn work<'a>(turns: &'a Turns) -> Vec<Factor<'a>> {
     let of = |label: Label| turns.facet(label).map(Factor::of);
     let with = |factor: Factor<'_>, label| of(label).map(|other| factor.crossed(&other));
     let size = || Factor::new(turns.prompt_steps.as_slice());
     let cached_size = || with(size(), Label::Cache).unwrap_or_else(size);
+    let lengths = beyond_the_median_prompt(turns);
+    let slope =
+        |factor: Option<Factor<'a>>| Some(Factor { times: Some(lengths.clone()?), ..factor? });
     let factors = [
         of(Label::Model),
         of(Label::Cache),
+        slope(Some(Factor::new(vec![0; turns.len()]))),
+        slope(of(Label::Cache)),
+        slope(of(Label::Model)),
         Some(size()),
         of(Label::Route),
         with(size(), Label::Cache),
@@ -63,6 +80,21 @@ pub fn work(turns: &Turns) -> Vec<Factor<'_>> {
         of(Label::Country).and_then(|country| with(country, Label::Backend)),
     ];
     factors.into_iter().flatten().collect()
+}
+
+/// The longest prompts are too rare to learn one by one, but their cost follows from that of shorter ones.
+fn beyond_the_median_prompt(turns: &Turns) -> Option<Vec<f32>> {
+    let mut known =
+        Vec::from_iter(turns.prompt_steps[turns.teaching.clone()].iter().filter(|it| **it > 0));
+    known.sort_unstable();
+    let median = **known.get(known.len() / 2)?;
+    Some(
+        turns
+            .prompt_steps
+            .iter()
+            .map(|step| (f32::from(step.saturating_sub(median)) / 4.0).powi(2))
+            .collect(),
+    )
 }
 
 /// A release says when a turn was, and not what it is like.
@@ -121,12 +153,12 @@ pub fn fit(turns: &Turns, values: &[f32], weights: &[f32], factors: &[Factor]) -
             (0..factor.levels).flat_map(|level| fits.iter().map(move |it| it.effects[at][level])),
         );
         for (row, (usual, &code)) in usual[..end].iter_mut().zip(&*factor.codes).enumerate() {
-            *usual += each[usize::from(code) * hands + hand(row)];
+            *usual += each[usize::from(code) * hands + hand(row)] * factor.times(row);
         }
         let of_all =
             Vec::from_iter((0..factor.levels).map(|level| average(&|it| it.effects[at][level])));
-        for (usual, &code) in usual[end..].iter_mut().zip(&factor.codes[end..]) {
-            *usual += of_all[usize::from(code)];
+        for (row, usual) in (end..).zip(&mut usual[end..]) {
+            *usual += of_all[usize::from(factor.codes[row])] * factor.times(row);
         }
     }
     usual
@@ -153,15 +185,22 @@ impl Fit {
                 if sweep > 0 && is_idle(effects) {
                     continue;
                 }
-                let levels = rows.iter().map(|&row| usize::from(factor.codes[row]));
+                let levels =
+                    rows.iter().map(|&row| (usize::from(factor.codes[row]), factor.times(row)));
                 let (mut cells, mut squares) = (vec![[0.0_f32; 2]; factor.levels], 0.0);
-                for ((level, left), weight) in levels.clone().zip(&mut left).zip(&weights) {
-                    *left += effects[level];
-                    cells[level] = [cells[level][0] + weight * *left, cells[level][1] + weight];
+                for (((level, times), left), weight) in levels.clone().zip(&mut left).zip(&weights)
+                {
+                    *left += effects[level] * times;
+                    cells[level] = [
+                        cells[level][0] + weight * times * *left,
+                        cells[level][1] + weight * times * times,
+                    ];
                     squares += weight * *left * *left;
                 }
                 *effects = shrunk(&cells, squares.into(), total, rows.len());
-                levels.zip(&mut left).for_each(|(level, left)| *left -= effects[level]);
+                levels
+                    .zip(&mut left)
+                    .for_each(|((level, times), left)| *left -= effects[level] * times);
             }
         }
         Self { mean, effects }
@@ -180,7 +219,8 @@ fn shrunk(cells: &[[f32; 2]], squares: f64, total: f64, rows: usize) -> Vec<f32>
     });
     let noise =
         (squares - explained).max(0.0) / total * rows as f64 / f64::max(rows as f64 - levels, 1.0);
-    let spread = (explained - (levels + f64::sqrt(2.0 * levels)) * noise) / total;
+    let spread = (explained - (levels + f64::sqrt(2.0 * levels)) * noise)
+        / cells.iter().map(|[_, weight]| f64::from(*weight)).sum::<f64>();
     let pull = if spread > 0.0 { (noise / spread) as f32 + 0.01 } else { f32::INFINITY };
     cells.iter().map(|[sum, weight]| sum / (weight + pull)).collect()
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use ttft_api::{ExplainParams, Explanation, WaitParam};
 use ttft_sample::{Label, Number, Sample};
+use ttft_simulate::Scenario;
 
 use crate::benchmark;
 use crate::memory::{Memory, between, wait_for};
@@ -222,4 +223,23 @@ fn fewer_tokens_a_second_are_slower_and_more_are_not() {
         )))
     };
     assert_eq!([changed(0.6), changed(1.6)], [json!([[[], "slower", null]]), json!([])]);
+}
+
+#[test]
+fn longer_prompts_are_a_change_of_mix_and_nothing_else() {
+    let others = (0..10).filter_map(|seed| {
+        let end = Timestamp::constant(1_780_000_000, 0);
+        let mut scenario = Scenario { seed, end, ..Scenario::healthy(4_000, 14) };
+        scenario.change_after(0.5, |now| now.prompt_tokens = 2_000.0);
+        let (samples, week) = (Vec::from_iter(scenario.samples()), between(end - 7 * DAY, end));
+        let answer = wait_for(ttft_analysis::explain(
+            Memory::of(&samples).site(),
+            &week,
+            &Default::default(),
+        ));
+        let is_right = answer.causes.len() == 1 && answer.summary.starts_with("Long prompts");
+        (!is_right).then_some(answer.summary)
+    });
+    let others = Vec::from_iter(others);
+    assert!(others.len() <= 1, "{others:#?}");
 }

@@ -21,6 +21,8 @@ const OTHER_QUESTIONS = [
   'report?exact=true',
   'compare?a=release:2.4.0&b=release:2.5.0',
   'compare?a=release:2.4.0&b=release:2.5.0&hold=prompt_size,model,country',
+  'report?by=city&order=excess',
+  'explain?',
 ];
 
 /** All that a report gives besides percentiles. */

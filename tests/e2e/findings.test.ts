@@ -109,6 +109,23 @@ test("every kind of finding opens a view with the finding's own figures", async 
     });
   }
 
+  await t.test('longer prompts are said to wait longer only where they do', async () => {
+    await collector.addSite('flat');
+    await importInto(
+      machine,
+      'flat',
+      turns(() => ({})).map((turn) => ({ ...turn, ttft_ms: turn.render_ms })),
+    );
+    for (const [site, period, said] of [
+      ['prompts', '3d', 'The median rises by'],
+      ['flat', '3d', 'differ by no more than chance'],
+      ['prompts', '1h', 'This needs prompts of different sizes'],
+    ]) {
+      await page.goto(`${collector.url}/?site=${site}&view=breakdowns&since=${period}`);
+      await page.getByText(said).waitFor();
+    }
+  });
+
   await t.test('the command line gives the same account, and explains a stretch', async () => {
     const explain = (...flags) => machine.ttft('explain', '--site', 'slower', ...flags);
     const [{ sentence }] = (await collector.api('sites/slower/insights')).findings;

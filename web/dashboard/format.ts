@@ -19,7 +19,9 @@ export function formatValue(metric: string, value: number | null | undefined): s
 }
 
 export function formatChange(metric: string, value: number | null | undefined): string {
-  return value == null ? '?' : `${value < 0 ? '−' : '+'}${formatValue(metric, Math.abs(value))}`;
+  if (value == null) return '?';
+  const size = formatValue(metric, Math.abs(value));
+  return size === formatValue(metric, 0) ? size : `${value < 0 ? '−' : '+'}${size}`;
 }
 
 /** With two digits, since such totals are rough. */

@@ -1,10 +1,12 @@
 //! What is found, in the terms of samples and filters.
 
-use ttft_sample::{Dimension, Filter, Number};
+use ttft_sample::{Dimension, Filter};
 
+use crate::effect::Effect;
+use crate::facet::Term;
 use crate::judging::Change;
 use crate::mix::Kind;
-use crate::series::{MOST_TERMS, Slice, Term};
+use crate::series::{MOST_TERMS, Slice};
 use crate::turns::Turns;
 
 #[derive(Clone, Debug)]
@@ -27,16 +29,6 @@ pub struct Cause {
     pub knows_the_day: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Effect {
-    /// Than like turns usually are, as a share of that.
-    Slower { rise: f64, phase: Option<Number> },
-    /// Shares of the affected turns. If most are no errors, they were given up.
-    Failing { usual: f64, share: f64, are_errors: bool },
-    /// The affected turns' shares of all.
-    Mix { usual: f64, share: f64 },
-}
-
 /// A release, a model or a backend whose first turns are the first affected ones.
 #[derive(Clone, Debug)]
 pub struct Rollout {
@@ -44,12 +36,6 @@ pub struct Rollout {
     pub new: String,
     /// What most turns had just before.
     pub old: Option<String>,
-}
-
-impl Effect {
-    pub fn phase(self) -> Option<Number> {
-        if let Self::Slower { phase, .. } = self { phase } else { None }
-    }
 }
 
 impl Cause {

@@ -31,6 +31,13 @@ pub struct Value {
     rows: OnceLock<Vec<u64>>,
 }
 
+/// One value of one facet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term {
+    pub facet: usize,
+    pub code: u16,
+}
+
 impl Facet {
     /// `None` if all turns are alike in it. The period starts at the turn `first`.
     pub fn new(dimension: Dimension, texts: Texts, first: usize, order: usize) -> Option<Self> {

@@ -3,7 +3,7 @@
 use ttft_sample::Ending;
 
 use crate::LOST_MS;
-use crate::cause::Effect;
+use crate::effect::Effect;
 use crate::judging::{Change, Size};
 use crate::peeling::{Track, changes};
 use crate::search::Search;

@@ -5,12 +5,13 @@ use std::ops::Range;
 use foldhash::HashSet;
 use ttft_sample::Number;
 
-use crate::cause::Effect;
+use crate::effect::Effect;
+use crate::facet::Term;
 use crate::law::Law;
 use crate::onset::{onset, rollout};
 use crate::scrutiny::{Scrutiny, against_rhythm, unrest};
 use crate::search::{Candidate, Search};
-use crate::series::{Series, Slice, Term};
+use crate::series::{Series, Slice};
 use crate::signal::Signal;
 use crate::turns::Turns;
 use crate::{DAY_MS, HOUR_MS};

@@ -14,6 +14,7 @@
 
 mod cause;
 mod durations;
+mod effect;
 mod facet;
 mod failing;
 mod fields;
@@ -33,7 +34,8 @@ mod turns;
 mod usual;
 mod visits;
 
-pub use cause::{Cause, Effect, Rollout};
+pub use cause::{Cause, Rollout};
+pub use effect::Effect;
 pub use fields::Fields;
 pub use slower::SHARE_OF_A_PART;
 pub use study::{Account, Looking, account};

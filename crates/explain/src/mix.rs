@@ -3,7 +3,7 @@
 use ttft_sample::{Dimension, Label, PROMPT_SIZES};
 
 use crate::LOST_MS;
-use crate::cause::Effect;
+use crate::effect::Effect;
 use crate::facet::Facet;
 use crate::judging::{Change, Size};
 use crate::peeling::{self, Track};

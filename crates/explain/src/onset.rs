@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::series::{Series, Slice, Term};
+use crate::facet::Term;
+use crate::series::{Series, Slice};
 use crate::turns::Turns;
 
 /// The evidence that a ramp needs beyond that of a step.

@@ -4,9 +4,10 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::facet::Term;
 use crate::law::Total;
 use crate::seeds::{self, Seed};
-use crate::series::{MOST_TERMS, Series, Slice, Term, Window};
+use crate::series::{MOST_TERMS, Series, Slice, Window};
 use crate::signal::Signal;
 use crate::turns::Turns;
 

@@ -1,8 +1,9 @@
 //! Where to start looking: one quick pass over the turns gives every value, and every pair of common
 //! values, the window in which its cumulative sum climbed the most.
 
+use crate::facet::Term;
 use crate::law::{Law, Total};
-use crate::series::{Slice, Term, Window};
+use crate::series::{Slice, Window};
 use crate::signal::Signal;
 use crate::turns::Turns;
 

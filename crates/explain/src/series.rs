@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::facet::Term;
 use crate::law::{Law, Total};
 use crate::signal::Signal;
 use crate::turns::Turns;
@@ -12,13 +13,6 @@ const PRICE_OF_A_START: f64 = 1.5;
 const PRICE_OF_AN_END: f64 = 2.5;
 /// A slice is gone once this many of its turns have failed to come.
 const MISSED_TURNS: usize = 100;
-
-/// One value of one facet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term {
-    pub facet: usize,
-    pub code: u16,
-}
 
 /// The turns that have all these values, which are in order. With none, it is everyone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use ttft_sample::Number;
 
-use crate::cause::Effect;
 use crate::durations::Durations;
+use crate::effect::Effect;
 use crate::judging::{Change, Size};
 use crate::peeling::{Track, changes};
 use crate::search::Search;

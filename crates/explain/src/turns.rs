@@ -5,9 +5,8 @@ use std::ops::Range;
 use ttft_question::Drawn;
 use ttft_sample::{Dimension, Ending, MoreIs, Number};
 
-use crate::facet::{Facet, Value};
+use crate::facet::{Facet, Term, Value};
 use crate::fields::{Fields, PROMPT};
-use crate::series::Term;
 use crate::visits::Visits;
 use crate::{DAY_MS, Looking};
 

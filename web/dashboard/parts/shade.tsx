@@ -24,7 +24,12 @@ export class Shades {
 export function ShadeLegend({ shades, metric }: { shades: Shades; metric: string }): VNode {
   return (
     <ul class="legend">
-      {shades.least <= shades.most && (
+      {shades.least === shades.most && (
+        <li>
+          <i class="shade-0" /> {formatValue(metric, shades.least)}
+        </li>
+      )}
+      {shades.least < shades.most && (
         <li>
           {formatValue(metric, shades.least)}
           <span class="ramp">

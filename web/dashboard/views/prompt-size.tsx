@@ -21,6 +21,19 @@ function slope(bands: Band[]): number {
   );
 }
 
+/** A slope is given only if the medians of the shortest and of some longer prompts differ its way beyond chance. */
+function verdict(metric: string, bands: Band[]): string {
+  const perThousand = 1000 * slope(bands);
+  const [shortest, ...longer] = bands.map(({ percentiles }) => percentiles.p50);
+  const isSure = longer.some((median) => {
+    const [lower, upper] = perThousand < 0 ? [median, shortest] : [shortest, median];
+    return lower?.high != null && upper?.low != null && lower.high < upper.low;
+  });
+  return isSure
+    ? `The median ${perThousand < 0 ? 'falls' : 'rises'} by ${formatValue(metric, Math.abs(perThousand))} for each 1,000 input tokens.`
+    : 'The medians differ by no more than chance could make them.';
+}
+
 export function PromptSize(): VNode {
   const view = useView();
   const path = view.report({ by: 'prompt_size', percentiles: '50,95,99' });
@@ -38,10 +51,7 @@ export function PromptSize(): VNode {
     })
     .sort((a, b) => a.tokens - b.tokens);
 
-  const perThousand = 1000 * slope(bands);
-  const note =
-    bands.length > 1 &&
-    `The median ${perThousand < 0 ? 'falls' : 'rises'} by ${formatValue(view.metric, Math.abs(perThousand))} for each 1,000 input tokens.`;
+  const note = bands.length > 1 && verdict(view.metric, bands);
   return (
     <Card title="Against prompt size" note={note} actions={<CsvLink path={path} />}>
       <Loaded live={sizes.data ? live : sizes}>

@@ -6,6 +6,7 @@ mod excess;
 mod figures;
 mod intervals;
 mod order;
+mod ranking;
 mod request;
 
 use std::sync::Arc;

@@ -243,3 +243,22 @@ fn longer_prompts_are_a_change_of_mix_and_nothing_else() {
     let others = Vec::from_iter(others);
     assert!(others.len() <= 1, "{others:#?}");
 }
+
+#[test]
+fn failures_that_begin_with_a_release_are_laid_to_it_and_those_before_it_are_not() {
+    let blamed = |seed, released: f64| {
+        let end = Timestamp::constant(1_780_000_000, 0);
+        let mut scenario = Scenario { seed, end, ..Scenario::healthy(3_000, 10) };
+        scenario.change_after(0.8, |now| now.error_share = 0.15);
+        scenario.change_after(released, |now| now.release = "3");
+        let (samples, days) = (Vec::from_iter(scenario.samples()), between(end - 3 * DAY, end));
+        let answer = wait_for(ttft_analysis::explain(
+            Memory::of(&samples).site(),
+            &days,
+            &Default::default(),
+        ));
+        answer.causes[0].filters == ["release:3"]
+    };
+    assert!((0..10).filter(|&seed| blamed(seed, 0.8)).count() >= 9);
+    assert!((0..10).filter(|&seed| blamed(seed, 0.85)).count() <= 1);
+}

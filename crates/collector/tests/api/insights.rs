@@ -46,7 +46,7 @@ async fn each_planted_change_is_found() {
     );
     let failing = assert_finds(
         "release",
-        scenario(4_000, 0.7, |now| (now.release, now.error_share) = ("3", 0.1)),
+        scenario(4_000, 0.8, |now| (now.release, now.error_share) = ("3", 0.1)),
     )
     .await;
     assert_eq!(failing["sentence"], "Release 3 loses more turns than 2.3.0.");

@@ -82,7 +82,7 @@ test('a newcomer signs in, adds a site, watches samples arrive and reads them', 
 
   await t.test('percentiles by country, for any metric, with the view in the URL', async () => {
     await visit(page, 'Regions');
-    assert.equal(await cells(page, 'Japan'), '200 ms|300 ms|400 ms|400 ms|400 ms|5|0.0%|20.0%|');
+    assert.equal(await cells(page, 'Japan'), '200 ms|300 ms|400 ms|400 ms|400 ms|5 (83.3%)|0.0%|20.0%|');
     await page.getByLabel('Metric').selectOption('e2e_ms');
     await page.reload();
     assert.match(await cells(page, 'Japan'), /^2,000 ms\|3,000 ms/);
@@ -155,7 +155,7 @@ test('on a simulated site', async (t) => {
     'a finding leads to the comparison behind it, and the command line says the same',
     async () => {
       await page.getByRole('img', { name: /Release 2\.5\.0 from/ }).waitFor();
-      await page.getByRole('link', { name: 'Release 2.5.0 is slower than 2.4.0.' }).click();
+      await page.getByRole('link', { name: 'Release 2.5.0 is slower than 2.4.0' }).first().click();
       await page.getByRole('heading', { name: 'B is slower than A' }).waitFor();
       assert.match(
         await machine.ttft('insights', '--since', '7d'),
@@ -179,7 +179,7 @@ test('on a simulated site', async (t) => {
     await page.locator('[aria-sort=descending]', { hasText: 'p50' }).waitFor();
     const medians = await page
       .getByRole('region', { name: 'Table: Country' })
-      .locator('tr:not(.few) td:nth-of-type(1)')
+      .locator('tr:not(.few) td:nth-of-type(2)')
       .allInnerTexts();
     const values = medians.map((cell) => Number.parseFloat(cell.replace(',', '')));
     assert.ok(values.length > 10);

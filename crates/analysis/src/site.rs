@@ -1,7 +1,7 @@
 //! The site that is being analysed, with the way to its samples.
 
-use ttft_question::{Draw, Drawn, Question, Selection, SiteId, Summarize, Summary};
-use ttft_sample::{Objective, Sample};
+use ttft_question::{Draw, Drawn, Lots, Question, Selection, SiteId, Summarize, Summary};
+use ttft_sample::{Dimension, Number, Objective, Sample};
 
 use crate::error::Error;
 
@@ -21,6 +21,20 @@ impl Site<'_> {
 
     pub(crate) async fn draw(self, draw: &Draw) -> Result<Drawn, Error> {
         Ok(self.store.draw(draw).await?)
+    }
+
+    /// About `most` of the turns, or all if they are fewer, and their share of the samples.
+    pub(crate) async fn draw_up_to(
+        self,
+        most: u64,
+        selection: &Selection,
+        dimensions: Vec<Dimension>,
+        numbers: Vec<Number>,
+    ) -> Result<(Drawn, f64), Error> {
+        let summary = self.ask(&Question::new(selection.clone(), Number::Steps)).await?;
+        let lots = Lots::to_draw(most, summary.total.whole.samples);
+        let draw = Draw { selection: selection.clone(), lots, dimensions, numbers };
+        Ok((self.draw(&draw).await?, lots.share()))
     }
 
     /// Those that are waiting now, and that `selection` picks.

@@ -37,7 +37,7 @@ mod visits;
 pub use cause::{Cause, Rollout};
 pub use effect::Effect;
 pub use fields::Fields;
-pub use slower::SHARE_OF_A_PART;
+pub use slower::explaining_part;
 pub use study::{Account, Looking, account};
 
 /// A turn that fails costs as much as the shortest wait that counts as lost.

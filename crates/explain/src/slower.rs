@@ -22,7 +22,7 @@ const PRICE_OF_A_PHASE: f64 = 1.5;
 /// A phase is named if it has this share of the growth.
 const SHARE_OF_A_PHASE: f64 = 0.35;
 /// A part of the wait is named if it has most of the wait's growth. With far more, it has only begun to be reported.
-pub const SHARE_OF_A_PART: Range<f64> = 0.55..3.0;
+const SHARE_OF_A_PART: Range<f64> = 0.55..3.0;
 
 struct Waits<'a> {
     turns: &'a Turns,
@@ -47,14 +47,20 @@ pub fn slower(turns: &Turns, is_given: bool) -> Vec<Change> {
     let mut promising = side_by_side(&waits.phases, |Durations { signal, .. }| {
         let singles = seeds::of_single_values(turns, signal);
         let seeds = seeds::of_everyone(turns, signal).into_iter().chain(singles.first().cloned());
-        (seeds.map(|seed| seed.promise).fold(f64::MIN, f64::max), signal)
+        (seeds.map(|seed| seed.promise).fold(f64::MIN, f64::max), signal, singles)
     });
     promising.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let phases = promising.into_iter().take(PHASES_SEARCHED).map(|(_, it)| (it, PRICE_OF_A_PHASE));
-    let tracks =
-        side_by_side([(&waits.whole.signal, 0.0)].into_iter().chain(phases), |(signal, price)| {
-            Track::new(Search::of_slices(turns, signal, is_given, price), signal)
-        });
+    let phases = promising
+        .into_iter()
+        .take(PHASES_SEARCHED)
+        .map(|(_, it, singles)| (it, PRICE_OF_A_PHASE, Some(singles)));
+    let tracks = side_by_side(
+        [(&waits.whole.signal, 0.0, None)].into_iter().chain(phases),
+        |(signal, price, singles)| {
+            let search = Search::of_slices(turns, signal, is_given, price);
+            Track { singles: singles.unwrap_or_else(|| search.singles(signal)), search, signal }
+        },
+    );
     changes(&tracks, &|affected, reference| waits.size(affected, reference))
 }
 
@@ -97,19 +103,27 @@ impl Waits<'_> {
         });
         let (parts, mut phases): (Vec<_>, Vec<_>) =
             growths.partition(|(it, _)| Number::WAIT_PARTS.contains(it));
-        let greatest =
-            |growths: Vec<(Number, f64)>| growths.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         // The wait was measured without its parts.
         let in_parts: f64 = parts.iter().map(|(_, growth)| growth).sum();
         phases.iter_mut().filter(|it| it.0 == Number::WaitMs).for_each(|it| it.1 += in_parts);
-        let (phase, growth) = greatest(phases).unwrap_or((Number::WaitMs, growth_ms));
+        let (phase, growth) = phases
+            .into_iter()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((Number::WaitMs, growth_ms));
         let is_known =
             turns.metric == Number::WaitMs || turns.phases.iter().any(|it| it.0 == phase);
-        let part = greatest(parts)
-            .filter(|it| phase == Number::WaitMs && SHARE_OF_A_PART.contains(&(it.1 / growth)));
-        let named = part.map(|(part, _)| part).or(is_known.then_some(phase));
+        let named = explaining_part((phase.name(), growth), parts).or(is_known.then_some(phase));
         Some((named?, growth)).filter(|_| growth >= SHARE_OF_A_PHASE * growth_ms)
     }
+}
+
+/// The part to name in place of a phase that grew by so much, given how much each part grew.
+pub fn explaining_part<T>(
+    (phase, growth): (&str, f64),
+    parts: impl IntoIterator<Item = (T, f64)>,
+) -> Option<T> {
+    let (part, own) = parts.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (phase == Number::WaitMs.name() && SHARE_OF_A_PART.contains(&(own / growth))).then_some(part)
 }
 
 /// The mean of no turns.

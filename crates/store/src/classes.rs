@@ -50,7 +50,7 @@ pub fn count_classes(tally: &mut Tally, metric: Number, counts: impl Iterator<It
         let ending_and_hidden = (class / ENDING_STEP - 1) as usize;
         let class = TurnClass {
             metric,
-            ending: Ending::ALL[ending_and_hidden / 2],
+            ending: EndingCode(class / ENDING_STEP).ending(),
             hidden: ending_and_hidden % 2 == 1,
             limits_passed: ((class / BAND_STEP % BANDS) as usize).checked_sub(1),
             attainment: Attainment::ALL[(class % BAND_STEP) as usize],

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use ttft_api::{Comparison, Difference, PhaseMeans, Rates, Slice};
-use ttft_explain::SHARE_OF_A_PART;
+use ttft_explain::explaining_part;
 use ttft_question::Selection;
 use ttft_sample::Number;
 use ttft_stats::Verdict;
@@ -62,17 +62,15 @@ fn explain(phases: &Means, parts: &Means, verdict: Verdict) -> Option<String> {
         Verdict::Faster => -1.0,
         Verdict::CannotTell => return None,
     };
+    let moves =
+        phases.iter().filter_map(|(name, means)| Some((name, direction * means.difference?)));
+    let (phase, moved) =
+        moves.filter(|(_, moved)| *moved > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
     // A part that one slice lacks may be a step that it does without.
-    let furthest = |means: &Means, moved: fn(&PhaseMeans) -> Option<f64>| {
-        let moves =
-            means.iter().filter_map(|(name, it)| Some((name.clone(), direction * moved(it)?)));
-        moves.filter(|(_, moved)| *moved > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
-    };
-    let (phase, moved) = furthest(phases, |it| it.difference)?;
-    let part = furthest(parts, |it| Some(it.b.unwrap_or_default() - it.a.unwrap_or_default()));
-    let part = part
-        .filter(|it| phase == Number::WaitMs.name() && SHARE_OF_A_PART.contains(&(it.1 / moved)));
-    Some(part.map_or(phase, |(part, _)| part))
+    let parts = parts.iter().map(|(name, it)| {
+        (name, direction * (it.b.unwrap_or_default() - it.a.unwrap_or_default()))
+    });
+    Some(explaining_part((phase, moved), parts).unwrap_or(phase).clone())
 }
 
 fn slice(selection: &Selection, mix: &Mix) -> Slice {

@@ -69,6 +69,10 @@ impl Event {
         self.mixed().is_some() && self.cause.filters == [misses]
     }
 
+    pub fn names_the_rollout(&self, filter: &Filter) -> bool {
+        self.cause.rollout.as_ref().is_some_and(|new| filter.dimension() == Some(&new.dimension))
+    }
+
     /// Against the same hours of the days before. A rollout is held against all of what it replaced.
     pub fn contrast(&self) -> Contrast {
         let Cause { filters, effect, rollout, knows_the_hour, .. } = &self.cause;
@@ -77,11 +81,8 @@ impl Event {
             (to.duration_since(from).as_hours() / DAY_HOURS + 1) * DAY_HOURS,
         );
         let is_mix = matches!(effect, Effect::Mix { .. });
-        let is_new = |it: &Filter| {
-            rollout.as_ref().is_some_and(|new| it.dimension() == Some(&new.dimension))
-        };
         let (new, own): (Vec<_>, Vec<_>) =
-            filters.iter().filter(|_| !is_mix).cloned().partition(is_new);
+            filters.iter().filter(|_| !is_mix).cloned().partition(|it| self.names_the_rollout(it));
         let old = rollout.as_ref().filter(|_| !new.is_empty());
         let old = old.map(|it| Filter::among(it.dimension.clone(), vec![it.old.clone()]));
 

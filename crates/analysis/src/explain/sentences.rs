@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use ttft_explain::{Cause, Effect, Rollout};
-use ttft_sample::{Dimension, Filter};
+use ttft_sample::Dimension;
 
 use super::Event;
 use crate::words::{count, list, percent, phase_name};
@@ -11,10 +11,8 @@ impl Event {
     /// Who and what, with no figure.
     pub fn headline(&self) -> String {
         let Cause { filters, effect, rollout, .. } = &self.cause;
-        let is_new = |it: &&Filter| {
-            rollout.as_ref().is_some_and(|new| it.dimension() == Some(&new.dimension))
-        };
-        let whose = list(filters.iter().filter(|it| !is_new(it)).map(ToString::to_string));
+        let whose =
+            list(filters.iter().filter(|it| !self.names_the_rollout(it)).map(ToString::to_string));
         if let Some(Rollout { dimension, new, old }) = rollout {
             let mut subject = dimension.to_string().replace('_', " ");
             subject[..1].make_ascii_uppercase();

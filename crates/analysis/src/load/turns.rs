@@ -1,6 +1,6 @@
 //! Single turns, each with the load that it met, and whether a rise among them is the load's doing.
 
-use ttft_question::{Draw, Drawn, Lots, Question, Selection, off_the_runtime};
+use ttft_question::{Drawn, Question, Selection, off_the_runtime};
 use ttft_sample::{Dimension, Ending, Label, Number};
 use ttft_stats::Percentile;
 
@@ -41,8 +41,18 @@ impl Turns {
         });
         let server = Selection { filters, ..question.selection.clone() };
         let ((own, _), (all, share)) = tokio::try_join!(
-            draw(site, &question.selection, vec![question.metric, Number::Inflight, Number::E2eMs]),
-            draw(site, &server, vec![Number::SampleRate, Number::E2eMs]),
+            site.draw_up_to(
+                MOST_TURNS,
+                &question.selection,
+                Vec::new(),
+                vec![question.metric, Number::Inflight, Number::E2eMs]
+            ),
+            site.draw_up_to(
+                MOST_TURNS,
+                &server,
+                Vec::new(),
+                vec![Number::SampleRate, Number::E2eMs]
+            ),
         )?;
         let only_ok = question.measures_only_ok_turns();
         Ok(off_the_runtime(move || Self::new(&own, (&all, share), is_estimated, only_ok)).await)
@@ -86,18 +96,6 @@ impl Turns {
         };
         is_no_busier.then_some("turns arrived no faster then, so something else slowed them")
     }
-}
-
-async fn draw(
-    site: Site<'_>,
-    selection: &Selection,
-    numbers: Vec<Number>,
-) -> Result<(Drawn, f64), Error> {
-    let samples =
-        site.ask(&Question::new(selection.clone(), Number::Steps)).await?.total.whole.samples;
-    let lots = Lots::to_draw(MOST_TURNS, samples);
-    let draw = Draw { selection: selection.clone(), lots, dimensions: Vec::new(), numbers };
-    Ok((site.draw(&draw).await?, lots.share()))
 }
 
 /// The mean `e2e_ms` of the quietest quarter of the turns.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 use ttft_api::Excess;
-use ttft_explain::SHARE_OF_A_PART;
-use ttft_question::{Draw, Drawn, Group, Key, Lots, Question, off_the_runtime};
+use ttft_explain::explaining_part;
+use ttft_question::{Drawn, Group, Key, Question, off_the_runtime};
 use ttft_sample::{Dimension, Ending, Label, Number};
 use ttft_stats::{Confidence, Estimate, FOLDS};
 
@@ -39,17 +39,14 @@ impl Excesses {
         if !request.excess || request.by.is_empty() {
             return Ok(Self::default());
         }
-        let question = Question::new(request.selection.clone(), request.metric);
-        let samples = site.ask(&question).await?.total.whole.samples;
         let alike = LIKE_TURNS.into_iter().filter(|dimension| !request.by.contains(dimension));
-        let draw = Draw {
-            selection: request.selection.clone(),
-            lots: Lots::to_draw(MOST_TURNS, samples),
-            dimensions: request.by.iter().cloned().chain(alike).collect(),
-            numbers: [&[request.metric][..], &Number::PHASES, &Number::WAIT_PARTS].concat(),
-        };
-        let (drawn, keys, only_ok) =
-            (site.draw(&draw).await?, request.by.len(), question.measures_only_ok_turns());
+        let dimensions = request.by.iter().cloned().chain(alike).collect();
+        let numbers = [&[request.metric][..], &Number::PHASES, &Number::WAIT_PARTS].concat();
+        let (drawn, _) =
+            site.draw_up_to(MOST_TURNS, &request.selection, dimensions, numbers).await?;
+        let only_ok =
+            Question::new(request.selection.clone(), request.metric).measures_only_ok_turns();
+        let keys = request.by.len();
         Ok(off_the_runtime(move || Self::among(&drawn, keys, only_ok)).await)
     }
 
@@ -171,10 +168,8 @@ fn excess(drawn: &Drawn, turns: &[&Turn], everywhere: &[Sums]) -> Option<Excess>
 }
 
 fn mostly_in(phases: &IndexMap<String, f64>, parts: &IndexMap<String, f64>) -> Option<String> {
-    let greatest =
-        |all: &IndexMap<String, f64>| all.clone().into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    let (phase, ms) = greatest(phases).filter(|(_, ms)| *ms > 0.0)?;
-    let part = greatest(parts)
-        .filter(|it| phase == Number::WaitMs.name() && SHARE_OF_A_PART.contains(&(it.1 / ms)));
-    Some(part.map_or(phase, |(part, _)| part))
+    let (phase, &ms) =
+        phases.iter().max_by(|a, b| a.1.total_cmp(b.1)).filter(|(_, ms)| **ms > 0.0)?;
+    let parts = parts.iter().map(|(part, ms)| (part, *ms));
+    Some(explaining_part((phase, ms), parts).unwrap_or(phase).clone())
 }

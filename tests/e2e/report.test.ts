@@ -43,9 +43,10 @@ test('simulate, report, compare and objective', async (t) => {
   await t.test('compare finds the release that regressed, and exits 3 with too few samples', async () => {
     const against = (release, ...args) =>
       trial('compare', '--a', 'release:2.4.0', '--b', `release:${release}`, ...args);
-    // How much of the rise is queueing depends on the day of the week.
-    assert.match(await against('2.5.0'), /\(simulated\).*B is slower by .* The (retrieval|wait) phase/s);
-    assert.match(await against('2.5.0', '--format', 'csv'), /^p50,.*,worse,slower,true$/m);
+    // A simulation ends now, and in so few turns the week's rhythm can hide the rise of the whole wait.
+    const retrieval = ['2.5.0', '--metric', 'retrieval_ms'];
+    assert.match(await against(...retrieval), /\(simulated\).*B is slower by /s);
+    assert.match(await against(...retrieval, '--format', 'csv'), /^p50,.*,worse,slower,true$/m);
     const { code, stdout } = await machine.run(['compare', '--site', 'shop', '--a', 'os:iOS']);
     assert.equal(code, 3);
     assert.match(stdout, /Too few samples to tell: 0 measured in A/);

@@ -1,6 +1,8 @@
 //! Reads the parameters that several analyses take, as people type them.
 
 use indexmap::IndexMap;
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
 use ttft_api::{MetricParam, WaitParam};
 use ttft_sample::{Dimension, Invalid, Number, Unit, plain_name};
 use ttft_stats::Percentile;
@@ -20,6 +22,16 @@ pub fn read_duration(typed: &MetricParam) -> Result<Number, Invalid> {
 
 pub fn read_wait(typed: &WaitParam) -> Result<Number, Invalid> {
     read_metric(&typed.metric)?.as_wait()
+}
+
+/// A name or an offset, as browsers report either.
+pub fn read_zone(typed: &Option<String>) -> Result<TimeZone, Invalid> {
+    let Some(typed) = typed.as_deref().map(str::trim) else { return Ok(TimeZone::UTC) };
+    // In a query string, a plus turns into a space unless it was escaped.
+    let sign = if typed.starts_with(|first: char| first.is_ascii_digit()) { "+" } else { "" };
+    DateTimeParser::new().parse_time_zone(format!("{sign}{typed}")).map_err(|_| {
+        Invalid(format!("timezone must be such as Europe/Berlin or +01:00, not {typed:?}"))
+    })
 }
 
 pub fn read_dimensions(name: &str, list: &str) -> Result<Vec<Dimension>, Invalid> {

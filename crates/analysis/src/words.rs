@@ -27,7 +27,8 @@ pub fn duration(ms: f64) -> String {
     let tenths = |value: f64| (value * 10.0).round() / 10.0;
     match ms {
         ..100.0 => format!("{} ms", tenths(ms)),
-        ..10_000.0 => format!("{} ms", count(ms.round() as u64)),
+        ..999.5 => format!("{} ms", ms.round()),
+        ..10_000.0 => format!("{} s", (ms / 10.0).round() / 100.0),
         _ => format!("{} s", tenths(ms / 1_000.0)),
     }
 }

@@ -28,6 +28,19 @@ impl Grant {
     }
 }
 
+/// Who is calling, and what they may do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Session {
+    #[serde(flatten)]
+    pub grant: Grant,
+    /// The token's name, or the person whom a proxy has signed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Absent for a token that is not stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token_id: Option<i32>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Token {
     pub id: i32,

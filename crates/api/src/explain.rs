@@ -50,6 +50,9 @@ pub struct Cause {
     pub turns: u64,
     /// This cause in words.
     pub summary: String,
+    /// The end of `summary`: how much, and how sure.
+    #[serde(default)]
+    pub evidence: String,
     /// The dashboard's comparison of these turns with earlier ones, as a path.
     pub link: String,
 }

@@ -1,7 +1,16 @@
 //! Findings: a few plain sentences about what costs users the most time.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct InsightParams {
+    /// A wait, such as `answer_ms` or `final_answer_ms`; `ttft_ms` by default.
+    pub metric: Option<String>,
+    /// Whose clock the sentences follow, such as `Europe/Berlin` or `+01:00`; UTC by default.
+    pub timezone: Option<String>,
+}
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Insights {

@@ -21,11 +21,14 @@ pub struct ReportParams {
     pub percentiles: Option<String>,
     /// Adds a time series with a point for each `5m`, `1h`, `1d` or the like.
     pub interval: Option<String>,
-    /// Whose midnight the intervals start at, such as `Europe/Berlin`; UTC by default.
+    /// Whose midnight the intervals start at, such as `Europe/Berlin` or `+01:00`; UTC by default.
     pub timezone: Option<String>,
     /// Adds a histogram to each group.
     #[param(value_type = Option<bool>)]
     pub histogram: Option<String>,
+    /// With `interval`: adds a histogram to each point of the total.
+    #[param(value_type = Option<bool>)]
+    pub heatmap: Option<String>,
     /// Exact percentiles, even of more than 100,000 samples.
     #[param(value_type = Option<bool>)]
     pub exact: Option<String>,
@@ -136,6 +139,9 @@ pub struct Point {
     pub partial: bool,
     #[serde(flatten)]
     pub figures: Figures,
+    /// With `heatmap`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub histogram: Option<Vec<Bin>>,
 }
 
 /// The values from `low` up to, but not including, `high`.

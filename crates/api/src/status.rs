@@ -33,4 +33,7 @@ pub struct DropTotal {
     pub count: i64,
     pub last_detail: String,
     pub last_at: Timestamp,
+    /// For `wrong_origin`: the latest, as its sender gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_origin: Option<String>,
 }

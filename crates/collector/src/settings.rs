@@ -53,6 +53,9 @@ fn read_origin(typed: &str) -> Result<String, Invalid> {
         _ if typed.contains("://") => Url::parse(typed),
         _ => Url::parse(&format!("{}://{typed}", if is_local { "http" } else { "https" })),
     };
+    if let Some(scheme) = url.as_ref().ok().map(Url::scheme).filter(|it| is_mistyped_http(it)) {
+        return Err(Invalid(format!("{typed:?} starts with {scheme}://; did you mean https://?")));
+    }
     // Built by hand, since `Url::origin` calls an app's or an extension's scheme opaque.
     let origin = url.ok().and_then(|url| {
         let host =
@@ -65,6 +68,11 @@ fn read_origin(typed: &str) -> Result<String, Invalid> {
             "{typed:?} is not an origin such as https://shop.example or https://*.shop.example"
         ))
     })
+}
+
+/// Apps and extensions have schemes of their own, so no list of schemes would do.
+fn is_mistyped_http(scheme: &str) -> bool {
+    !matches!(scheme, "http" | "https") && scheme.chars().all(|letter| "https".contains(letter))
 }
 
 fn read_field(typed: &str) -> Result<String, Invalid> {

@@ -63,17 +63,19 @@ impl Store {
         read_all(&self.pool, select).await
     }
 
-    /// `None` if the site is gone.
+    /// Writes only what differs from `read`, so that another's change since then stays. `None` if the site is gone.
     pub async fn change_site(
         &self,
-        id: SiteId,
+        read: &Site,
         settings: &SiteSettings,
     ) -> Result<Option<Site>, Error> {
         let update = sqlx::query_scalar(AssertSqlSafe(format!(
-            "UPDATE sites SET ({SETTINGS}) = (SELECT {SETTINGS} FROM jsonb_populate_record(NULL::sites, $2))
+            "UPDATE sites SET ({SETTINGS}) = (SELECT {SETTINGS} FROM jsonb_populate_record(sites,
+                 (SELECT coalesce(jsonb_object_agg(key, value), '{{}}') FROM jsonb_each($2) WHERE value <> $3 -> key)))
              WHERE id = $1 RETURNING to_jsonb(sites)"
         )));
-        Ok(read_all(&self.pool, update.bind(id).bind(Json(settings))).await?.pop())
+        let update = update.bind(read.id).bind(Json(settings)).bind(Json(&read.settings));
+        Ok(read_all(&self.pool, update).await?.pop())
     }
 
     /// Whether the site still exists.

@@ -1,6 +1,6 @@
 use sha2::{Digest, Sha256};
 use sqlx::types::Json;
-use ttft_api::{Grant, Role, Token};
+use ttft_api::{Role, Session, Token};
 use ttft_question::SiteId;
 
 use crate::json_rows::read_all;
@@ -54,9 +54,9 @@ impl Store {
         Ok((added == 1).then_some(secret))
     }
 
-    pub async fn grant(&self, token: TokenHash) -> Result<Option<Grant>, Error> {
+    pub async fn session(&self, token: TokenHash) -> Result<Option<Session>, Error> {
         let select = sqlx::query_scalar(
-            "SELECT jsonb_build_object('role', role, 'site', sites.name)
+            "SELECT jsonb_build_object('role', role, 'site', sites.name, 'name', tokens.name, 'token_id', tokens.id)
              FROM tokens LEFT JOIN sites ON sites.id = site_id WHERE sha256 = $1",
         );
         let found =

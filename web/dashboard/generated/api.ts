@@ -71,6 +71,8 @@ export interface components {
             low: number;
         };
         Cause: {
+            /** @description The end of `summary`: how much, and how sure. */
+            evidence?: string;
             /** Format: date-time */
             from: string;
             kind: components["schemas"]["CauseKind"];
@@ -188,6 +190,8 @@ export interface components {
             /** Format: date-time */
             last_at: string;
             last_detail: string;
+            /** @description For `wrong_origin`: the latest, as its sender gave it. */
+            last_origin?: string | null;
             reason: string;
         };
         Drops: {
@@ -527,6 +531,8 @@ export interface components {
             difference?: number | null;
         };
         Point: components["schemas"]["Figures"] & {
+            /** @description With `heatmap`. */
+            histogram?: components["schemas"]["Bin"][] | null;
             /** @description Some of the interval is outside the period, and not counted. */
             partial: boolean;
             /**
@@ -767,6 +773,16 @@ export interface components {
             /** @description Shown this once. */
             token: string;
         };
+        /** @description Who is calling, and what they may do. */
+        Session: components["schemas"]["Grant"] & {
+            /** @description The token's name, or the person whom a proxy has signed in. */
+            name?: string | null;
+            /**
+             * Format: int32
+             * @description Absent for a token that is not stored.
+             */
+            token_id?: number | null;
+        };
         SettingsChange: {
             /** @description Fields to discard at ingest, such as `trace_id`, `tags` or `tag.plan`. */
             dropped_fields?: string[] | null;
@@ -989,6 +1005,7 @@ export type Rules = components['schemas']['Rules'];
 export type Sample = components['schemas']['Sample'];
 export type SamplePage = components['schemas']['SamplePage'];
 export type Secret = components['schemas']['Secret'];
+export type Session = components['schemas']['Session'];
 export type SettingsChange = components['schemas']['SettingsChange'];
 export type Site = components['schemas']['Site'];
 export type SiteSettings = components['schemas']['SiteSettings'];

@@ -54,6 +54,7 @@ impl Event {
             to: self.to,
             turns: turns.round() as u64,
             summary: self.summary(),
+            evidence: self.evidence(),
             link: self.link(site),
         }
     }

@@ -1,6 +1,6 @@
 //! An event in words.
 
-use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use ttft_explain::{Cause, Effect, Rollout};
 use ttft_sample::Dimension;
 
@@ -46,22 +46,27 @@ impl Event {
     }
 
     /// Such as `Since 1 Dec 14:05 UTC`.
-    pub fn when(&self) -> String {
-        let [from, to] = [Some(self.from), self.to]
-            .map(|it| it.map(|it| it.strftime("%-d %b %H:%M").to_string()));
-        let is_one_day = |to: Timestamp| to.as_second() / 86_400 == self.from.as_second() / 86_400;
-        let from = from.unwrap_or_default();
-        match to.zip(self.to) {
-            None => format!("Since {from} UTC"),
-            Some((to, _)) if to == from => format!("At {from} UTC"),
-            Some((_, to)) if is_one_day(to) => {
-                format!("From {from} to {} UTC", to.strftime("%H:%M"))
+    pub fn when(&self, zone: &TimeZone) -> String {
+        let [from, to] =
+            [self.from, self.to.unwrap_or(self.from)].map(|it| it.to_zoned(zone.clone()));
+        let [start, end] = [&from, &to].map(|it| it.strftime("%-d %b %H:%M").to_string());
+        let zone = to.strftime("%Z");
+        match self.to {
+            None => format!("Since {start} {zone}"),
+            Some(_) if start == end => format!("At {start} {zone}"),
+            Some(_) if from.date() == to.date() => {
+                format!("From {start} to {} {zone}", to.strftime("%H:%M"))
             }
-            Some((to, _)) => format!("From {from} to {to} UTC"),
+            Some(_) => format!("From {start} to {end} {zone}"),
         }
     }
 
     pub fn summary(&self) -> String {
+        format!("{} {}, {}", self.headline(), self.when(&TimeZone::UTC), self.evidence())
+    }
+
+    /// How much, and how sure. It names no time, and starts in lower case.
+    pub fn evidence(&self) -> String {
         let Cause { effect, turns, .. } = self.cause;
         let turns = count(turns.round() as u64);
         let figures = match effect {
@@ -85,7 +90,7 @@ impl Event {
                 )
             }
         };
-        format!("{} {}, {figures}.{}", self.headline(), self.when(), self.caveats())
+        format!("{figures}.{}", self.caveats())
     }
 
     /// Each starts with a space.

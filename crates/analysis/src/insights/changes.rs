@@ -1,5 +1,6 @@
 //! What got worse in the period. The evidence is the comparison that the link opens.
 
+use jiff::tz::TimeZone;
 use ttft_api::{Comparison, Difference, PhaseMeans};
 use ttft_explain::Effect;
 use ttft_question::{Question, Selection};
@@ -11,7 +12,7 @@ use crate::error::Error;
 use crate::explain::{Contrast, Event, Events};
 use crate::words::{duration, percent, phase_name};
 
-pub async fn changes(study: &Study<'_>) -> Result<Vec<Found>, Error> {
+pub async fn changes(study: &Study<'_>, zone: &TimeZone) -> Result<Vec<Found>, Error> {
     let mut findings = Vec::new();
     for event in Events::within(study.site, &study.period, study.metric).await?.events {
         let (contrast, effect) = (event.contrast(), event.cause.effect);
@@ -28,7 +29,7 @@ pub async fn changes(study: &Study<'_>) -> Result<Vec<Found>, Error> {
         };
         let evidence = format!(
             "{}, against {against}, {}.{}{}",
-            event.when(),
+            event.when(zone),
             waits_moved(&comparison),
             own.unwrap_or_default(),
             event.caveats()

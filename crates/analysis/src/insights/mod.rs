@@ -12,19 +12,19 @@ mod study;
 use std::cmp::Reverse;
 
 use study::Study;
-use ttft_api::{Insights, SelectionParams, WaitParam};
+use ttft_api::{InsightParams, Insights, SelectionParams};
 
 use crate::error::Error;
-use crate::parameters::read_wait;
+use crate::parameters::{read_metric, read_zone};
 use crate::selection::read_period;
 use crate::site::Site;
 
 pub async fn insights(
     site: Site<'_>,
     selection: &SelectionParams,
-    wait: &WaitParam,
+    params: &InsightParams,
 ) -> Result<Insights, Error> {
-    let metric = read_wait(wait)?;
+    let (metric, zone) = (read_metric(&params.metric)?.as_wait()?, read_zone(&params.timezone)?);
     let mut insights = Insights {
         metric: metric.to_string(),
         simulated: site.simulated,
@@ -32,7 +32,7 @@ pub async fn insights(
         findings: Vec::new(),
     };
     if let Some(study) = Study::of(site, metric, read_period(selection, site.id)?.0).await? {
-        let mut findings = changes::changes(&study).await?;
+        let mut findings = changes::changes(&study, &zone).await?;
         findings.extend(regions::far_countries(&study).await?);
         findings.extend(causes::dominant_phases(&study));
         findings.extend(causes::buffering(&study).await?);

@@ -1,7 +1,7 @@
 //! A summary as a report.
 
 use ttft_api::{Bin, Group, Point, Report};
-use ttft_question::Summary;
+use ttft_question::{Summary, Tally};
 
 use super::excess::Excesses;
 use super::figures::figures;
@@ -13,7 +13,11 @@ pub fn answer(request: &Request, summary: Summary, excesses: &Excesses) -> Repor
     let exact = request.exact || !summary.total.whole.values.is_rounded();
     let is_judged = !summary.total.whole.lacks_what_is_judged();
     let present = |group| group_of(request, group, excesses, is_judged);
-    let total = present(summary.total);
+    let heatmap = Vec::from_iter(summary.total.parts.iter().filter(|_| request.heatmap).map(bins));
+    let mut total = present(summary.total);
+    for (point, bins) in total.series.iter_mut().flatten().zip(heatmap) {
+        point.histogram = Some(bins);
+    }
     Report {
         metric: request.metric.to_string(),
         by: request.by.iter().map(ToString::to_string).collect(),
@@ -43,13 +47,11 @@ pub fn group_of(
             time: edges[0],
             partial: edges[0] < request.from || edges[1] > request.to,
             figures: figures(request, tally, is_judged),
+            histogram: None,
         });
         points.collect()
     });
-    let histogram = request.histogram.then(|| {
-        let bins = group.whole.values.histogram().into_iter();
-        bins.map(|ttft_stats::Step { low, high, count }| Bin { low, high, count }).collect()
-    });
+    let histogram = request.histogram.then(|| bins(&group.whole));
     Group {
         key: spell_key(&request.by, &group.key),
         excess: excesses.of(&group),
@@ -57,4 +59,9 @@ pub fn group_of(
         series,
         histogram,
     }
+}
+
+fn bins(tally: &Tally) -> Vec<Bin> {
+    let steps = tally.values.histogram().into_iter();
+    steps.map(|ttft_stats::Step { low, high, count }| Bin { low, high, count }).collect()
 }

@@ -9,13 +9,6 @@ const MOST_INTERVALS: usize = 5_000;
 /// Intervals are counted from here, so that they stay put as a period slides. It is a Monday.
 const ORIGIN: Date = date(2001, 1, 1);
 
-pub fn read_zone(typed: Option<&str>) -> Result<TimeZone, Invalid> {
-    let Some(typed) = typed else { return Ok(TimeZone::UTC) };
-    TimeZone::get(typed.trim()).map_err(|_| {
-        Invalid(format!("timezone must be a name such as Europe/Berlin, not {typed:?}"))
-    })
-}
-
 /// The start of each interval that overlaps the period, and then the end of the last.
 pub fn edges(
     length: &str,

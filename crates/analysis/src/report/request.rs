@@ -8,7 +8,7 @@ use ttft_stats::Percentile;
 
 use super::intervals;
 use super::order::Order;
-use crate::parameters::{read_dimensions, read_metric, read_percentiles};
+use crate::parameters::{read_dimensions, read_metric, read_percentiles, read_zone};
 
 /// Every country fits.
 const USUAL_GROUPS: usize = 300;
@@ -26,6 +26,7 @@ pub struct Request {
     /// The start of each point of a series, and then the end of the last.
     pub intervals: Option<Vec<Timestamp>>,
     pub histogram: bool,
+    pub heatmap: bool,
     pub exact: bool,
     pub excess: bool,
     pub parts: bool,
@@ -42,7 +43,7 @@ impl Request {
     ) -> Result<Self, Invalid> {
         let metric = read_metric(&typed.metric)?;
         let bad_tail = (metric.more_is() == MoreIs::Better).then_some(Percentile::whole(5));
-        let zone = intervals::read_zone(typed.timezone.as_deref())?;
+        let zone = read_zone(&typed.timezone)?;
         let intervals = (typed.interval.as_deref())
             .map(|length| intervals::edges(length, zone, from, to))
             .transpose()?;
@@ -61,6 +62,10 @@ impl Request {
         if excess && metric.unit() != Unit::Milliseconds {
             return Err(Invalid::new("excess", "needs a metric that is a duration"));
         }
+        let heatmap = read_switch("heatmap", &typed.heatmap)?;
+        if heatmap && intervals.is_none() {
+            return Err(Invalid::new("heatmap", "needs an interval"));
+        }
         Ok(Self {
             excess,
             parts: read_switch("parts", &typed.parts)?,
@@ -77,6 +82,7 @@ impl Request {
                 .unwrap_or_else(|| bad_tail.into_iter().chain(Percentile::DEFAULTS).collect()),
             intervals,
             histogram: read_switch("histogram", &typed.histogram)?,
+            heatmap,
             exact: read_switch("exact", &typed.exact)?,
             offset: read_count("offset", &typed.offset)?.unwrap_or_default(),
             limit,

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use ttft_api::{ExplainParams, Explanation, WaitParam};
+use ttft_api::{ExplainParams, Explanation, InsightParams};
 use ttft_sample::{Label, Number, Sample};
 use ttft_simulate::Scenario;
 
@@ -178,7 +178,8 @@ fn a_bad_release_is_found_and_told_once_though_a_canary_follows_it() {
     assert_eq!(causes(&answer), json!([[["release:2"], "slower", "retrieval_ms"]]));
     let (memory, period) = (Memory::of(&site.samples), between(site.end - DAY, site.end));
     let findings =
-        wait_for(ttft_analysis::insights(memory.site(), &period, &WaitParam::default())).findings;
+        wait_for(ttft_analysis::insights(memory.site(), &period, &InsightParams::default()))
+            .findings;
     let of_changes = Vec::from_iter(
         findings.iter().filter(|it| it.link.contains("a_from")).map(|it| [&it.kind, &it.sentence]),
     );

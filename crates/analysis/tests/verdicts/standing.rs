@@ -1,6 +1,6 @@
 //! Verdicts on a whole period: findings, patience and excess waits.
 
-use ttft_api::{Group, ReportParams, SelectionParams, WaitParam};
+use ttft_api::{Group, InsightParams, ReportParams, SelectionParams, WaitParam};
 use ttft_sample::{Label, Number, Sample};
 
 use crate::memory::{Memory, between, page_hash, wait_for};
@@ -22,7 +22,7 @@ fn one_frozen_page_makes_no_finding() {
     let answer = wait_for(ttft_analysis::insights(
         Memory::of(&site.samples).site(),
         &whole(&site),
-        &WaitParam::default(),
+        &InsightParams::default(),
     ));
     let sentences = Vec::from_iter(answer.findings.iter().map(|it| &it.sentence));
     assert!(

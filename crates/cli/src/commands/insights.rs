@@ -25,7 +25,8 @@ impl Insights {
         let client = self.connection.open()?;
         let site = client.site(self.selection.site.clone()).await?;
         let request = client.get(&["sites", &site, "insights"]).params(&self.selection.params());
-        let request = request.params(&ttft_api::WaitParam { metric: self.metric });
+        let request =
+            request.params(&ttft_api::InsightParams { metric: self.metric, timezone: None });
         let insights: Answer<ttft_api::Insights> = client.ask(request).await?;
 
         let dashboard = client.url.as_str().trim_end_matches('/');

@@ -31,7 +31,7 @@ struct Chat {
 }
 
 pub fn router(upstream: Option<Upstream>) -> Router {
-    let page = DEMO["index.html"].text().replace("<!-- ttft -->", &ttft_assets::snippet("", SITE));
+    let page = DEMO["index.html"].text().replace("<!-- ttft -->", &ttft_assets::snippet(".", SITE));
     let model = upstream.as_ref().map_or(pretend::MODEL, Upstream::model);
     let about = json!({ "model": model, "pretend": upstream.is_none() });
     let files = DEMO.iter().fold(Router::new(), |router, (name, file)| {

@@ -3,12 +3,15 @@
 use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
 use axum_extra::extract::CookieJar;
-use ttft_api::{Grant, Role};
+use ttft_api::{Grant, Role, Session};
 use ttft_store::{Store, TokenHash};
 
 use crate::problem::Problem;
 
+/// How the name of the cookie starts.
 pub const COOKIE: &str = "ttft_session";
+/// Each costs a query.
+const MOST_COOKIES: usize = 16;
 /// Another site cannot add this header without a preflight, and no guarded route grants one.
 const CSRF_HEADER: &str = "x-requested-with";
 const PROXY_SECRET_HEADER: &str = "x-ttft-proxy-secret";
@@ -39,18 +42,15 @@ impl Gate {
         store: &Store,
         method: &Method,
         headers: &HeaderMap,
-    ) -> Result<Grant, Problem> {
+    ) -> Result<Session, Problem> {
         if let Some(secret) = bearer_token(headers) {
             return self
-                .grant(store, secret)
+                .session(store, secret)
                 .await?
                 .ok_or_else(|| unauthorized("the token is unknown or revoked"));
         }
-        let by_cookie = match CookieJar::from_headers(headers).get(COOKIE) {
-            Some(cookie) => self.grant(store, cookie.value()).await?,
-            None => None,
-        };
-        let grant = (by_cookie.or_else(|| self.proxy_grant(headers))).ok_or_else(|| {
+        let by_cookie = self.own_cookies(store, headers).await?.pop().map(|(_, session)| session);
+        let session = (by_cookie.or_else(|| self.proxy_session(headers))).ok_or_else(|| {
             unauthorized("send a token as Authorization: Bearer TOKEN, or sign in")
         })?;
         // Browsers send these two credentials by themselves, whichever page made the request.
@@ -59,24 +59,47 @@ impl Gate {
                 "a change made without a bearer token needs an X-Requested-With header",
             ));
         }
-        Ok(grant)
+        Ok(session)
     }
 
-    async fn grant(&self, store: &Store, secret: &str) -> Result<Option<Grant>, ttft_store::Error> {
+    /// The cookies that let someone in here, by name. Browsers also send those of the host's other ports.
+    pub async fn own_cookies(
+        &self,
+        store: &Store,
+        headers: &HeaderMap,
+    ) -> Result<Vec<(String, Session)>, ttft_store::Error> {
+        let (jar, mut own) = (CookieJar::from_headers(headers), Vec::new());
+        let cookies = jar.iter().filter(|cookie| cookie.name().starts_with(COOKIE));
+        for cookie in Vec::from_iter(cookies.take(MOST_COOKIES)) {
+            let session = self.session(store, cookie.value()).await?;
+            own.extend(session.map(|session| (cookie.name().into(), session)));
+        }
+        Ok(own)
+    }
+
+    async fn session(
+        &self,
+        store: &Store,
+        secret: &str,
+    ) -> Result<Option<Session>, ttft_store::Error> {
         let token = TokenHash::of(secret);
         if self.admin_tokens.contains(&token) {
-            Ok(Some(Grant::EVERYTHING))
+            Ok(Some(Session { grant: Grant::EVERYTHING, name: None, token_id: None }))
         } else {
-            store.grant(token).await
+            store.session(token).await
         }
     }
 
-    fn proxy_grant(&self, headers: &HeaderMap) -> Option<Grant> {
+    fn proxy_session(&self, headers: &HeaderMap) -> Option<Session> {
         let proxy = self.proxy.as_ref()?;
         let proven = TokenHash::of(headers.get(PROXY_SECRET_HEADER)?.to_str().ok()?)
             == TokenHash::of(&proxy.secret);
-        (proven && !headers.get(&proxy.user_header)?.is_empty())
-            .then_some(Grant { role: proxy.role, site: None })
+        let name = String::from_utf8_lossy(headers.get(&proxy.user_header)?.as_bytes());
+        (proven && !name.is_empty()).then(|| Session {
+            grant: Grant { role: proxy.role, site: None },
+            name: Some(name.into()),
+            token_id: None,
+        })
     }
 }
 

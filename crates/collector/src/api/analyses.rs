@@ -5,9 +5,9 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ttft_analysis::report_as_csv;
 use ttft_api::{
-    CompareParams, Comparison, ExplainParams, Explanation, Insights, Load, MetricParam, Patience,
-    ProblemDocument, Report, ReportParams, SelectionParams, TagParams, Tags, WaitParam, Waiting,
-    WaitingParams,
+    CompareParams, Comparison, ExplainParams, Explanation, InsightParams, Insights, Load,
+    MetricParam, Patience, ProblemDocument, Report, ReportParams, SelectionParams, TagParams, Tags,
+    WaitParam, Waiting, WaitingParams,
 };
 use ttft_question::off_the_runtime;
 use ttft_sample::plain_name;
@@ -90,15 +90,15 @@ async fn get_explanation(
 
 /// What costs users the most time in a wait, and the evidence for it.
 #[utoipa::path(
-    get, path = "/v1/sites/{site}/insights", params(("site" = String, Path), SelectionParams, WaitParam),
+    get, path = "/v1/sites/{site}/insights", params(("site" = String, Path), SelectionParams, InsightParams),
     responses((status = 200, body = Insights), (status = "default", body = ProblemDocument))
 )]
 async fn get_insights(
     app: State,
     ReaderOf(site): ReaderOf,
-    Query(selection, wait): Query<SelectionParams, WaitParam>,
+    Query(selection, params): Query<SelectionParams, InsightParams>,
 ) -> Result<Json<Insights>, Problem> {
-    Ok(Json(ttft_analysis::insights(subject(&app.store, &site), &selection, &wait).await?))
+    Ok(Json(ttft_analysis::insights(subject(&app.store, &site), &selection, &params).await?))
 }
 
 /// p50, p95 and p99 at each level of concurrency.

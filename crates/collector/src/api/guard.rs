@@ -23,8 +23,9 @@ pub async fn authenticate(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let grant = app.gate.admit(&app.store, request.method(), request.headers()).await?;
-    request.extensions_mut().insert(grant);
+    let session = app.gate.admit(&app.store, request.method(), request.headers()).await?;
+    request.extensions_mut().insert(session.grant.clone());
+    request.extensions_mut().insert(session);
     Ok(next.run(request).await)
 }
 

@@ -110,7 +110,8 @@ async fn change_site(
     headers: HeaderMap,
     JsonBody(change): JsonBody<SettingsChange>,
 ) -> Result<Json<SiteWithSnippet>, Problem> {
-    let site = app.store.change_site(site.id, &settings::apply(change, site.settings)?).await?;
+    let site =
+        app.store.change_site(&site, &settings::apply(change, site.settings.clone())?).await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(Json(with_snippet(
         &app,

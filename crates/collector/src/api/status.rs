@@ -12,6 +12,7 @@ use utoipa_axum::routes;
 
 use super::guard::{Caller, ReaderOf};
 use crate::app::{Routes, State};
+use crate::ingest::refused_origin;
 use crate::problem::Problem;
 
 pub fn routes() -> Routes {
@@ -42,7 +43,9 @@ async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem>
     responses((status = 200, body = Drops), (status = "default", body = ProblemDocument))
 )]
 async fn list_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>, Problem> {
-    Ok(Json(Drops { drops: app.store.drops(Some(site.id)).await? }))
+    let mut drops = app.store.drops(Some(site.id)).await?;
+    drops.iter_mut().for_each(|drop| drop.last_origin = refused_origin(drop));
+    Ok(Json(Drops { drops }))
 }
 
 /// Prometheus text. A token that is limited to one site gets only that site's series.

@@ -13,3 +13,4 @@ mod sites;
 
 pub use import::import;
 pub use intake::Intake;
+pub use sites::refused_origin;

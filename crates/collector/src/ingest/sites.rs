@@ -7,6 +7,7 @@ use std::time::Duration;
 use axum::http::HeaderValue;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
+use ttft_api::DropTotal;
 use ttft_api::is_site_name;
 use ttft_store::{Error, Site, Store};
 
@@ -91,6 +92,12 @@ pub fn check_sender(site: &Site, origin: Option<&HeaderValue>) -> Result<(), Ref
     }
     let detail = format!("the origin {origin:.200} is not among the origins of {}", site.name);
     Err(Refusal(Reason::WrongOrigin, Problem::forbidden(detail)))
+}
+
+/// Reads back what [`check_sender`] wrote, since a drop keeps only its detail.
+pub fn refused_origin(drop: &DropTotal) -> Option<String> {
+    let detail = Some(&drop.last_detail).filter(|_| drop.reason == Reason::WrongOrigin.name())?;
+    Some(detail.strip_prefix("the origin ")?.rsplit_once(" is not among ")?.0.into())
 }
 
 /// A listed origin has at most one star: alone, or as in `https://*.example.com`.

@@ -162,3 +162,21 @@ async fn the_second_listener_serves_the_probe_and_ingest_alone() {
             .await;
     }
 }
+
+#[tokio::test]
+async fn signing_in_replaces_this_collectors_cookies_and_leaves_those_of_its_neighbour() {
+    let app = TestApp::new().await;
+    let old = app.add_token(json!({"role": "admin", "name": "ada"})).await;
+    let cookies = format!("ttft_session={old}; ttft_session_9000=the-neighbours");
+    let session = app.request(Method::GET, "/v1/session").header("cookie", &cookies);
+    let expected = json!({"role": "admin", "site": null, "name": "ada", "token_id": 1});
+    assert_eq!(session.expect(200).await, expected);
+
+    let new = app.add_token(json!({"role": "read"})).await;
+    let sign_in = app.request(Method::POST, "/v1/session").bearer_auth(&new);
+    let answer = sign_in.header("origin", "http://localhost:8787").header("cookie", cookies);
+    let answer = answer.send().await.unwrap();
+    let set = answer.headers().get_all("set-cookie").iter();
+    let set = Vec::from_iter(set.map(|it| it.to_str().unwrap().split(';').next().unwrap()));
+    assert_eq!(set, [&format!("ttft_session_8787={new}"), "ttft_session="]);
+}

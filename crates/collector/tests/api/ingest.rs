@@ -46,6 +46,33 @@ async fn only_a_sites_own_origins_may_send() {
         assert_eq!(response.status(), status, "{origin}");
         assert_eq!(response.headers()["access-control-allow-origin"], origin);
     }
+    let drops = async || app.get("/v1/sites/blog/drops").await["drops"][0]["last_origin"] == "null";
+    until("the last refused origin is told", drops).await;
+}
+
+#[tokio::test]
+async fn a_mistyped_scheme_is_refused_and_an_apps_own_is_not() {
+    let app = TestApp::new().await;
+    let set =
+        |origins| app.as_admin(Method::PATCH, "/v1/sites/shop").json(&json!({"origins": origins}));
+    for typed in ["htps://shop.example", "ttps://shop.example", "htttp://shop.example"] {
+        assert!(set(vec![typed]).problem(400).await.contains("did you mean https://"), "{typed}");
+    }
+    for origins in [vec!["capacitor://localhost", "app://shop"], vec![]] {
+        assert_eq!(set(origins.clone()).expect(200).await["origins"], json!(origins));
+    }
+}
+
+#[tokio::test]
+async fn two_changes_of_different_settings_at_once_both_hold() {
+    let app = TestApp::new().await;
+    let store = ttft_store::Store::open(app.database.clone()).await.unwrap();
+    let read = store.site("shop").await.unwrap().unwrap();
+    let theirs = json!({"retention_days": 7});
+    app.as_admin(Method::PATCH, "/v1/sites/shop").json(&theirs).expect(200).await;
+    let mine = ttft_api::SiteSettings { origins: Vec::new(), ..read.settings.clone() };
+    let both = store.change_site(&read, &mine).await.unwrap().unwrap().settings;
+    assert_eq!((both.retention_days, both.origins.len()), (7, 0));
 }
 
 #[tokio::test]

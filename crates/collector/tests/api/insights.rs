@@ -57,6 +57,9 @@ async fn a_rise_is_laid_to_its_own_phase() {
     let rendering = assert_finds("slower", scenario(3_000, 0.8, |now| now.render_ms = 150.0)).await;
     assert!(rendering["evidence"].as_str().unwrap().contains("rendering went from"), "{rendering}");
     let release = scenario(3_000, 0.7, |now| (now.release, now.retrieval_ms) = ("3", 600.0));
+    let in_tokyo = ask(&release, "insights?timezone=Asia/Tokyo").await;
+    let evidence = in_tokyo["findings"][0]["evidence"].as_str().unwrap();
+    assert!(evidence.contains(" JST, against"), "{evidence}");
     let compared = ask(&release, "compare?a=release:2.3.0&b=release:3").await;
     assert_eq!(compared["explained_by"], "retrieval_ms");
     let cause = &ask(&release, "explain").await["causes"][0];

@@ -101,6 +101,7 @@ async fn a_mistake_in_the_question_is_named() {
         ("interval=0s", "interval must be like"),
         ("interval=1s", "more than 5000 intervals"),
         ("interval=1d&timezone=Berlin", "such as Europe/Berlin"),
+        ("heatmap=true", "needs an interval"),
         ("interval=1m&limit=20", "limit must be 1 to 13 with 144"),
         ("offset=-1", "offset must be a whole number"),
         ("exact=maybe", "exact must be true or false"),
@@ -283,4 +284,37 @@ async fn reports_that_take_forever_hold_up_neither_beacons_nor_the_rest_of_the_a
     let ((), reports, ()) = tokio::join!(hold_the_blocks, reports, other_work);
     let counted = reports.iter().filter(|report| report["total"]["samples"] == 1);
     assert!(counted.count() >= 17, "those that waited their turn see the beacon");
+}
+
+#[tokio::test]
+async fn days_start_at_midnight_in_a_zone_that_is_an_offset() {
+    let app = TestApp::new().await;
+    for (zone, midnight) in [
+        ("%2B00:00", "2025-03-29T00:00:00Z"),
+        ("+05:30", "2025-03-28T18:30:00Z"),
+        ("-0300", "2025-03-29T03:00:00Z"),
+        ("Asia/Calcutta", "2025-03-28T18:30:00Z"),
+    ] {
+        let query = format!("from=2025-03-29T12:00&to=2025-03-30&interval=1d&timezone={zone}");
+        let report = app.get(&format!("/v1/sites/shop/report?{query}")).await;
+        assert_eq!(report["total"]["series"][0]["time"], midnight, "{zone}");
+    }
+}
+
+#[tokio::test]
+async fn a_heatmap_has_each_turn_in_the_bin_of_its_value_and_its_time() {
+    let app = TestApp::new().await;
+    let turns = [(1_000, 300), (1_000, 300), (7_200_000, 8_000)];
+    app.beacon("shop", turns.map(|(age, ms)| sample(json!({"age_ms": age, "ttft_ms": ms}))))
+        .expect(200)
+        .await;
+    let report = app.get("/v1/sites/shop/report?interval=1h&heatmap=true").await;
+    let points = report["total"]["series"].as_array().unwrap().iter();
+    let bins = Vec::from_iter(points.flat_map(|point| point["histogram"].as_array().unwrap()));
+    assert_eq!(bins.len(), 2);
+    for (bin, (ms, count)) in bins.into_iter().zip([(8_000.0, 1), (300.0, 2)]) {
+        assert!((bin["low"].as_f64()..bin["high"].as_f64()).contains(&Some(ms)), "{bin}");
+        assert_eq!(bin["count"], count);
+    }
+    assert!(report["groups"][0]["series"][0].get("histogram").is_none());
 }

@@ -69,7 +69,7 @@ async fn removing_a_site_leaves_nothing_of_it(test: TestStore) {
     let late = test.store.write(test.site, vec![sample(2, days_ago(0), json!({}))]).await.unwrap();
     assert_eq!(late, [Refused("the site has been removed".into())]);
     assert_eq!(test.ids(test.site, &[]).await, [0; 0]);
-    assert_eq!(test.store.grant(TokenHash::of(&secret)).await.unwrap(), None);
+    assert_eq!(test.store.session(TokenHash::of(&secret)).await.unwrap(), None);
     let tables = "SELECT string_agg(format('SELECT site_id FROM %I', table_name), ' UNION ALL ') INTO rows \
                   FROM information_schema.columns WHERE column_name = 'site_id' AND table_schema = 'public'";
     let gather = format!(

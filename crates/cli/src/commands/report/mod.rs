@@ -100,6 +100,7 @@ impl From<Params> for ReportParams {
             interval: flags.interval,
             timezone: flags.timezone,
             histogram: Some(flags.histogram.to_string()),
+            heatmap: None,
             exact: Some(flags.exact.to_string()),
             excess: flags.excess.then(|| "true".into()),
             parts: flags.parts.then(|| "true".into()),

@@ -60,7 +60,7 @@ export function Chat({ model }: { model: string }): VNode {
           {failure && <p class="message error">{failure}</p>}
         </div>
       </div>
-      <form onSubmit={send}>
+      <form class="inline" onSubmit={send}>
         <input name="message" aria-label="Message" placeholder="Say anything" autocomplete="off" />
         {running ? (
           <button key="stop" type="button" onClick={() => running.abort()}>

@@ -1,5 +1,6 @@
 import './main.css';
 import { render, type VNode } from 'preact';
+import { dropSecondClicks } from '../dashboard/parts/single-click';
 import { Chat } from './chat';
 import { Timing } from './timing';
 
@@ -13,9 +14,9 @@ function Demo({ model, pretend }: About): VNode {
     <>
       <header>
         <h1>
-          <img src="/assets/icon.svg" alt="" width="26" height="26" /> ttft demo
+          <img src="assets/icon.svg" alt="" width="26" height="26" /> ttft demo
         </h1>
-        <a href="/?site=demo" target="_blank" rel="noopener">
+        <a href="./?site=demo" target="_blank" rel="noopener">
           Open the report
         </a>
       </header>
@@ -35,5 +36,6 @@ function Demo({ model, pretend }: About): VNode {
   );
 }
 
-const about: About = await (await fetch('/demo/model')).json();
+dropSecondClicks();
+const about: About = await (await fetch('demo/model')).json();
 render(<Demo {...about} />, document.body);

@@ -19,7 +19,7 @@ export async function* streamReply(
   messages: Message[],
   signal: AbortSignal,
 ): AsyncGenerator<{ text?: string; tool?: string }> {
-  const response = await fetch('/demo/chat', {
+  const response = await fetch('demo/chat', {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify({ messages, stream: true }),
@@ -31,7 +31,12 @@ export async function* streamReply(
     .pipeThrough(new TextDecoderStream())
     .pipeThrough(new EventSourceParserStream())
     .getReader();
-  for (let event = await events.read(); !event.done; event = await events.read()) {
+  let event = await events.read();
+  if (event.done)
+    throw new Error(
+      'The upstream answered, but did not stream. Give --upstream a server that honours "stream": true.',
+    );
+  for (; !event.done; event = await events.read()) {
     if (event.value.data === '[DONE]') continue;
     const { choices, error }: Chunk = JSON.parse(event.value.data);
     if (error) throw new Error(typeof error === 'string' ? error : error.message);

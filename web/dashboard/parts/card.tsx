@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Live } from '../use-live';
+import type { Live } from '../data/use-live';
+import { readingProblem } from '../words/messages';
 
 interface Props {
   title: string;
@@ -23,16 +24,16 @@ export function Card({ title, note, actions, children }: Props): VNode {
   );
 }
 
-/** What has been read, or that it is still being read, or why it could not be. */
-export function Loaded<T>({
-  live,
-  children,
-}: {
+interface LoadedProps<T> {
   live: Live<T>;
   children: (data: T) => ComponentChildren;
-}): VNode {
-  if (live.error) return <Failure message={live.error.message} />;
-  if (live.data) return <>{children(live.data)}</>;
+}
+
+/** What has been read, or that it is still being read, or why it could not be. */
+export function Loaded<T>({ live: { data, error }, children }: LoadedProps<T>): VNode {
+  if (error?.isOutage) return <Empty>{readingProblem(error)}</Empty>;
+  if (error) return <Failure message={readingProblem(error)} />;
+  if (data !== undefined) return <>{children(data)}</>;
   return (
     <p class="empty" aria-busy="true">
       Loading…
@@ -40,9 +41,9 @@ export function Loaded<T>({
   );
 }
 
-export function Failure({ message }: { message: string }): VNode {
+export function Failure({ message, id }: { message: string; id?: string }): VNode {
   return (
-    <p class="error" role="alert">
+    <p class="error" role="alert" id={id}>
       {message}
     </p>
   );
@@ -50,22 +51,4 @@ export function Failure({ message }: { message: string }): VNode {
 
 export function Empty({ children }: { children?: ComponentChildren }): VNode {
   return <p class="empty">{children ?? 'No turns here have this measurement.'}</p>;
-}
-
-/** Wide content, which scrolls sideways on a phone. */
-export function Scroll({ label, children }: { label: string; children: ComponentChildren }): VNode {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <section class="scroll" aria-label={`Table: ${label}`} tabIndex={0}>
-      {children}
-    </section>
-  );
-}
-
-export function CsvLink({ path }: { path: string }): VNode {
-  return (
-    <a href={`/v1/${path}&format=csv`} download>
-      CSV
-    </a>
-  );
 }

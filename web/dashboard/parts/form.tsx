@@ -1,95 +1,184 @@
-import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import type { ApiError } from '../api';
-import { METRICS } from '../metrics';
+import { type ComponentChildren, createContext, type VNode } from 'preact';
+import { useContext, useEffect, useId, useRef } from 'preact/hooks';
+import { ApiError } from '../data/api';
+import { refresh } from '../data/use-live';
+import type { Draft } from '../state/drafts';
+import { changeProblem } from '../words/messages';
+import { useAttempt, type Work } from './action';
 import { Failure } from './card';
 
-/** Gives a field's text by its name. */
-export type FormFields = (name: string) => string;
-
-export function fieldsOf(form: HTMLFormElement): FormFields {
-  const data = new FormData(form);
-  return (name) => String(data.get(name) ?? '').trim();
+/** What to change in one field. */
+export class Mistake extends Error {
+  constructor(
+    readonly field: string,
+    advice: string,
+  ) {
+    super(advice);
+  }
 }
 
+/** Stops a save that would undo someone else's change. `draft` must be on what has just been read. */
+export async function refuseConflicts(draft: Draft): Promise<void> {
+  if (draft.conflicts.length === 0) return;
+  await refresh();
+  throw new Error('Not saved: someone else has changed this too. Choose which to keep.');
+}
+
+interface Shown {
+  draft: Draft;
+  mistake?: Mistake;
+}
+
+const CurrentForm = createContext<Shown | undefined>(undefined);
+
 interface Props {
+  draft: Draft;
   action: string;
-  /** What it returns is shown afterwards. */
-  onSubmit: (field: FormFields) => Promise<ComponentChildren> | ComponentChildren;
+  onSubmit: Work;
+  /** Which field a refusal of the collector is about, by its words. */
+  blame?: Record<string, RegExp>;
+  isDangerous?: boolean;
+  /** Further buttons. */
+  beside?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function Form({ action, onSubmit, children }: Props): VNode {
-  const [outcome, setOutcome] = useState<ComponentChildren>();
-  async function submit(event: SubmitEvent): Promise<void> {
+export function Form({ draft, action, onSubmit, blame = {}, isDangerous, beside, children }: Props): VNode {
+  const { isBusy, said, error, start, forget } = useAttempt();
+  const form = useRef<HTMLFormElement>(null);
+  const isRefusal = error instanceof ApiError && !error.isOutage;
+  const [blamed] = Object.entries(blame).find(([, words]) => isRefusal && words.test(error.message)) ?? [];
+  const mistake =
+    error instanceof Mistake
+      ? error
+      : error && blamed
+        ? new Mistake(blamed, changeProblem(error))
+        : undefined;
+  useEffect(() => form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [error]);
+
+  function submit(event: SubmitEvent): void {
     event.preventDefault();
-    try {
-      setOutcome(await onSubmit(fieldsOf(event.currentTarget as HTMLFormElement)));
-    } catch (error) {
-      setOutcome(<Failure message={(error as ApiError).message} />);
-    }
+    void start(onSubmit);
   }
   return (
-    <form class="fields" onSubmit={submit}>
-      {children}
-      <button type="submit">{action}</button>
-      <output>{outcome}</output>
+    <form class="fields" ref={form} onSubmit={submit} onInput={forget} noValidate>
+      <CurrentForm.Provider value={{ draft, mistake }}>{children}</CurrentForm.Provider>
+      <div class="row buttons">
+        <button type="submit" class={isDangerous ? 'danger' : undefined} aria-disabled={isBusy}>
+          {action}
+        </button>
+        {beside}
+        <output class="note">{said}</output>
+      </div>
+      {error && !mistake && <Failure message={changeProblem(error)} />}
     </form>
   );
 }
 
 interface FieldProps {
-  label: string;
   name: string;
-  value?: string;
+  label: string;
   hint?: string;
 }
 
-export function Field({ label, name, value, hint }: FieldProps): VNode {
+/** What ties a control to its label, its hint and its mistake. */
+export interface Wiring {
+  id: string;
+  'aria-invalid': boolean;
+  'aria-describedby': string;
+}
+
+interface AroundProps extends FieldProps {
+  /** Says a value in words. */
+  say?: (value: string) => string;
+  isWide?: boolean;
+  children: (wiring: Wiring, draft: Draft) => ComponentChildren;
+}
+
+/** A label, a hint, and whatever is wrong, around any control. */
+export function Around({ name, label, hint, say = String, isWide, children }: AroundProps): VNode {
+  const { draft, mistake } = useContext(CurrentForm) as Shown;
+  const id = useId();
+  const advice = mistake?.field === name ? mistake.message : undefined;
+  const theirs = [draft.saved[name] ?? []].flat().map(say).join(', ');
   return (
-    <label>
-      {label} <input name={name} defaultValue={value} placeholder={hint} autocomplete="off" />
-    </label>
+    <div class={isWide ? 'field wide' : 'field'}>
+      <label for={id}>{label}</label>
+      {children({ id, 'aria-invalid': !!advice, 'aria-describedby': `${id}-about` }, draft)}
+      <div id={`${id}-about`}>
+        {advice ? <Failure message={advice} /> : hint && <p class="note">{hint}</p>}
+      </div>
+      {draft.conflicts.includes(name) && (
+        <div class="notice" role="status">
+          <p>Someone else has since {theirs ? `changed this to “${theirs}”` : 'cleared this'}.</p>
+          <div class="row">
+            <button type="button" onClick={() => draft.revert(name)}>
+              Use theirs
+            </button>
+            <button type="button" onClick={() => draft.insist(name)}>
+              Keep mine
+            </button>
+          </div>
+        </div>
+      )}
+    </div>
   );
 }
 
-export function Choice({ label, name, children }: FieldProps & { children: ComponentChildren }): VNode {
+export function Field({
+  example,
+  lines,
+  ...props
+}: FieldProps & { example?: string; lines?: number }): VNode {
   return (
-    <label>
-      {label} <select name={name}>{children}</select>
-    </label>
+    <Around {...props}>
+      {(wiring, draft) => {
+        const control = {
+          ...wiring,
+          value: String(draft.values[props.name]),
+          placeholder: example,
+          autocomplete: 'off',
+          spellcheck: false,
+          onInput: (event: Event) => draft.set(props.name, (event.target as HTMLInputElement).value),
+        };
+        return lines ? <textarea {...control} rows={lines} /> : <input {...control} />;
+      }}
+    </Around>
   );
 }
 
-/** `chosen` is added if it is not among them, so that a picker never shows another than the one in use. */
-export function options(names: Record<string, string>, chosen?: string): VNode[] {
-  const all = chosen === undefined || Object.hasOwn(names, chosen) ? names : { ...names, [chosen]: chosen };
-  return Object.entries(all).map(([value, name]) => (
-    <option key={value} value={value} selected={value === chosen}>
-      {name}
-    </option>
-  ));
-}
-
-export function metricOptions(chosen?: string): VNode[] {
-  return Object.entries(METRICS).map(([label, names]) => (
-    <optgroup key={label} label={label}>
-      {options(names, chosen && Object.hasOwn(names, chosen) ? chosen : undefined)}
-    </optgroup>
-  ));
-}
-
-interface PickerProps {
-  label: string;
+interface SelectProps extends Partial<Wiring> {
+  'aria-label'?: string;
+  names: Record<string, string>;
   value: string;
   onPick: (value: string) => void;
-  children: ComponentChildren;
 }
 
-export function Picker({ label, value, onPick, children }: PickerProps): VNode {
+/** `value` is added if it is not among them, so that it never shows another than the one in use. */
+export function Select({ names, value, onPick, ...wiring }: SelectProps): VNode {
+  const all = Object.hasOwn(names, value) ? names : { ...names, [value]: value };
   return (
-    <select aria-label={label} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
-      {children}
+    <select {...wiring} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+      {Object.entries(all).map(([id, name]) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
     </select>
+  );
+}
+
+export function Choice({ names, ...props }: FieldProps & { names: Record<string, string> }): VNode {
+  return (
+    <Around {...props} say={(value) => names[value] ?? value}>
+      {(wiring, draft) => (
+        <Select
+          {...wiring}
+          names={names}
+          value={String(draft.values[props.name])}
+          onPick={(value) => draft.set(props.name, value)}
+        />
+      )}
+    </Around>
   );
 }

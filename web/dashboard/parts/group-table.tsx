@@ -1,197 +1,204 @@
-import type { VNode } from 'preact';
-import { dimensionName, type Key, keyName, ORDERED, position } from '../dimensions';
+import type { ComponentChildren, VNode } from 'preact';
+import { call } from '../data/api';
+import type { Group, Report } from '../generated/api';
+import type { Changes } from '../state/address';
+import { useView } from '../state/view';
+import { byName, dimensionName, groupingOf, type Key, keyName, ORDERED, position } from '../words/dimensions';
+import { FEW_TURNS, gaveUp, isFew, limitOf, lost } from '../words/figures';
 import {
+  counted,
   formatChange,
   formatCount,
-  formatInterval,
   formatRange,
   formatSeconds,
   formatShare,
-  formatValue,
-} from '../format';
-import type { Estimate, Figures, Group, Report } from '../generated/api';
-import { isDuration, isWait, metricName } from '../metrics';
-import { type Changes, useView, type View } from '../view';
-import { Empty, Scroll } from './card';
+  lowered,
+} from '../words/format';
+import { isDuration, isWait, metricName, percentilesOf, tailOf } from '../words/metrics';
 import { Link } from './link';
-import { PhaseBar, PhaseLegend, totalOf } from './phases';
+import { NoTurns } from './no-turns';
+import { FiguresToggle, percentileColumns, rangeColumn, useAllFigures } from './percentile-columns';
+import { type Column, countColumn, shareColumn, Table } from './table';
 
-const FEW_TURNS = 30;
+const MOST_GROUPS = '5000';
 
-export function isFew({ measured }: Figures): boolean {
-  return measured < FEW_TURNS;
-}
+/** One with an `id` can be sorted by. */
+type GroupColumn = Column<Group> & { id?: string };
 
-/** Before the metric's wait ended or, if it is no wait, before the final answer. */
-export function gaveUpShare(metric: string, { gave_up = 0, unanswered = 0, samples }: Figures): number {
-  return (isWait(metric) ? gave_up : unanswered) / samples;
-}
-
-/** A percentile's value, unless the turns are too few to colour anything by it. */
-export function sureValue(figures: Figures, percentile: string): number | null | undefined {
-  return isFew(figures) ? null : figures.percentiles[percentile]?.value;
-}
-
-/** A percentile over its interval. One without an upper bound is shown as unsure. */
-export function Percentile({ metric, estimate }: { metric: string; estimate?: Estimate }): VNode {
-  return (
-    <span class={estimate?.high == null ? 'unsure' : undefined}>
-      <span>{formatValue(metric, estimate?.value)}</span>
-      <small>{estimate && formatInterval(metric, estimate)}</small>
-    </span>
-  );
+export function usualSort(by: string): string {
+  return ORDERED.includes(by) ? 'name' : '-turns';
 }
 
 /** Has the collector order all groups as the table will, so that the first is not lost among the others. */
-export function ordering(view: View): Changes {
-  const [, descending, id = ''] = view.query.get('sort')?.match(/^(-?)(.*)$/) ?? [];
-  const gaveUp = isWait(view.metric) ? 'gave_up_share' : 'unanswered_share';
-  const figure = /^p\d/.test(id) ? id : { errors: 'errors_share', abandoned: gaveUp, excess: 'excess' }[id];
-  const fits = figure !== 'excess' || isDuration(view.metric);
-  return figure && fits ? { order: descending ? figure : `${figure}:asc`, min_count: String(FEW_TURNS) } : {};
-}
-
-function ExcessWait({ excess }: Group): VNode | string {
-  if (!excess) return '–';
-  const { ms, total_seconds, mostly_in } = excess;
-  const isSure = (ms.low ?? 0) > 0 || (ms.high ?? 0) < 0;
-  return (
-    <span class={isSure ? undefined : 'unsure'}>
-      <span>{formatChange('ttft_ms', ms.value)}</span>
-      <small>
-        {mostly_in
-          ? `${metricName(mostly_in)}; ${formatSeconds(total_seconds)} in all`
-          : formatRange(formatChange('ttft_ms', ms.low), formatChange('ttft_ms', ms.high))}
-      </small>
-    </span>
-  );
-}
-
-interface Column {
-  id: string;
-  title: string;
-  value: (group: Group) => number | null | undefined;
-  cell: (group: Group) => VNode | string;
-}
-
-function columnsOf({ metric, total, groups }: Report): Column[] {
-  const share = (id: string, title: string, value: Column['value']): Column => ({
-    id,
-    title,
-    value,
-    cell: (group) => formatShare(value(group)),
-  });
-  const turns = ({ samples, measured }: Group): VNode => (
-    <span>
-      {formatCount(samples)} ({formatShare(samples / total.samples)})
-      <small>{formatCount(measured)} measured</small>
-    </span>
-  );
-  const excess: Column = {
-    id: 'excess',
-    title: 'Excess wait',
-    value: ({ excess }) => excess?.ms.value,
-    cell: ExcessWait,
+export function grouped(metric: string, by: string, sort: string): Changes {
+  const [, descending, id = ''] = sort.match(/^(-?)(.*)$/) ?? [];
+  const figures: Record<string, string | false> = {
+    errors: 'errors_share',
+    abandoned: isWait(metric) ? 'gave_up_share' : 'unanswered_share',
+    excess: isDuration(metric) && 'excess',
   };
+  const figure = /^p\d/.test(id) ? id : figures[id];
+  const order = figure && { order: descending ? figure : `${figure}:asc`, min_count: String(FEW_TURNS) };
+  return { by: groupingOf(by), percentiles: percentilesOf(metric).join(), ...order };
+}
+
+function excessColumns(isAll: boolean): GroupColumn[] {
+  function cell({ excess }: Group): ComponentChildren {
+    if (!excess) return '–';
+    const { low, high, value } = excess.ms;
+    return (
+      <>
+        <span class={(low ?? 0) > 0 ? 'worse' : (high ?? 0) < 0 ? undefined : 'quiet'}>
+          {formatChange(value)}
+        </span>
+        {isAll && <small>{formatRange(formatChange(low), formatChange(high))}</small>}
+      </>
+    );
+  }
+  const cause = ({ excess }: Group): string =>
+    excess?.mostly_in ? `${metricName(excess.mostly_in)}, ${formatSeconds(excess.total_seconds)} in all` : '';
   return [
-    ...(groups.some((group) => group.excess) ? [excess] : []),
-    ...Object.keys(total.percentiles).map(
-      (id): Column => ({
-        id,
-        title: id,
-        value: ({ percentiles }) => percentiles[id]?.value,
-        cell: ({ percentiles }) => <Percentile metric={metric} estimate={percentiles[id]} />,
-      }),
-    ),
-    { id: 'turns', title: 'Turns', value: ({ samples }) => samples, cell: turns },
-    share('errors', 'Errors', ({ errors, samples }) => errors / samples),
-    share('abandoned', 'Gave up', (group) => gaveUpShare(metric, group)),
+    { id: 'excess', title: 'Excess wait', unit: 'ms', value: ({ excess }) => excess?.ms.value, cell },
+    {
+      title: 'Mostly in',
+      look: 'text spare',
+      value: cause,
+      cell: (group) => <span class="note">{cause(group)}</span>,
+      isHidden: isAll,
+    },
   ];
 }
 
-/** A report by one dimension. A name leads to `hrefOf` its key, and a heading sorts. */
-export function GroupTable({ report, hrefOf }: { report: Report; hrefOf: (key: Key) => string }): VNode {
-  const view = useView();
-  const [by = ''] = report.by;
-  if (report.groups.length === 0) return <Empty>No turns here.</Empty>;
+function figureColumns(
+  { metric, total, groups }: Report,
+  isAll: boolean,
+  isBrief: boolean,
+  limit?: number,
+): GroupColumn[] {
+  const more = <T extends object>(column: T): T & { isHidden: boolean } => ({ ...column, isHidden: !isAll });
+  return [
+    ...(groups.some((group) => group.excess) ? excessColumns(isAll) : []),
+    ...percentileColumns<Group>(metric, isAll, limit),
+    {
+      ...shareColumn<Group>('Failed or gave up', (it) => lost(metric, it) / it.samples),
+      look: 'spare',
+      isHidden: isAll || isBrief,
+    },
+    more({ id: 'errors', ...shareColumn<Group>('Failed', ({ errors, samples }) => errors / samples) }),
+    more({ id: 'abandoned', ...shareColumn<Group>('Gave up', (it) => gaveUp(metric, it) / it.samples) }),
+    more(shareColumn<Group>('Within objective', ({ goodput }) => goodput)),
+    { id: 'turns', ...countColumn<Group>('Turns', ({ samples }) => samples) },
+    {
+      title: 'Share',
+      unit: '%',
+      value: ({ samples }) => (100 * samples) / total.samples,
+      look: 'spare',
+      isHidden: isBrief,
+      cell: ({ samples }) => <span class="quiet">{formatShare(samples / total.samples)}</span>,
+    },
+    more(countColumn<Group>('Measured', ({ measured }) => measured)),
+  ];
+}
 
-  const keyOf = (group: Group): string | null => group.key?.[by] ?? null;
-  const columns = columnsOf(report);
-  const sort = view.query.get('sort') ?? (ORDERED.includes(by) ? 'name' : '-turns');
-  const [sortId, direction] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1];
-  const sorted = columns.find(({ id }) => id === sortId);
-  const groups = report.groups.toSorted((a, b) => {
-    // Few samples give the wildest values, and must not head the list for that.
-    if (sorted)
-      return (
-        (sortId === 'turns' ? 0 : Number(isFew(a)) - Number(isFew(b))) ||
-        direction * ((sorted.value(a) ?? 0) - (sorted.value(b) ?? 0))
-      );
-    if (ORDERED.includes(by)) return direction * (position(keyOf(a)) - position(keyOf(b)));
+function sorted({ groups, by: [by = ''] }: Report, sort: string, columns: GroupColumn[]): Group[] {
+  const [id, direction] = sort.startsWith('-') ? [sort.slice(1), -1] : [sort, 1];
+  const figure = (columns.find((it) => it.id === id) ?? columns.find((it) => it.id === 'turns'))?.value;
+  // Few samples give the wildest values, and must not head the list for that.
+  const isLast = (group: Group): number =>
+    Number(id !== 'turns' && (isFew(group) || figure?.(group) == null));
+  return groups.toSorted((a, b) => {
+    if (id !== 'name')
+      return isLast(a) - isLast(b) || direction * (Number(figure?.(a) ?? 0) - Number(figure?.(b) ?? 0));
+    if (ORDERED.includes(by)) return direction * (position(a.key?.[by]) - position(b.key?.[by]));
     return direction * keyName(by, a.key).localeCompare(keyName(by, b.key), 'en', { numeric: true });
   });
+}
 
-  const timesOf = (group: Group) => (phase: string) => group.phases[phase]?.mean;
-  const hasPhases = report.metric === 'ttft_ms' && totalOf(timesOf(report.total)) > 0;
-  const longest = Math.max(
-    ...[...groups, report.total]
-      .filter((group) => !isFew(group) || isFew(report.total))
-      .map((group) => totalOf(timesOf(group))),
-  );
-  const heading = (id: string, title: string): VNode => (
-    <th
-      scope="col"
-      key={id}
-      aria-sort={id === sortId ? (direction > 0 ? 'ascending' : 'descending') : undefined}
-    >
-      <Link href={view.href({ sort: sort === `-${id}` || (id === 'name' && sort !== id) ? id : `-${id}` })}>
-        {title}
-      </Link>
-    </th>
-  );
-  const row = (group: Group, name: VNode | string): VNode => (
-    <tr key={JSON.stringify(group.key ?? 0)} class={isFew(group) ? 'few' : undefined}>
-      <th scope="row">
-        {name}
-        {isFew(group) && <small>few samples</small>}
-      </th>
-      {columns.map(({ id, cell }) => (
-        <td key={id}>{cell(group)}</td>
-      ))}
-      {hasPhases && (
-        <td class="bar">
-          <PhaseBar times={timesOf(group)} longest={longest} />
-        </td>
-      )}
-    </tr>
-  );
+interface Props {
+  report: Report;
+  /** What the report was asked with, for the download of all its groups. */
+  asked: Changes;
+  sort: string;
+  hrefOf: (key: Key) => string;
+  /** Has fewer columns, and headings that do not sort. */
+  isBrief?: boolean;
+  /** A last column. */
+  action?: (key: Key) => ComponentChildren;
+  foot?: ComponentChildren;
+}
+
+/** A report by one dimension. */
+export function GroupTable({ report, asked, sort, hrefOf, isBrief = false, action, foot }: Props): VNode {
+  const view = useView();
+  const isAll = useAllFigures() && !isBrief;
+  const {
+    metric,
+    groups,
+    total,
+    by: [by = ''],
+  } = report;
+  if (groups.length === 0) return <NoTurns />;
+
+  const limit = limitOf(report.objectives, metric, view.filters);
+  const figures = figureColumns(report, isAll, isBrief, limit);
+  const names = new Map<Group, string>();
+  function rowsOf(page: Report, hasTotal: boolean): Group[] {
+    names.set(page.total, 'All turns');
+    if (page.other) names.set(page.other, counted(page.group_count - page.groups.length, 'other'));
+    return [
+      ...sorted(page, sort, figures),
+      ...(page.other ? [page.other] : []),
+      ...(hasTotal ? [page.total] : []),
+    ];
+  }
+  const rows = rowsOf(report, !isBrief && groups.length > 1);
+  const nameOf = (group: Group): string => names.get(group) ?? keyName(by, group.key);
+  const name: GroupColumn = {
+    id: 'name',
+    title: dimensionName(by),
+    value: nameOf,
+    cell: (group) => (
+      <>
+        {names.has(group) ? nameOf(group) : <Link href={hrefOf(group.key ?? {})}>{nameOf(group)}</Link>}
+        {isFew(group) && !isFew(total) && <span class="note"> few turns</span>}
+      </>
+    ),
+  };
+  const sure = rows.filter((group) => !isFew(group));
+  const bar = { ...rangeColumn(metric, sure.length > 1 ? sure : rows, limit), isHidden: isAll };
+  const sortable = (column: GroupColumn): Column<Group> => {
+    const { id } = column;
+    if (!id || isBrief) return column;
+    const direction = sort === id ? 'ascending' : sort === `-${id}` ? 'descending' : undefined;
+    const [first, second] =
+      id === 'name' || (id.startsWith('p') && tailOf(metric) === 'p5') ? [id, `-${id}`] : [`-${id}`, id];
+    return { ...column, sort: { href: view.href({ sort: sort === first ? second : first }), direction } };
+  };
+  const last: Column<Group>[] = action
+    ? [{ title: '', look: 'spare', cell: (it) => !names.has(it) && action(it.key ?? {}) }]
+    : [];
   return (
-    <>
-      <Scroll label={dimensionName(by)}>
-        <table>
-          <thead>
-            <tr>
-              {heading('name', dimensionName(by))}
-              {columns.map(({ id, title }) => heading(id, title))}
-              {hasPhases && (
-                <th scope="col" class="bar">
-                  Where the time goes
-                </th>
-              )}
-            </tr>
-          </thead>
-          <tbody>
-            {groups.map((group) =>
-              row(group, <Link href={hrefOf(group.key ?? {})}>{keyName(by, group.key)}</Link>),
-            )}
-            {report.other && row(report.other, `${formatCount(report.group_count - groups.length)} others`)}
-          </tbody>
-        </table>
-      </Scroll>
-      <div class="card-foot">
-        <p class="note">Small figures are 95% intervals. A grey value has too few turns to bound.</p>
-        {hasPhases && <PhaseLegend />}
-      </div>
-    </>
+    <Table
+      label={`${metricName(metric)} ${lowered(byName(by))}`}
+      columns={[name, bar, ...figures, ...last].map(sortable)}
+      rows={rows}
+      keyOf={(group) => names.get(group) ?? JSON.stringify(group.key)}
+      classOf={(group) => (names.has(group) ? 'summed' : isFew(group) && !isFew(total) ? 'few' : undefined)}
+      allRows={async () =>
+        rowsOf(report.other ? await call(view.report({ ...asked, limit: MOST_GROUPS })) : report, true)
+      }
+      foot={
+        <>
+          {isAll && (
+            <p class="note">
+              Small figures are 95% intervals. Under {formatCount(FEW_TURNS)} turns, a row is grey and sorts
+              last.
+            </p>
+          )}
+          {foot}
+          {!isBrief && <FiguresToggle />}
+        </>
+      }
+    />
   );
 }

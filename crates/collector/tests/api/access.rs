@@ -133,7 +133,7 @@ async fn a_proxys_word_counts_only_with_its_own_secret() {
     ask(&app, "", "shared-secret").problem(401).await;
     assert_eq!(
         ask(&app, "someone", "shared-secret").expect(200).await,
-        json!({"role": "read", "site": null})
+        json!({"role": "read", "site": null, "name": "someone"})
     );
 }
 

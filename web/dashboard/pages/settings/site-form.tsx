@@ -1,0 +1,135 @@
+import type { VNode } from 'preact';
+import { call } from '../../data/api';
+import { change } from '../../data/use-live';
+import type { SettingsChange, Site } from '../../generated/api';
+import { Card } from '../../parts/card';
+import { confirmed } from '../../parts/dialog';
+import { Around, Choice, Field, Form, Mistake, refuseConflicts } from '../../parts/form';
+import { MetricPicker } from '../../parts/pickers';
+import { useDraft } from '../../state/drafts';
+import { useView } from '../../state/view';
+import { counted } from '../../words/format';
+import { metricName } from '../../words/metrics';
+import { readNumber } from '../../words/typed';
+import { readOrigins } from './origins';
+
+const PRECISIONS = {
+  city: 'City and network',
+  subdivision: 'Region',
+  country: 'Country',
+  continent: 'Continent',
+  none: 'None',
+};
+const BLAME = { origins: /origin|did you mean/, dropped_fields: /dropped/, trace_url: /trace_url/ };
+const MOST_DAYS = 3650;
+
+type Fields = Record<keyof SettingsChange, string>;
+
+function fieldsOf(site: Site): Fields {
+  return {
+    origins: site.origins.join('\n'),
+    retention_days: String(site.retention_days),
+    headline_metric: site.headline_metric,
+    trace_url: site.trace_url ?? '',
+    location_precision: site.location_precision,
+    dropped_fields: site.dropped_fields.join(', '),
+  };
+}
+
+/** From what is typed to what the API takes. */
+const READERS: Record<string, (typed: string) => unknown> = {
+  origins: readOrigins,
+  dropped_fields: (typed) => typed.split(/[\s,;]+/).filter(Boolean),
+  retention_days(typed) {
+    const days = readNumber(typed.replace(/d(ays?)?\s*$/i, ''));
+    if (days && Number.isInteger(days) && days <= MOST_DAYS) return days;
+    throw new Mistake('retention_days', 'Give a whole number of days, from 1 to 3,650.');
+  },
+  trace_url(typed) {
+    if (/^\s*(https?:\/\/.*\{trace_id\}.*)?$/i.test(typed)) return typed.trim();
+    throw new Mistake('trace_url', 'Start it with https://, and write {trace_id} where the trace’s id goes.');
+  },
+};
+
+/** Asks about each change that loses turns. */
+async function isMeant({ origins, retention_days: days }: SettingsChange, now: Site): Promise<boolean> {
+  const refusing = {
+    title: 'Refuse every page?',
+    consequence:
+      'With no origin, the turns of all pages are refused, and lost. To take those of any page, write * instead.',
+    action: 'Refuse every page',
+  };
+  const deleting = {
+    title: 'Delete older turns?',
+    consequence: `Turns older than ${counted(days ?? 0, 'day')} will be deleted within the hour, for good.`,
+    action: 'Delete them',
+  };
+  if (origins?.length === 0 && !(await confirmed(refusing))) return false;
+  return !days || days >= now.retention_days || confirmed(deleting);
+}
+
+export function SiteForm(): VNode {
+  const { site } = useView();
+  const path = `sites/${site.name}`;
+  const draft = useDraft(path, fieldsOf(site));
+
+  /** Sends only what was edited, so that other people's changes stay. */
+  async function save(): Promise<string> {
+    const typed = Object.entries(draft.values).filter(([name]) => draft.edited.includes(name));
+    const edits: SettingsChange = Object.fromEntries(
+      typed.map(([name, value]) => [name, (READERS[name] ?? String)(value)]),
+    );
+    if (typed.length === 0) return 'Nothing has changed.';
+    if (!(await isMeant(edits, await call<Site>(path)))) return 'Not saved.';
+    // Read once more, since a question can stay open for long.
+    await refuseConflicts(draft.on(fieldsOf(await call<Site>(path))));
+    await change('PATCH', path, edits);
+    draft.discard();
+    return 'Saved.';
+  }
+
+  const discard = draft.edited.length > 0 && (
+    <>
+      <button type="button" onClick={() => draft.discard()}>
+        Discard
+      </button>
+      <span class="note">Not saved yet.</span>
+    </>
+  );
+  return (
+    <Card title="Site">
+      <Form draft={draft} action="Save" onSubmit={save} blame={BLAME} beside={discard}>
+        <Field
+          name="origins"
+          label="Origins"
+          lines={3}
+          hint="The pages that may send turns, one to a line. * takes any."
+        />
+        <Around
+          name="headline_metric"
+          label="Headline metric"
+          say={metricName}
+          hint="First answer suits a reasoning model, and Final answer an agent."
+        >
+          {({ id }) => (
+            <MetricPicker
+              id={id}
+              label="Headline metric"
+              value={draft.values.headline_metric}
+              onPick={(it) => draft.set('headline_metric', it)}
+            />
+          )}
+        </Around>
+        <Field
+          name="trace_url"
+          label="Trace URL"
+          example="https://traces.example/{trace_id}"
+          hint="Links each turn to its trace."
+        />
+        <Field name="retention_days" label="Days to keep turns" />
+        <Choice name="location_precision" label="Finest place stored" names={PRECISIONS} />
+        <Field name="dropped_fields" label="Fields not stored" example="trace_id, tags" />
+      </Form>
+    </Card>
+  );
+}

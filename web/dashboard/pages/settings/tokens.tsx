@@ -1,0 +1,109 @@
+import type { VNode } from 'preact';
+import { call } from '../../data/api';
+import { change, refresh, useLive } from '../../data/use-live';
+import type { Tokens as Answer, Secret, Token } from '../../generated/api';
+import { Action, Code } from '../../parts/action';
+import { Card, Loaded } from '../../parts/card';
+import { confirmed } from '../../parts/dialog';
+import { Choice, Field, Form } from '../../parts/form';
+import { useDraft } from '../../state/drafts';
+import { Shared, useShared } from '../../state/shared';
+import { useView } from '../../state/view';
+import { formatDay } from '../../words/times';
+
+const ROLES = { read: 'Read', admin: 'Read and change' };
+
+/** Until it is put away, also through other pages. It is never stored. */
+const justMade = new Shared<Secret | undefined>(undefined);
+addEventListener('beforeunload', (event) => justMade.value && event.preventDefault());
+
+function nameOf({ id, name }: Token): string {
+  return name ?? `Token ${id}`;
+}
+
+export function Tokens(): VNode {
+  const { site, session } = useView();
+  const live = useLive<Answer>('tokens');
+  const secret = useShared(justMade);
+
+  async function revoke(token: Token): Promise<undefined> {
+    const { tokens } = await call<Answer>('tokens');
+    const canReplace = ({ id, role, site }: Token): boolean =>
+      id !== token.id && role === 'admin' && (!site || site === token.site);
+    const isLast = token.role === 'admin' && !tokens.some(canReplace);
+    const whom =
+      token.id === session.token_id
+        ? 'You are signed in with it, and will be signed out at once.'
+        : 'Whoever uses it is signed out at once.';
+    const lockOut = `It is the last admin token${token.site ? ` of ${token.site}` : ' for all sites'}. To get back in, someone may have to run “ttft token add --role admin” where the collector runs.`;
+    const question = {
+      title: isLast ? 'Revoke the last admin token?' : `Revoke ${nameOf(token)}?`,
+      consequence: isLast ? `${whom} ${lockOut}` : whom,
+      action: 'Revoke',
+    };
+    if (await confirmed(question)) await change('DELETE', `tokens/${token.id}`);
+  }
+  return (
+    <Card title="Tokens" note="Those that reach this site.">
+      <Loaded live={live}>
+        {({ tokens }) => (
+          <ul class="entries">
+            {tokens
+              .filter((token) => (token.site ?? site.name) === site.name)
+              .map((token) => (
+                <li key={token.id}>
+                  <div>
+                    <strong>{nameOf(token)}</strong>{' '}
+                    {token.id === session.token_id && <span class="badge">You</span>}{' '}
+                    <span class="note">{`${ROLES[token.role]} · ${token.site ?? 'all sites'} · since ${formatDay(token.created_at)}`}</span>
+                  </div>
+                  <Action label={`Revoke ${nameOf(token)}`} work={() => revoke(token)}>
+                    Revoke
+                  </Action>
+                </li>
+              ))}
+          </ul>
+        )}
+      </Loaded>
+      {secret ? <JustMade token={secret.token} /> : <NewToken />}
+    </Card>
+  );
+}
+
+function JustMade({ token }: { token: string }): VNode {
+  return (
+    <div class="why stack" role="status">
+      <strong>Copy the new token now. It is shown only this once.</strong>
+      <Code text={token} label="token" />
+      <Code text={new URL(`login#token=${token}`, location.href).href} label="sign-in link" />
+      <div>
+        <button type="button" onClick={() => justMade.set(undefined)}>
+          I have copied it
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function NewToken(): VNode {
+  const { site, session } = useView();
+  const draft = useDraft(`new token of ${site.name}`, { name: '', role: 'read', site: site.name });
+  async function add(): Promise<undefined> {
+    const { name, role, site } = draft.values;
+    const body = JSON.stringify({ role, site: site || null, name: name.trim() || null });
+    justMade.set(await call<Secret>('tokens', { method: 'POST', body }));
+    draft.discard();
+    void refresh();
+  }
+  return (
+    <Form draft={draft} action="Add token" onSubmit={add} blame={{ name: /^name/ }}>
+      <Field name="name" label="For whom" example="grafana" />
+      <Choice name="role" label="May" names={ROLES} />
+      <Choice
+        name="site"
+        label="Reaches"
+        names={{ [site.name]: 'This site', ...(!session.site && { '': 'All sites' }) }}
+      />
+    </Form>
+  );
+}

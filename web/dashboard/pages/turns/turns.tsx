@@ -1,0 +1,167 @@
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { SELDOM, useLive } from '../../data/use-live';
+import type { Sample, SamplePage } from '../../generated/api';
+import { Card, Empty, Loaded } from '../../parts/card';
+import { Link, Tabs } from '../../parts/link';
+import { NoTurns } from '../../parts/no-turns';
+import { type Column, metricColumn, Table } from '../../parts/table';
+import { numberOf } from '../../parts/waterfall';
+import { useView } from '../../state/view';
+import { hasId, without } from '../../words/filters';
+import { isWait, metricName, moreIs } from '../../words/metrics';
+import { formatTime, localIso, timeZone } from '../../words/times';
+import { Turn } from './turn';
+import { endingOf, hrefOfTurn, isLost, placeOf } from './words';
+
+const PAGE = '50';
+const LIVE = { pauseMs: 2_000 };
+const PAUSED = { pauseMs: Number.POSITIVE_INFINITY };
+const ENDINGS: Record<string, string> = {
+  '': 'All',
+  'outcome:error': 'Failed',
+  'outcome:abandoned,stopped': 'Left or stopped',
+};
+
+export function Turns(): VNode {
+  const id = useView().query.get('turn');
+  return id ? <Turn id={id} /> : <List />;
+}
+
+function List(): VNode {
+  const view = useView();
+  const [isPaused, setPaused] = useState(false);
+  const { metric, query, filters } = view;
+  const order = query.get('order') ?? (query.get('view') === 'slowest' ? 'worst' : 'newest');
+  const isLeastFirst = (order === 'worst') === (moreIs(metric) === 'better');
+  const asked = {
+    limit: PAGE,
+    after: query.get('after'),
+    order: order === 'newest' ? null : `${metric}:${isLeastFirst ? 'asc' : 'desc'}`,
+  };
+  const canBeLive =
+    order === 'newest' && !asked.after && !hasId(filters) && view.period.endMs >= Date.now() - 1_000;
+  const inPeriod = useLive<SamplePage>(
+    view.path('samples', asked),
+    canBeLive ? (isPaused ? PAUSED : LIVE) : SELDOM,
+  );
+  // Whoever has an id does not know its time.
+  const isElsewhere = hasId(filters) && inPeriod.data?.samples.length === 0;
+  const ever = useLive<SamplePage>(
+    isElsewhere && view.path('samples', { ...asked, since: null, from: null, to: null }),
+    SELDOM,
+  );
+
+  const [worst, best] = moreIs(metric) === 'neither' ? ['Most', 'Least'] : ['Slowest', 'Fastest'];
+  const ending = filters.find((filter) => filter.startsWith('outcome')) ?? '';
+  const hrefOfEnding = (filter: string): string =>
+    view.href({ where: [...without(filters, ['outcome']), ...(filter ? [filter] : [])] });
+  const actions = (
+    <>
+      {canBeLive && (
+        <button type="button" class={isPaused ? 'plain' : 'plain live'} onClick={() => setPaused(!isPaused)}>
+          {isPaused ? 'Paused: go on' : 'Live: pause'}
+        </button>
+      )}
+      <Tabs label="Ending" class="segments" names={ENDINGS} current={ending} hrefOf={hrefOfEnding} />
+      <Tabs
+        label="Order"
+        class="segments"
+        names={{ newest: 'Newest', worst, best }}
+        current={order}
+        hrefOf={(it) => view.href({ order: it })}
+      />
+    </>
+  );
+  return (
+    <Card
+      title="Turns"
+      note={
+        isElsewhere
+          ? 'None is in this period, so all time is searched.'
+          : order !== 'newest' && 'Those without the metric come last.'
+      }
+      actions={actions}
+    >
+      <Loaded live={isElsewhere ? ever : inPeriod}>
+        {(page) =>
+          page.samples.length > 0 ? (
+            <Rows key={view.path('samples', asked)} {...page} />
+          ) : isElsewhere ? (
+            <Empty>No turn has that id.</Empty>
+          ) : (
+            <NoTurns />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Rows({ samples, next }: SamplePage): VNode {
+  const view = useView();
+  const { metric } = view;
+  const firstSeen = useRef(new Set(samples.map(({ id }) => id)));
+  // The bar is the whole turn, with the wait picked out.
+  const isPartOfTurn = isWait(metric) || metric === 'e2e_ms';
+  const wholeOf = (turn: Sample): number =>
+    Math.max(numberOf(turn, metric) ?? 0, isPartOfTurn ? (turn.e2e_ms ?? 0) : 0);
+  const longest = Math.max(...samples.map(wholeOf)) || 1;
+  const bar = (turn: Sample): VNode => (
+    <span
+      class={isLost(turn) ? 'turn-bar lost' : 'turn-bar'}
+      style={{ width: `${(100 * wholeOf(turn)) / longest}%` }}
+    >
+      <i style={{ width: `${(100 * (numberOf(turn, metric) ?? 0)) / (wholeOf(turn) || 1)}%` }} />
+    </span>
+  );
+  const tagsOf = ({ tags = {} }: Sample): string =>
+    Object.entries(tags)
+      .map(([name, value]) => `${name}: ${value}`)
+      .join(', ');
+  const columns: Column<Sample>[] = [
+    {
+      title: 'Sent',
+      unit: timeZone(),
+      value: ({ time }) => localIso(time).replace('T', ' '),
+      cell: (turn) => <Link href={hrefOfTurn(view, turn)}>{formatTime(turn.time, true)}</Link>,
+    },
+    metricColumn(metricName(metric), metric, (turn) => numberOf(turn, metric)),
+    { title: '', look: 'bar', cell: bar },
+    {
+      ...metricColumn<Sample>('Whole turn', 'e2e_ms', ({ e2e_ms }) => e2e_ms),
+      isHidden: metric === 'e2e_ms',
+    },
+    {
+      title: 'Ending',
+      look: 'text',
+      value: endingOf,
+      cell: (turn) => <span class={isLost(turn) ? 'worse' : 'quiet'}>{endingOf(turn)}</span>,
+    },
+    { title: 'Place', look: 'text', value: placeOf },
+    {
+      title: 'Model',
+      look: 'text',
+      value: ({ model }) => model,
+      isHidden: !samples.some(({ model }) => model),
+    },
+    { title: 'Tags', look: 'text', value: tagsOf, isHidden: !samples.some(tagsOf) },
+    { title: 'Id', value: ({ id }) => id, isHidden: true },
+    { title: 'Trace', value: ({ trace_id }) => trace_id, isHidden: true },
+  ];
+  return (
+    <Table
+      label="Turns"
+      columns={columns}
+      rows={samples}
+      keyOf={({ id }) => id}
+      classOf={({ id }) => (firstSeen.current.has(id) ? undefined : 'fresh')}
+      foot={
+        <>
+          {view.query.has('after') && <Link href={view.href({ after: null })}>First page</Link>}
+          {next && <Link href={view.href({ after: next })}>Next page</Link>}
+        </>
+      }
+    />
+  );
+}

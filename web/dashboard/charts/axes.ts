@@ -17,8 +17,10 @@ export function metricAxis(metric: string, values: (number | null | undefined)[]
 export function logAxis(metric: string, least: number, most: number): Axis {
   const scale = scaleLog([least, most], [0, 1]);
   const ticks = (count: number): number[] => {
-    const label = scale.tickFormat(count);
-    return scale.ticks(count).filter((tick) => label(tick));
+    const leading = (digits: RegExp): number[] =>
+      scale.ticks().filter((tick) => digits.test(tick.toExponential()));
+    const choices = [leading(/./), leading(/^[125]e/), leading(/^[13]e/), leading(/^1e/)];
+    return choices.find(({ length }) => length <= count + 2) ?? leading(/^1e/);
   };
   return { share: scale, ticks, format: tickFormat(metric, most) };
 }

@@ -78,6 +78,8 @@ export function Plot({ label, xAxis, yAxis, stops, tip, strip = 0, onStretch, ch
     }
     const isDragging = element.hasPointerCapture(event.pointerId);
     moveTo(distances.indexOf(Math.min(...distances)), isDragging, event.type === 'pointerup');
+    // The tip would cover the stretch. A finger has no other way to ask for it.
+    if (isDragging && event.pointerType === 'mouse') setCursor(undefined);
   }
 
   function onKey(event: KeyboardEvent): void {

@@ -55,8 +55,8 @@ function excessColumns(isAll: boolean): GroupColumn[] {
       </>
     );
   }
-  const cause = ({ excess }: Group): string =>
-    excess?.mostly_in ? `${metricName(excess.mostly_in)}, ${formatSeconds(excess.total_seconds)} in all` : '';
+  const cause = ({ excess }: Group): string => (excess?.mostly_in ? metricName(excess.mostly_in) : '');
+  const inAll = ({ excess }: Group): string => (excess?.mostly_in ? formatSeconds(excess.total_seconds) : '');
   return [
     { id: 'excess', title: 'Excess wait', unit: 'ms', value: ({ excess }) => excess?.ms.value, cell },
     {
@@ -64,7 +64,13 @@ function excessColumns(isAll: boolean): GroupColumn[] {
       look: 'text spare',
       value: cause,
       cell: (group) => <span class="note">{cause(group)}</span>,
-      isHidden: isAll,
+    },
+    {
+      title: 'In all',
+      unit: 's',
+      value: ({ excess }) => excess?.total_seconds,
+      cell: inAll,
+      isHidden: !isAll,
     },
   ];
 }
@@ -75,9 +81,10 @@ function figureColumns(
   isBrief: boolean,
   limit?: number,
 ): GroupColumn[] {
+  const hasExcess = groups.some((group) => group.excess);
   const more = <T extends object>(column: T): T & { isHidden: boolean } => ({ ...column, isHidden: !isAll });
   return [
-    ...(groups.some((group) => group.excess) ? excessColumns(isAll) : []),
+    ...(hasExcess ? excessColumns(isAll) : []),
     ...percentileColumns<Group>(metric, isAll, limit),
     {
       ...shareColumn<Group>('Failed or gave up', (it) => lost(metric, it) / it.samples),
@@ -87,7 +94,11 @@ function figureColumns(
     more({ id: 'errors', ...shareColumn<Group>('Failed', ({ errors, samples }) => errors / samples) }),
     more({ id: 'abandoned', ...shareColumn<Group>('Gave up', (it) => gaveUp(metric, it) / it.samples) }),
     more(shareColumn<Group>('Within objective', ({ goodput }) => goodput)),
-    { id: 'turns', ...countColumn<Group>('Turns', ({ samples }) => samples) },
+    {
+      id: 'turns',
+      ...countColumn<Group>('Turns', ({ samples }) => samples),
+      look: hasExcess && !isAll ? 'spare' : undefined,
+    },
     {
       title: 'Share',
       unit: '%',

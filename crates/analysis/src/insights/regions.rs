@@ -67,12 +67,14 @@ fn describe(
     {
         return None;
     }
+    let has_handshakes = handshakes > 0.0;
     let handshakes = format!("{} more on DNS, connecting and TLS", duration(handshakes));
+    let also = if has_handshakes { format!(" and {handshakes}") } else { String::new() };
     Some(match transit.map(duration) {
         Some(transit) => (
             extra,
             format!("Serving {name} from nearby could save {} a turn.", range(&transit, &duration(extra))),
-            format!("Against like turns from {nearest}, its turns spend {transit} more in transit and {handshakes}."),
+            format!("Against like turns from {nearest}, its turns spend {transit} more in transit{also}."),
         ),
         None => (
             extra,

@@ -5,6 +5,7 @@ import { Loaded } from '../../parts/card';
 import { Link } from '../../parts/link';
 import { changed, hrefOfLink } from '../../state/address';
 import { useView } from '../../state/view';
+import { counted } from '../../words/format';
 import { plainly } from '../../words/messages';
 import { groupName } from './words';
 
@@ -23,11 +24,11 @@ function previewPath({ when, where = [], by = null, window = null, min_count }: 
 /** What a rule, saved or not, would say now. */
 export function Preview({ definition }: { definition: RuleText }): VNode {
   const live = useLive<Survey>(useView().route(previewPath(definition)));
-  const row = ({ key, standing, summary, link }: Watched): VNode => (
+  const row = ({ key, standing, summary, count, link }: Watched): VNode => (
     <li key={JSON.stringify(key)}>
       <span class={`badge ${STANDINGS[standing][1]}`}>{STANDINGS[standing][0]}</span>{' '}
       <Link href={hrefOfLink(link)}>{groupName(key)}</Link>
-      <p class="note">{plainly(summary)}</p>
+      <p class="note">{standing === 'too_few' ? `${counted(count, 'turn')} to go by.` : plainly(summary)}</p>
     </li>
   );
   return (

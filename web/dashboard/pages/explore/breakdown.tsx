@@ -5,13 +5,13 @@ import { Card, Empty, Loaded } from '../../parts/card';
 import { GroupTable, grouped, usualSort } from '../../parts/group-table';
 import { Link } from '../../parts/link';
 import { DimensionPicker } from '../../parts/pickers';
-import { type Column, Table } from '../../parts/table';
+import { barColumn, type Column, Table } from '../../parts/table';
 import { go } from '../../state/address';
 import { useView } from '../../state/view';
 import { byName, type Key, keyName } from '../../words/dimensions';
 import { spellFilter, withGroup } from '../../words/filters';
 import { formatInterval, formatValue } from '../../words/format';
-import { COMMON_METRICS, isWait, metricName, tailOf, unitOf } from '../../words/metrics';
+import { COMMON_METRICS, isDuration, isWait, metricName, tailOf, unitOf } from '../../words/metrics';
 import { Distribution } from './distribution';
 import { PromptSize } from './prompt-size';
 import { TimeSpent } from './time-spent';
@@ -76,6 +76,10 @@ export function Breakdown(): VNode {
   );
 }
 
+function typicalMs({ metric, total }: Report): number {
+  return (isDuration(metric) && total.percentiles.p50?.value) || 0;
+}
+
 function Milestones(): VNode {
   const view = useView();
   // The list never changes, so the hooks keep their order.
@@ -100,6 +104,7 @@ function Milestones(): VNode {
       value: ({ metric }) => metricName(metric),
       cell: ({ metric }) => <Link href={view.href({ metric })}>{metricName(metric)}</Link>,
     },
+    barColumn(typicalMs, Math.max(...lives.map(({ data }) => (data && typicalMs(data)) ?? 0))),
     figure('Typical', () => 'p50'),
     figure('Worst 1 in 20', tailOf),
     { title: 'Unit', value: ({ metric }) => unitOf(metric), isHidden: true },

@@ -7,7 +7,7 @@ import { FiguresToggle, useAllFigures } from '../../parts/percentile-columns';
 import { type Column, metricColumn, shareColumn, Table } from '../../parts/table';
 import { filterName } from '../../words/filters';
 import { formatChange, formatRange, formatShare, formatValue } from '../../words/format';
-import { isWait, metricName, percentileName, unitOf } from '../../words/metrics';
+import { isWait, metricName, percentileName, tailOf, unitOf } from '../../words/metrics';
 import { inOrder } from './phases';
 
 type Means = Comparison['phases'][string];
@@ -50,7 +50,8 @@ export function Differences({
   // A percentile that has a verdict of its own is never folded away.
   const waits = Object.entries(percentiles).flatMap(([id, found]) => {
     const name = percentileName(metric, id);
-    const isNews = found.change !== 'cannot_tell' && found.change !== percentiles.p50?.change;
+    const told = ['cannot_tell', percentiles.p50?.change, percentiles[tailOf(metric)]?.change];
+    const isNews = !told.includes(found.change);
     return [
       {
         ...found,
@@ -92,7 +93,7 @@ export function Differences({
         pairColumn(({ isShare }) => (isShare ? 1 : greatest(shown))),
         figure('A', 'a'),
         figure('B', 'b'),
-        { ...figure('B − A', 'difference'), cell: change },
+        { ...figure('B − A', 'difference'), cell: change, look: isAll ? undefined : 'spare' },
         { ...figure('Interval from', 'low'), isHidden: true },
         { ...figure('Interval to', 'high'), isHidden: true },
         { title: 'Unit', value: ({ isShare }) => (isShare ? '%' : unitOf(metric)), isHidden: true },

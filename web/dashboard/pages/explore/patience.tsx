@@ -74,7 +74,7 @@ export function Patience(): VNode {
           note="The chance that someone sends another message on the same page."
         >
           {curves.map((curve) => (
-            <div key={curve.look}>
+            <div class="stack" key={curve.look}>
               {said(curve, curve.next_message.summary)}
               <NextMessage curve={curve} />
             </div>

@@ -6,7 +6,12 @@ import { isWait, metricName, moreIs, tailOf } from '../../words/metrics';
 /** From this share on, the slowest 1 in 20 may all have gone unserved, and no percentile sees them. */
 const NOTABLE_LOSS = 0.05;
 
-function againstObjective(metric: string, tail: Estimate = {}, limit: number | undefined, hasLosses: boolean): string {
+function againstObjective(
+  metric: string,
+  tail: Estimate = {},
+  limit: number | undefined,
+  hasLosses: boolean,
+): string {
   const side = standingOf(metric, { low: tail.value, high: tail.value }, limit);
   // Whoever was not served did not meet the objective either.
   if (side === 'unsure' || (side === 'within' && hasLosses)) return '';

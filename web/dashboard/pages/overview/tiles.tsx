@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLive } from '../../data/use-live';
-import type { Change, Comparison, Difference, Report, Waiting } from '../../generated/api';
+import type { Change, Comparison, Difference, Estimate, Report, Waiting } from '../../generated/api';
 import { useView } from '../../state/view';
 import { gaveUp, lost } from '../../words/figures';
 import {
@@ -54,15 +54,20 @@ function lossesMoved({ metric, rates }: Comparison): Moved | undefined {
   return Number.isNaN(a + b) ? undefined : moved({ a, b, change }, points);
 }
 
+function isUnbounded({ value, low, high }: Estimate = {}): boolean {
+  return value != null && (low == null || high == null);
+}
+
 function tilesOf({ metric, total, objectives }: Report, comparison?: Comparison): Tile[] {
   const judged = comparison?.too_few ? undefined : comparison;
   const percentile = (id: string): Tile => ({
     name: percentileName(metric, id),
     value: formatValue(metric, total.percentiles[id]?.value),
     detail: `${id}, with a 95% interval of ${formatInterval(metric, total.percentiles[id])}`,
-    moved: moved(judged?.percentiles[id], ({ a, b }) =>
-      a > 0 ? `${Math.max(1, Math.round(Math.abs(100 * (b / a - 1))))}%` : formatValue(metric, b),
-    ),
+    moved:
+      moved(judged?.percentiles[id], ({ a, b }) =>
+        a > 0 ? `${Math.max(1, Math.round(Math.abs(100 * (b / a - 1))))}%` : formatValue(metric, b),
+      ) ?? (isUnbounded(total.percentiles[id]) ? { text: 'too few to be sure' } : undefined),
   });
   const isSampled = total.estimated_turns !== total.samples;
   return [

@@ -5,11 +5,11 @@ import type { Sample, SamplePage } from '../../generated/api';
 import { Card, Empty, Loaded } from '../../parts/card';
 import { Link, Tabs } from '../../parts/link';
 import { NoTurns } from '../../parts/no-turns';
-import { type Column, metricColumn, Table } from '../../parts/table';
+import { barColumn, type Column, metricColumn, Table } from '../../parts/table';
 import { numberOf } from '../../parts/waterfall';
 import { useView } from '../../state/view';
 import { hasId, without } from '../../words/filters';
-import { isWait, metricName, moreIs } from '../../words/metrics';
+import { metricName, moreIs } from '../../words/metrics';
 import { formatTime, localIso, timeZone } from '../../words/times';
 import { Turn } from './turn';
 import { endingOf, hrefOfTurn, isLost, placeOf } from './words';
@@ -102,19 +102,7 @@ function Rows({ samples, next }: SamplePage): VNode {
   const view = useView();
   const { metric } = view;
   const firstSeen = useRef(new Set(samples.map(({ id }) => id)));
-  // The bar is the whole turn, with the wait picked out.
-  const isPartOfTurn = isWait(metric) || metric === 'e2e_ms';
-  const wholeOf = (turn: Sample): number =>
-    Math.max(numberOf(turn, metric) ?? 0, isPartOfTurn ? (turn.e2e_ms ?? 0) : 0);
-  const longest = Math.max(...samples.map(wholeOf)) || 1;
-  const bar = (turn: Sample): VNode => (
-    <span
-      class={isLost(turn) ? 'turn-bar lost' : 'turn-bar'}
-      style={{ width: `${(100 * wholeOf(turn)) / longest}%` }}
-    >
-      <i style={{ width: `${(100 * (numberOf(turn, metric) ?? 0)) / (wholeOf(turn) || 1)}%` }} />
-    </span>
-  );
+  const longest = Math.max(...samples.map((turn) => numberOf(turn, metric) ?? 0));
   const tagsOf = ({ tags = {} }: Sample): string =>
     Object.entries(tags)
       .map(([name, value]) => `${name}: ${value}`)
@@ -124,10 +112,14 @@ function Rows({ samples, next }: SamplePage): VNode {
       title: 'Sent',
       unit: timeZone(),
       value: ({ time }) => localIso(time).replace('T', ' '),
-      cell: (turn) => <Link href={hrefOfTurn(view, turn)}>{formatTime(turn.time, true)}</Link>,
+      cell: (turn) => (
+        <Link class="opens" href={hrefOfTurn(view, turn)}>
+          {formatTime(turn.time, true)}
+        </Link>
+      ),
     },
+    barColumn((turn) => numberOf(turn, metric), longest),
     metricColumn(metricName(metric), metric, (turn) => numberOf(turn, metric)),
-    { title: '', look: 'bar', cell: bar },
     {
       ...metricColumn<Sample>('Whole turn', 'e2e_ms', ({ e2e_ms }) => e2e_ms),
       isHidden: metric === 'e2e_ms',
@@ -145,7 +137,17 @@ function Rows({ samples, next }: SamplePage): VNode {
       value: ({ model }) => model,
       isHidden: !samples.some(({ model }) => model),
     },
-    { title: 'Tags', look: 'text', value: tagsOf, isHidden: !samples.some(tagsOf) },
+    {
+      title: 'Tags',
+      look: 'text',
+      value: tagsOf,
+      cell: (turn) => (
+        <span class="quiet" title={tagsOf(turn)}>
+          {Object.values(turn.tags ?? {}).join(' · ')}
+        </span>
+      ),
+      isHidden: !samples.some(tagsOf),
+    },
     { title: 'Id', value: ({ id }) => id, isHidden: true },
     { title: 'Trace', value: ({ trace_id }) => trace_id, isHidden: true },
   ];

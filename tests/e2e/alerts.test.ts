@@ -5,12 +5,11 @@ import { text } from 'node:stream/consumers';
 import { type TestContext, test } from 'node:test';
 import AxeBuilder from '@axe-core/playwright';
 import { Webhook } from 'standardwebhooks';
-import { openPage } from '../support/chromium';
 import { ADMIN_TOKEN, Machine, sample, until } from '../support/collector';
+import { Dashboard, MARKUP } from '../support/dashboard';
 import { freePort, listen } from '../support/loopback';
 
 const SECRET_PATH = '/T000/hush-hush';
-const MARKUP = '<img src=x onerror=alert(1)>';
 const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
 const errors = (model: string) => Array.from({ length: 40 }, () => sample({ outcome: 'error', model }));
 
@@ -102,50 +101,52 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
   const collector = await new Machine(t).start('serve', '--alert-slack', `oncall=${chat.url}`);
   await collector.addSite('shop');
   await collector.beacon('shop', [...errors(MARKUP), sample({ model: 'rare' })]);
-  const { page, problems } = await openPage(t);
-  page.on('dialog', (dialog) => (dialog.type() === 'alert' ? problems.push('markup ran') : dialog.accept()));
-  const click = (name: string) => page.getByRole('button', { name }).click();
-  const history = page.getByRole('region', { name: 'History' });
-  await page.goto(collector.signInLink);
-  await page.getByRole('link', { name: 'Alerts' }).click();
+  const it = await Dashboard.open(t, collector);
+  const { page } = it;
+  const click = (name: string) => it.button(name).click();
+  const [firing, history] = [it.card('Firing now'), it.card('History')];
+  await it.visit('Alerts');
 
   await click('Add a rule');
-  await page.getByLabel('Name').fill('Failing turns');
-  await page.getByLabel('Fire when').fill('errors < 5%');
-  await click('Save rule');
-  assert.match(await page.getByRole('alert').innerText(), /try errors >= 5%/);
-  await page.getByLabel('Fire when').fill('errors > 5%');
-  await page.getByLabel('For each').selectOption('model');
-  await page.getByLabel('Only for').fill('cache!=semantic');
+  await it.field('Name').fill('Failing turns');
+  await it.field('Fire when').selectOption('Turns fail');
+  for (const [limit, advice] of [
+    ['five', /as a plain number/],
+    ['500', /from 0 to 100/],
+  ] as const) {
+    await it.field('Limit').fill(limit);
+    await click('Save rule');
+    assert.match(await it.mistakeIn('Limit'), advice);
+  }
+  await it.field('Limit').fill('5');
+  await it.pick('For each', 'mod', 'Model');
+  await it.pick('Only for', 'cache!=semantic', 'Cache is not semantic');
   await click('Preview');
-  await page.getByText(`Model: ${MARKUP} Past the limit`).waitFor();
-  await page.getByText('Model: rare Too few turns').waitFor();
+  await it.sees(`Past the limit Model ${MARKUP}`);
+  await it.sees('Too few turns Model rare');
   await click('Save rule');
-  await history.getByText('Firing notice to oncall: delivered.').waitFor();
-  await page.getByText('Firing for 1').waitFor();
-
-  await click('Add a rule');
-  await page.getByLabel('Name').fill('failing TURNS');
-  await click('Save rule');
-  assert.match(await page.getByRole('alert').innerText(), /called failing-turns already/);
-  await click('Cancel');
+  await firing.getByText('Firing notice to oncall: delivered.').waitFor();
+  await it.sees('Firing for 1');
+  assert.equal(await page.locator('main .card').first().getAttribute('aria-label'), 'Firing now');
+  await it.visit('Overview');
+  await it.card('Firing alerts').getByRole('link', { name: 'failing-turns' }).click();
 
   chat.status = 404;
   await click('Send a test');
   assert.match(await page.getByRole('alert').innerText(), /it answered 404/);
-  await click('Edit');
-  await page.getByLabel('Tell').selectOption('oncall');
+  await click('Edit failing-turns');
+  await it.field('Tell').selectOption('oncall');
   await click('Save rule');
-  await page.getByText('Tells oncall').waitFor();
+  await it.sees('Tells oncall');
   const { alerts } = await collector.api('sites/shop/alerts');
   assert.deepEqual([alerts.length, alerts[0].reason], [1, null]);
 
   await click('Right now');
-  await click('Edit');
-  await page.getByText('Past the limit').waitFor();
+  await click('Edit failing-turns');
+  await it.sees('Past the limit');
   for (const [colorScheme, width] of [
     ['light', 1280],
-    ['dark', 390],
+    ['dark', 360],
   ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
@@ -153,17 +154,19 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), width);
   }
 
+  await click('Remove failing-turns');
   await click('Remove');
   await history.getByText('Closed: rule removed').waitFor();
   await history.getByText(/End notice to oncall: still trying .* it answered 404/).waitFor();
   const [, link] = JSON.parse(chat.requests[0].body).text.match(/<(http[^|]+)\|/);
   await page.goto(link.replaceAll('&amp;', '&'));
-  await page.getByText(`Model is ${MARKUP}`).waitFor();
+  await it.sees(`Model is ${MARKUP}`);
+  await it.sees('Every turn failed');
 
   const { token } = await collector.api('tokens', { method: 'POST', body: { role: 'read' } });
   await page.goto(`${collector.url}/login#token=${token}`);
-  await page.getByRole('link', { name: 'Alerts' }).click();
+  await it.visit('Alerts');
   await history.getByText('failing-turns').waitFor();
   assert.equal(await page.getByRole('main').getByRole('button').count(), 0);
-  assert.deepEqual(problems, []);
+  assert.deepEqual(it.problems, []);
 });

@@ -1,217 +1,225 @@
 import assert from 'node:assert/strict';
-import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import AxeBuilder from '@axe-core/playwright';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openPage } from '../support/chromium';
 import { Machine, sample } from '../support/collector';
+import { Dashboard, MARKUP } from '../support/dashboard';
+import { startNginx } from '../support/proxies';
 
-const PAGES = [
-  'Overview',
-  'Regions',
-  'Breakdowns',
-  'Compare',
-  'Load',
-  'Patience',
-  'Slowest turns',
-  'Alerts',
-  'Settings',
-];
-const MARKUP = '<img src=x onerror=alert(1)>, \\';
-
-async function cells(page, name) {
-  const row = page.getByRole('row', { name }).first();
-  await row.waitFor();
-  return (await row.getByRole('cell').allInnerTexts()).map((cell) => cell.split('\n')[0]).join('|');
-}
-
-async function visit(page, name) {
-  await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click();
-  await page.locator('[aria-current=page]', { hasText: name }).waitFor();
-  await page
-    .getByText(/^Loading/)
-    .first()
-    .waitFor({ state: 'detached', timeout: 120_000 });
-}
-
-test('a newcomer signs in, adds a site, watches samples arrive and reads them', async (t) => {
+test('a newcomer, under a sub-path behind nginx, adds a site and reads its first turns', async (t) => {
   const collector = await new Machine(t).start('serve');
-  const { page, problems } = await openPage(t);
-  page.on('dialog', (dialog) => (dialog.type() === 'alert' ? problems.push('markup ran') : dialog.accept()));
+  const proxy = await startNginx(
+    t,
+    `location /tools/ttft/ { proxy_pass ${collector.url}/; } location / { return 404; }`,
+  );
+  const it = await Dashboard.open(t, collector, {}, `${proxy}/tools/ttft`);
+  const { page } = it;
+  page.on(
+    'request',
+    (request) => /^blob:|\/tools\/ttft\//.test(request.url()) || it.problems.push(request.url()),
+  );
 
-  await t.test('signing in', async () => {
-    await page.goto(collector.url);
-    await page.getByLabel('Token').fill('wrong');
-    await page.keyboard.press('Enter');
-    assert.match(await page.getByRole('alert').innerText(), /unknown or revoked/);
-    await page.goto(collector.signInLink);
-    await page.getByRole('heading', { name: 'Add a site' }).waitFor();
-    assert.equal(page.url(), `${collector.url}/`);
+  await t.test('the token leaves the address, and the page says who is signed in', async () => {
+    assert.equal(page.url(), `${it.url}/`);
     const [cookie] = await page.context().cookies();
-    assert.deepEqual([cookie.httpOnly, cookie.sameSite], [true, 'Strict']);
+    assert.deepEqual([cookie.httpOnly, cookie.sameSite, cookie.path], [true, 'Strict', '/tools/ttft/v1']);
+    await it.button('Signed in as: first start').click();
+    await it.sees('May read and change all sites.');
+    await page.keyboard.press('Escape');
   });
 
-  await t.test('set-up, by keyboard', async () => {
-    await page.getByLabel('Name').focus();
-    await page.keyboard.type('shop');
-    await page.keyboard.press('Tab');
-    await page.keyboard.type('shop.example\n');
-    await page.getByText('Waiting for the first sample').waitFor();
-    assert.match(await page.locator('pre').first().innerText(), /data-site="shop"/);
-    await page.getByText(/^npm install http.*\/ttft-[\d.]+tgz$/).waitFor();
-    await collector.beacon('shop', [sample()], { Origin: MARKUP });
-    assert.ok((await cells(page, 'wrong origin')).includes(MARKUP));
+  await t.test(
+    'what is no origin is refused beside its field, and the site is added by keyboard',
+    async () => {
+      await it.field('Name').fill('My Shop');
+      for (const [typed, advice] of [
+        ['my shop', /“my shop” is not an address/],
+        ['htps://shop.example', /did you mean https/],
+        ['https//shop.example', /Check the start/],
+      ]) {
+        await it.field('Address of its pages').fill(typed);
+        await page.keyboard.press('Enter');
+        assert.match(await it.mistakeIn('Address of its pages'), advice);
+      }
+      await it.field('Name').focus();
+      await page.keyboard.press('Tab');
+      await page.keyboard.type('shop.example\n');
+      await it.sees('Waiting for the first turn');
+    },
+  );
 
+  await t.test('the lines fit the kind of app, and say where they send turns', async () => {
+    await it.sees(/<script async src="http.*\/ttft\.js" data-site="my-shop">/);
+    await it.sees('which is not this page’s address');
+    for (const [kind, lines] of [
+      ['Next.js', /^npm install http.*\/ttft-[\d.]+tgz$/],
+      ['Gradio', /demo\.launch\(head=TTFT_SNIPPET\)/],
+      ['Chainlit', `custom_js_attributes = 'async data-site="my-shop"'`],
+    ]) {
+      await it.link(kind).click();
+      await it.sees(lines);
+    }
+  });
+
+  await t.test('a refused origin is allowed in one click, but a pattern is not offered', async () => {
+    for (const Origin of [MARKUP, 'https://*.example']) {
+      await collector.beacon('my-shop', [sample()], { Origin });
+      await it.sees(Origin);
+      assert.equal(await page.getByRole('button', { name: 'Allow' }).count(), 0);
+    }
+    const Origin = 'https://www.shop.example';
+    await collector.beacon('my-shop', [sample()], { Origin });
+    await it.button(`Allow ${Origin}`).click();
+    await it.sees('Allowed now');
+    assert.deepEqual((await collector.api('sites/my-shop')).origins, ['https://shop.example', Origin]);
+  });
+
+  await t.test('the first turn shows, with what is still unmeasured', async () => {
     const labels = {
       timezone: 'Asia/Tokyo',
       model: MARKUP,
       release: MARKUP,
       backend: MARKUP,
       trace_id: 'a/b',
+      tags: { plan: MARKUP },
     };
-    const tokyo = [100, 200, 300, 400].map((ms) =>
-      sample({ ttft_ms: ms, wait_ms: ms, e2e_ms: ms * 10, ...labels }),
-    );
-    await collector.beacon('shop', [
-      ...tokyo,
+    const turn = (ms) => sample({ age_ms: 9000 - ms, ttft_ms: ms, wait_ms: ms, e2e_ms: ms * 10, ...labels });
+    await collector.beacon('my-shop', [turn(100)]);
+    await it.sees('First token in 100 ms');
+    const unmeasured = it.card('3. What is still unmeasured');
+    await unmeasured.getByText('Server-Timing: headers').waitFor();
+    await unmeasured
+      .getByText('Measured: the first token, releases, the model, the backend and links')
+      .waitFor();
+    await collector.beacon('my-shop', [
+      ...[200, 300, 400].map(turn),
       sample({ outcome: 'abandoned', timezone: 'Asia/Tokyo' }),
-      sample({ ttft_ms: 5 }),
     ]);
-    await page.getByText('Samples have arrived').waitFor();
-    assert.match(await cells(page, 'transit_ms'), /^missing\|.*Server-Timing/);
+    await it.link('Go to the overview').click();
+    await it.sees(
+      'People typically wait 200 ms for the first token, going by only 4 turns, but 1 of 5 failed or gave up.',
+    );
   });
 
-  await t.test('percentiles by country, for any metric, with the view in the URL', async () => {
-    await visit(page, 'Regions');
-    assert.equal(await cells(page, 'Japan'), '200 ms|300 ms|400 ms|400 ms|400 ms|5 (83.3%)|0.0%|20.0%|');
-    await page.getByLabel('Metric').selectOption('e2e_ms');
+  await t.test('any metric by country, with the view in the address', async () => {
+    await it.visit('Regions');
+    assert.equal(await it.row('Japan'), '200 ms|400 ms|20.0%|5|100.0%');
+    await it.pick('Metric', 'whole', 'Whole reply');
     await page.reload();
-    assert.match(await cells(page, 'Japan'), /^2,000 ms\|3,000 ms/);
+    assert.match(await it.row('Japan'), /^2 s\|4 s/);
     await page.goBack();
   });
 
   await t.test('a label that is markup stays text on every page, and filters by a click', async () => {
-    await visit(page, 'Breakdowns');
-    await page.getByRole('link', { name: MARKUP }).click();
-    await page.getByText(`Model is ${MARKUP}`).waitFor();
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('link', { name: 'CSV' }).first().click(),
-    ]);
-    assert.match(await text(await download.createReadStream()), /onerror/);
-    for (const name of PAGES) {
-      await visit(page, name);
+    await it.visit('Explore');
+    await it.link(MARKUP).click();
+    await it.button(`Model is ${MARKUP}`).waitFor();
+    for (const name of ['Overview', 'Regions', 'Explore', 'Alerts', 'Settings', 'Turns']) {
+      await it.visit(name);
       assert.equal(await page.locator('main img, [role=alert]').count(), 0, name);
     }
-    await visit(page, 'Overview');
-    await page.locator('.tiles').getByText('4 measured').waitFor();
+    assert.equal((await it.namesIn('Turns')).length, 4);
   });
 
-  await t.test('settings change the headline, the objective, trace links and tokens', async () => {
-    await visit(page, 'Settings');
-    await page.getByLabel('Limit').fill('250');
-    await page.getByRole('button', { name: 'Set objective' }).click();
-    await page.getByText('First token painted ≤ 250 ms').waitFor();
-    await page.getByLabel('Headline').selectOption('e2e_ms');
-    await page.getByLabel('Trace URL').fill('https://traces.example/{trace_id}');
-    await page.getByRole('button', { name: 'Save' }).click();
-    await page.getByText('Saved.').waitFor();
-    await page.getByLabel('For whom').fill('grafana');
-    await page.getByRole('button', { name: 'Add token' }).click();
-    await page.getByText('/login#token=ttft_').waitFor();
-    await page.getByRole('listitem').filter({ hasText: 'grafana' }).getByRole('button').click();
-    await page.getByRole('listitem').filter({ hasText: 'grafana' }).waitFor({ state: 'detached' });
+  await t.test('settings change the headline, the objective and trace links', async () => {
+    await it.visit('Settings');
+    await it.field('Limit').fill('250');
+    await it.button('Set objective').click();
+    assert.match(await it.mistakeIn('Limit'), /with its unit/);
+    await it.field('Limit').fill('0,25 s');
+    await it.button('Set objective').click();
+    await it.sees('First token at most 250 ms');
+    await it.pick('Headline metric', 'whole', 'Whole reply');
+    await it.field('Trace URL').fill('https://traces.example/{trace_id}');
+    await it.field('Fields not stored').fill('colour');
+    await it.button('Save').click();
+    assert.equal(await it.mistakeIn('Fields not stored'), '"colour" is not a field that can be dropped.');
+    await it.field('Fields not stored').fill('');
+    await it.button('Save').click();
+    await it.sees('Saved.');
 
-    await visit(page, 'Overview');
+    await it.visit('Overview');
     assert.match(
-      await page.getByRole('region', { name: 'Headline' }).innerText(),
-      /^Whole reply.*Goodput\s+50\.0%/s,
+      await it.card('Headline').innerText(),
+      /^Whole reply is typically 2 s.*Within objective\s+50\.0%/s,
     );
-    await visit(page, 'Slowest turns');
+    await it.visit('Turns');
+    await it.card('Table: Turns').getByRole('link').first().click();
     assert.equal(
-      await page.getByRole('link', { name: 'Open its trace' }).getAttribute('href'),
+      await page.getByRole('link', { name: 'Open trace' }).getAttribute('href'),
       'https://traces.example/a%2Fb',
     );
   });
 
-  await t.test('a mistake in the URL is explained, and signing out removes the cookie', async () => {
-    await page.goto(`${collector.url}/?since=soon`);
-    assert.match(await page.getByRole('alert').innerText(), /since must be like/);
-    await page.getByRole('button', { name: 'Sign out' }).click();
-    await page.getByRole('heading', { name: 'Sign in to ttft' }).waitFor();
-    assert.deepEqual([await page.context().cookies(), problems], [[], []]);
+  await t.test('an empty hour says when the latest turn was, and not to paste the tag', async () => {
+    await it.go('from=2020-01-01T10:00Z&to=2020-01-01T11:00Z');
+    await it.sees('There is no turn in this period. The latest was at');
+    assert.equal(await page.locator('pre').count(), 0);
+    await it.link('Show the day up to then').click();
+    await it.sees('Whole reply is typically');
   });
-});
 
-test('on a simulated site', async (t) => {
-  const machine = new Machine(t);
-  const collector = await machine.start('serve');
-  await machine.ttft('simulate', '--site', 'trial', '--samples', '20000', '--days', '14');
-  const { page, problems } = await openPage(t);
-  page.setDefaultTimeout(120_000);
-  page.on('request', (request) => request.url().startsWith(collector.url) || problems.push(request.url()));
-  await page.goto(collector.signInLink);
+  await t.test('a mistake in a link is said in plain words', async () => {
+    for (const [query, said] of [
+      ['since=soon', 'This period cannot be read. Choose another.'],
+      ['metric=speed', 'There is no such metric. Choose another.'],
+      ['where=colour:red', 'A filter or a grouping here is unknown. Take it out.'],
+    ]) {
+      await it.go(query);
+      assert.equal(await page.getByRole('alert').innerText(), said);
+    }
+  });
 
   await t.test(
-    'a finding leads to the comparison behind it, and the command line says the same',
+    'signing out removes the cookie, and the hint makes a token that can do it all again',
     async () => {
-      await page.getByRole('img', { name: /Release 2\.5\.0 from/ }).waitFor();
-      await page.getByRole('link', { name: 'Release 2.5.0 is slower than 2.4.0' }).first().click();
-      await page.getByRole('heading', { name: 'B is slower than A' }).waitFor();
-      assert.match(
-        await machine.ttft('insights', '--since', '7d'),
-        /\(simulated\).*Release 2\.5\.0 is slower/s,
-      );
+      await page.getByRole('button', { name: 'Signed in as' }).click();
+      await it.button('Sign out').click();
+      await it.sees('ttft token add --role admin');
+      assert.deepEqual(await page.context().cookies(), []);
+      await it.field('Token').fill('wrong');
+      await page.keyboard.press('Enter');
+      assert.match(await page.getByRole('alert').innerText(), /unknown or revoked/);
+      await it.field('Token').fill(collector.signInLink);
+      await page.keyboard.press('Enter');
+      await it.button('Signed in as: first start').waitFor();
+      assert.deepEqual(it.problems, []);
     },
   );
+});
 
-  await t.test('with no slices, Compare sets the period against the one before', async () => {
-    for (const period of ['from=2020-03-03T12:00&to=2020-03-05T12:00Z', 'since=2d&to=2020-03-05T12:00Z']) {
-      const answered = page.waitForResponse(/compare\?.*2020/);
-      await page.goto(`${collector.url}/?view=compare&${period}`);
-      const { a, b } = await (await answered).json();
-      assert.deepEqual([a.from, a.to, b.from], ['2020-03-01T12:00:00Z', b.from, '2020-03-03T12:00:00Z']);
-    }
+test('the dashboard of a demo that has an admin token of its own', async (t) => {
+  const token = 'a+b/c^d|e{f}=0123456789';
+  const demo = await new Machine(t).start('demo', '--admin-token', token);
+  const { page } = await openPage(t);
+
+  await t.test('a token with signs in it signs in, and the empty site leads to the chat', async () => {
+    await page.goto(`${demo.url}/login#token=${token}`);
+    const link = page.getByRole('link', { name: 'Open the demo chat' });
+    assert.equal(await link.evaluate(({ href }) => href), `${demo.url}/demo`);
   });
 
-  await t.test('regions open from the map, small countries too, and sort', async () => {
-    await page.goto(`${collector.url}/?view=regions`);
-    await page.getByRole('link', { name: 'p50' }).click();
-    await page.locator('[aria-sort=descending]', { hasText: 'p50' }).waitFor();
-    const medians = await page
-      .getByRole('region', { name: 'Table: Country' })
-      .locator('tr:not(.few) td:nth-of-type(2)')
-      .allInnerTexts();
-    const values = medians.map((cell) => Number.parseFloat(cell.replace(',', '')));
-    assert.ok(values.length > 10);
-    assert.deepEqual(
-      values,
-      values.toSorted((a, b) => b - a),
+  await t.test('the histogram says how many zeros it leaves out', async () => {
+    await demo.beacon(
+      'demo',
+      [0, 0, 12].map((dns_ms) => sample({ dns_ms })),
     );
-    await page.locator('.map g', { hasText: 'Singapore' }).locator('circle').click();
-    await page.getByText('Country is Singapore').waitFor();
-    assert.match(page.url(), /by=subdivision/);
+    await page.goto(`${demo.url}/?view=explore&metric=dns_ms`);
+    await page.getByText('2 of 3 turns are at 0').waitFor();
   });
 
-  await t.test('every page says so, fits a phone, and passes axe in light and dark', async () => {
-    await page.goto(collector.url);
-    for (const [colorScheme, width] of [
-      ['light', 1280],
-      ['dark', 390],
-    ]) {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 900 });
-      for (const name of PAGES) {
-        await visit(page, name);
-        await page.getByText('This site is simulated').waitFor();
-        const { violations } = await new AxeBuilder({ page }).analyze();
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`),
-          [],
-        );
-        assert.equal(await page.evaluate('document.documentElement.scrollWidth'), width, name);
-        assert.equal(await page.getByRole('alert').count(), 0, name);
-      }
-    }
-    assert.deepEqual(problems, []);
+  await t.test('a busy site is not asked for every second', async () => {
+    for (let batch = 0; batch < 10; batch++)
+      await demo.beacon(
+        'demo',
+        Array.from({ length: 100 }, () => sample({ ttft_ms: 300 })),
+      );
+    const reports: string[] = [];
+    await page.goto('about:blank');
+    page.on('request', (request) => reports.push(request.url()));
+    await page.goto(demo.url);
+    await page.getByText('People typically wait 300 ms').waitFor();
+    await sleep(3000);
+    assert.equal(reports.filter((url) => /report\?.*by=none/.test(url)).length, 1);
   });
 });

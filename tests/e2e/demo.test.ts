@@ -16,20 +16,17 @@ test('a message to the pretend model is timed on the page and shows in the open 
   const demo = await new Machine(t).start('demo');
   const { page, problems } = await openPage(t, { timezoneId: 'Europe/Berlin' });
   await page.goto(demo.signInLink);
-  await page.getByText('No samples in this period').waitFor();
+  await page.getByText('Waiting for the first turn').waitFor();
 
   const chat = await page.context().newPage();
   await chat.goto(`${demo.url}/demo`);
   assert.match(await chat.locator('.notice').innerText(), /pretend model/);
   await say(chat, 'Hello');
   const shown = await chat.locator('.headline').innerText();
-  assert.match(shown, /^[\d,]+ ms$/);
+  assert.match(shown, /^[\d.]+ m?s$/);
 
   await page.bringToFront();
-  assert.equal(
-    await page.getByRole('row', { name: 'Germany' }).locator('td span span').first().innerText(),
-    shown,
-  );
+  await page.getByRole('row', { name: 'Germany' }).getByText(shown).first().waitFor();
   assert.deepEqual(problems, []);
 });
 
@@ -37,6 +34,7 @@ test('with an upstream, the demo relays its stream and its failures', async (t) 
   const requests = [];
   const upstream = createServer(async (request, response) => {
     requests.push({ url: request.url, ...(await json(request)) });
+    if (requests.length > 2) return response.writeHead(200).end('{"choices": []}');
     if (requests.length > 1) return response.writeHead(429).end('slow down');
     await play(response, [delta({ content: '<b>Bonjour</b>' }, { model: 'real-model' }), DONE]);
   });
@@ -57,6 +55,8 @@ test('with an upstream, the demo relays its stream and its failures', async (t) 
 
   await say(page, 'Encore');
   await page.getByText('The upstream answered 429 Too Many Requests: slow down').waitFor();
+  await say(page, 'En un coup');
+  await page.getByText('The upstream answered, but did not stream').waitFor();
 });
 
 test('the second reply is an agent’s, whose tool shows in the timeline and can be left', async (t) => {
@@ -69,8 +69,10 @@ test('the second reply is an agent’s, whose tool shows in the timeline and can
     });
   const reachTool = async (before) => {
     await page.goto(`${demo.url}/demo`);
-    await say(page, 'Hello');
-    await stored(before + 1);
+    // Its second click lands on Stop.
+    await page.getByLabel('Message').fill('Hello');
+    await page.getByRole('button', { name: 'Send' }).dblclick({ delay: 20 });
+    assert.equal((await stored(before + 1)).outcome, 'ok');
     await say(page, 'Where is my order?');
     await page.getByText('Running the pretend tool').waitFor();
   };
@@ -78,7 +80,7 @@ test('the second reply is an agent’s, whose tool shows in the timeline and can
   const agent = await stored(2);
   assert.deepEqual([agent.outcome, agent.slowest_tool, agent.steps], ['ok', 'look_up', 2]);
   assert.ok(agent.final_answer_ms > agent.ttft_ms + 1500 && agent.silence_ms > 1500, JSON.stringify(agent));
-  await page.getByRole('row', { name: 'Tool look_up' }).waitFor();
+  await page.getByRole('listitem').getByText('Tool look_up').waitFor();
 
   await reachTool(2);
   await page.getByRole('button', { name: 'Stop' }).click();

@@ -2,27 +2,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { openPage } from '../support/chromium';
 import { Machine, sample } from '../support/collector';
+import { dice, HOUR_MS, importInto } from '../support/traffic';
 
-const HOUR = 3_600_000;
 const TURNS = 900;
 /** Of the three days, the last six hours. */
 const CHANGED = TURNS - TURNS / 12;
-
-/** The same numbers from 0 to 1 in every run. */
-function dice() {
-  let state = 7;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}
 
 function turns(change) {
   const roll = dice();
   const pick = (...values) => values[Math.floor(roll() * values.length)];
   return Array.from({ length: TURNS }, (_, at) => {
     const turn = {
-      time: new Date(Date.now() - ((TURNS - at) * 72 * HOUR) / TURNS).toISOString(),
+      time: new Date(Date.now() - ((TURNS - at) * 72 * HOUR_MS) / TURNS).toISOString(),
       ...{
         release: '1',
         protocol: 'h2',
@@ -74,12 +65,6 @@ const PLANTED = {
 };
 
 const figuresIn = (text) => text.match(/\d[\d,]*(\.\d+)?(%| ms| s\b| turns)/g) ?? [];
-
-async function importInto(machine, site, samples) {
-  const input = samples.map((one) => JSON.stringify(one)).join('\n');
-  const { code, stderr } = await machine.run(['import', '--site', site], { input });
-  assert.equal(code, 0, stderr);
-}
 
 test("every kind of finding opens a view with the finding's own figures", async (t) => {
   const machine = new Machine(t);
@@ -153,7 +138,7 @@ test('today so far is held against the same hours, and each London is a place of
   await page.goto(collector.signInLink);
   await page.goto(`${collector.url}/?from=${ago(300)}&to=${ago(300 - 1440)}`);
   await page.getByText('against the same hours').waitFor();
-  assert.match(await page.locator('.tiles').innerText(), /Turns\s+60\s+60 measured\s+no change/);
+  assert.match(await page.locator('.tiles').innerText(), /Turns\s+60\s+60 before/);
 
   await page.goto(`${collector.url}/?view=regions&by=city&sort=-excess`);
   const canada = page.getByRole('row', { name: 'London, Ontario, Canada' });

@@ -82,16 +82,18 @@ export function useLive<T>(path: string | undefined | false, options: Options<T>
   return error && (isRefused || !data) ? { error } : { data: data?.body };
 }
 
-/** Has whatever is on the page read its data again. */
-export function refresh(): Promise<void> {
-  return answers.invalidateQueries();
+/** Has whatever is on the page read its data again, and waits for that unless it is slow. */
+export async function refresh(): Promise<void> {
+  await Promise.race([
+    answers.invalidateQueries(),
+    new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE_MS)),
+  ]);
 }
 
-/** Makes a change. By the time it returns, the page shows it, unless reading is slow. */
-export async function change<T>(method: string, path: string, body?: unknown): Promise<T> {
-  const answer = await call<T>(path, { method, body: JSON.stringify(body) });
-  await Promise.race([refresh(), new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE_MS))]);
-  return answer;
+/** Makes a change, and has the page show it. */
+export async function change(method: string, path: string, body?: unknown): Promise<void> {
+  await call(path, { method, body: JSON.stringify(body) });
+  await refresh();
 }
 
 /** Ready when all are. */

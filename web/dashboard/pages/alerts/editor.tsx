@@ -68,9 +68,11 @@ export function Editor({ opened, rules, destinations, onClose }: Props): VNode {
   const view = useView();
   const path = view.route('alerts/rules');
   const stored = rules.find(({ name }) => name === opened?.name);
+  const lastSeen = useRef(opened);
+  lastSeen.current = stored ?? lastSeen.current;
   const isRemoved = !!opened && !stored;
   const blank = { name: '', when: conditionFor('percentile', view.site.headline_metric) };
-  const draft = useDraft(`${path}/${opened?.name ?? ''}`, fieldsOf(stored ?? opened ?? blank));
+  const draft = useDraft(`${path}/${opened?.name ?? ''}`, fieldsOf(lastSeen.current ?? blank));
   const [previewed, setPreviewed] = useState<RuleText>();
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => top.current?.querySelector<HTMLElement>('input, select')?.focus(), []);

@@ -6,21 +6,25 @@ import { Machine, sample } from '../support/collector';
 import { Dashboard } from '../support/dashboard';
 import { ago, HOUR_MS, importInto, traffic } from '../support/traffic';
 
+const end = '2026-06-10T12:00:00Z';
+const LAST_DAY = `from=2026-06-09T12:00:00Z&to=${end}`;
+const [INCIDENT, HEALTHY] = ['incident', 'healthy'].map((site) => `site=${site}&${LAST_DAY}`);
 const LONG_TURN = 'a'.repeat(32);
 const TRACE = 'b'.repeat(32);
 
 test('reading the dashboard', async (t) => {
   const machine = new Machine(t);
   const collector = await machine.start('serve');
+  const earlier = ago(6 * HOUR_MS);
   const sites = {
-    incident: traffic({ turns: 3000, hours: 72, incidentHours: 8 }),
-    healthy: traffic({ turns: 3000, hours: 72 }),
+    incident: traffic({ turns: 3000, hours: 72, end, incidentHours: 8 }),
+    healthy: traffic({ turns: 3000, hours: 72, end }),
     few: traffic({ turns: 20, hours: 20 }),
     odd: [
       ...Array.from({ length: 100 }, () =>
-        sample({ time: ago(6 * HOUR_MS), ttft_ms: 8000, model: '=1+1', tags: { customer: 'Müller' } }),
+        sample({ time: earlier, ttft_ms: 8000, model: '=1+1', tags: { customer: 'Müller' } }),
       ),
-      ...Array.from({ length: 40 }, () => sample({ time: ago(6 * HOUR_MS), ttft_ms: 9000 })),
+      ...Array.from({ length: 40 }, () => sample({ time: earlier, ttft_ms: 9000 })),
       sample({
         ...{ id: LONG_TURN, time: ago(100 * HOUR_MS), trace_id: TRACE },
         ...{ wait_ms: 880, retrieval_ms: 600, render_ms: 20, ttft_ms: 900, e2e_ms: 175_000 },
@@ -28,7 +32,7 @@ test('reading the dashboard', async (t) => {
     ],
   };
   for (const [name, turns] of Object.entries(sites)) {
-    await collector.addSite(name);
+    await collector.addSite(name, { retention_days: 3650 });
     await importInto(machine, name, turns);
   }
   const it = await Dashboard.open(t, collector, { timezoneId: 'Asia/Kolkata' });
@@ -45,20 +49,20 @@ test('reading the dashboard', async (t) => {
   await t.test('the overview tells an incident from a healthy day, and from too few turns', async () => {
     for (const [site, sentence, tail, why] of [
       [
-        'incident',
+        INCIDENT,
         /1 in 20 waits [\d.]+ s or more, past your objective\.$/,
         /↑ \d+% worse/,
         /^Since .*, retrieval takes longer for model large\./,
       ],
       [
-        'healthy',
+        HEALTHY,
         /1 in 20 waits \d+ ms or more, within your objective\.$/,
         /no clear change/,
         /^Nothing got worse/,
       ],
-      ['few', /going by only \d+ turns/, /too few to be sure/, /^Too few turns to tell/],
+      ['site=few', /going by only \d+ turns/, /too few to be sure/, /^Too few turns to tell/],
     ]) {
-      await it.go(`site=${site}`);
+      await it.go(site);
       assert.match(await it.card('Headline').getByRole('heading').innerText(), sentence);
       assert.match(await page.locator('.tiles > div').nth(1).innerText(), tail);
       assert.match(await it.card('Explanation').innerText(), why);
@@ -66,7 +70,7 @@ test('reading the dashboard', async (t) => {
   });
 
   await t.test('a cause leads to its turns, and a release is marked only where it is new', async () => {
-    await it.go('site=incident');
+    await it.go(INCIDENT);
     await page.getByRole('group', { name: /over time\. Release 2 from [^R]*$/ }).waitFor();
     await it.link('See these turns').click();
     await it.button('Model is large').waitFor();
@@ -75,7 +79,7 @@ test('reading the dashboard', async (t) => {
   });
 
   await t.test('dragging explains a stretch or zooms in on it, and so do the keys', async () => {
-    await it.go('site=incident');
+    await it.go(INCIDENT);
     await drag(0.15, 0.4);
     await it.link('Explain').click();
     await it.card('Explanation').getByText('Nothing got worse than usual from').waitFor();
@@ -94,7 +98,7 @@ test('reading the dashboard', async (t) => {
   });
 
   await t.test('the chart is split by a tag, or is a heatmap', async () => {
-    await it.go('site=incident');
+    await it.go(INCIDENT);
     await it.pick('Split by', 'plan', 'Tag plan');
     await page.locator('.line.series-1').waitFor();
     assert.deepEqual(
@@ -119,14 +123,14 @@ test('reading the dashboard', async (t) => {
   });
 
   await t.test('of a metric where more is better, the slow tail is shown', async () => {
-    await it.go('site=healthy&metric=tokens_per_s');
+    await it.go(`${HEALTHY}&metric=tokens_per_s`);
     assert.match(
       await it.card('Headline').getByRole('heading').innerText(),
       /typically (4|5)\d\S*, and 1 in 20 has 2\d\S* or less/,
     );
-    await it.go('site=healthy&metric=turn&view=compare');
+    await it.go(`${HEALTHY}&metric=turn&view=compare`);
     await it.sees('Too few turns to tell');
-    await it.go('site=healthy&metric=input_tokens');
+    await it.go(`${HEALTHY}&metric=input_tokens`);
     assert.equal(await it.card('Explanation').count(), 0);
   });
 
@@ -156,15 +160,15 @@ test('reading the dashboard', async (t) => {
         ),
       ].toSorted();
     };
-    assert.ok((await shades('site=healthy')).every((shade) => /objective-[01]/.test(shade)));
-    assert.ok((await shades('site=incident')).every((shade) => /objective-[34]/.test(shade)));
+    assert.ok((await shades(HEALTHY)).every((shade) => /objective-[01]/.test(shade)));
+    assert.ok((await shades(INCIDENT)).every((shade) => /objective-[34]/.test(shade)));
     assert.deepEqual(await shades('site=few'), ['shade-few']);
   });
 
   await t.test(
     'places are ranked by excess wait, name their country, and skip a level without data',
     async () => {
-      await it.go('site=healthy&view=regions');
+      await it.go(`${HEALTHY}&view=regions`);
       assert.deepEqual(await it.namesIn('First token by country'), [
         'Singapore',
         'United States',
@@ -182,7 +186,7 @@ test('reading the dashboard', async (t) => {
   );
 
   await t.test('one box takes values, "is not", several values, tags and numbers', async () => {
-    await it.go('site=healthy');
+    await it.go(HEALTHY);
     await it.pick('Filter', 'germ', 'Country is Germany');
     await it.pick('Filter', 'Country is fra', 'Country is France');
     await it.pick('Filter', 'TEAM', 'Tag plan is team');
@@ -195,7 +199,8 @@ test('reading the dashboard', async (t) => {
       'First token takes one number, such as 800 ms or 2 s.',
     );
     await it.field('Filter').fill('');
-    await page.keyboard.type('ttft_ms>0.3s');
+    // With no pause between the keys, of which none may be lost.
+    await page.keyboard.type('first token is over 0.3s');
     await page.locator('[role=option][data-highlighted]', { hasText: '0.3s' }).waitFor();
     await page.keyboard.press('Enter');
     await it.button('First token is over 0.3s').waitFor();
@@ -206,15 +211,15 @@ test('reading the dashboard', async (t) => {
       'ttft_ms>0.3s',
     ]);
     const isLeft = (turn) => turn.country === 'FR' && turn.tags.plan === 'team' && turn.ttft_ms > 300.05;
-    await it.go(`${new URL(page.url()).searchParams}&since=7d`.replace('since=24h&', ''));
+    await it.settled();
     assert.match(
       await page.locator('.tiles').innerText(),
-      new RegExp(`Turns\\s+${sites.healthy.filter(isLeft).length}\\b`),
+      new RegExp(`Turns\\s+${sites.healthy.slice(-1000).filter(isLeft).length}\\b`),
     );
   });
 
   await t.test('a range of dates shows its year, and can be reopened and cancelled', async () => {
-    await it.go('site=healthy&from=2020-03-02T18:30Z&to=2020-03-05T18:30Z');
+    await it.go('site=few&from=2020-03-02T18:30Z&to=2020-03-05T18:30Z');
     const opener = page.getByRole('button', { name: /^Period: Mar 3\s–\s5, 2020$/ });
     await opener.click();
     assert.equal(await it.field('From').inputValue(), '2020-03-03T00:00');
@@ -233,7 +238,7 @@ test('reading the dashboard', async (t) => {
   });
 
   await t.test("one comparison's dates show, and do not reach the next", async () => {
-    await it.go('site=incident');
+    await it.go(INCIDENT);
     await it.link('Compare with before').click();
     await page.getByRole('heading', { name: 'B is slower than A' }).waitFor();
     await it.link('Remove the dates of A').waitFor();
@@ -308,12 +313,12 @@ test('reading the dashboard', async (t) => {
       const starts = byModel.lines.map((line) => line.split(',').slice(0, 2).join());
       assert.deepEqual(starts, ['Model,Typical (ms)', 'Unknown,9000', "'=1+1,8000", 'All turns,8000']);
       await it.pick('Break down by', 'cust', 'Tag customer');
-      assert.match((await it.download('First token by tag customer')).lines[2], /^Müller,/);
+      assert.match((await it.download('First token by tag customer')).lines[1], /^Müller,/);
     },
   );
 
   await t.test('the other percentiles and the intervals are one step away', async () => {
-    await it.go('site=healthy&view=explore');
+    await it.go(`${HEALTHY}&view=explore`);
     assert.doesNotMatch(await it.row('small'), / to /);
     await it.link('More figures').click();
     await it.link('p99').waitFor();
@@ -322,15 +327,15 @@ test('reading the dashboard', async (t) => {
 
   await t.test('links of the released dashboard open the same data', async () => {
     const { groups } = await collector.api(
-      'sites/incident/report?by=model&since=7d&metric=e2e_ms&where=country:de',
+      `sites/incident/report?by=model&metric=e2e_ms&where=country:de&${LAST_DAY}`,
     );
     const p90 = `${Math.round(groups[0].percentiles.p90.value / 10) / 100} s`;
-    await it.go('site=incident&view=breakdowns&by=model&since=7d&metric=e2e_ms&where=country:de&sort=-p90');
+    await it.go(`${INCIDENT}&view=breakdowns&by=model&metric=e2e_ms&where=country:de&sort=-p90`);
     assert.deepEqual(await it.namesIn('Whole reply by model'), ['large', 'small', 'All turns']);
     assert.ok((await it.row('small')).includes(`|${p90}\n`));
 
-    const { samples } = await collector.api('sites/incident/slowest?metric=prefill_ms');
-    await it.go('site=incident&view=slowest&metric=prefill_ms');
+    const { samples } = await collector.api(`sites/incident/slowest?metric=prefill_ms&${LAST_DAY}`);
+    await it.go(`${INCIDENT}&view=slowest&metric=prefill_ms`);
     assert.ok(
       (await it.card('Table: Turns').getByRole('link').first().getAttribute('href')).includes(samples[0].id),
     );
@@ -343,7 +348,7 @@ test('reading the dashboard', async (t) => {
       ['view=settings', 'Objectives'],
       ['view=add-site', 'Address of its pages'],
     ]) {
-      await it.go(`site=incident&${query}`);
+      await it.go(`${INCIDENT}&${query}`);
       await it.sees(shown);
     }
   });

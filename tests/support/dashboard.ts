@@ -24,7 +24,6 @@ export class Dashboard {
     url = collector.url,
   ): Promise<Dashboard> {
     const { page, problems } = await openPage(t, options);
-    page.setDefaultTimeout(+(process.env.QUICK ?? 30000)); // TEMP
     page.on('dialog', (dialog) => {
       if (dialog.type() === 'alert') problems.push('markup ran');
       void dialog.accept();

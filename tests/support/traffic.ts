@@ -1,4 +1,4 @@
-// Turns whose figures are known, for the dashboard's tests. They are the same in every run, counted back from now.
+// Turns whose figures are known, for the dashboard's tests. They are the same in every run.
 
 import assert from 'node:assert/strict';
 import { type Machine, sample } from './collector';
@@ -51,12 +51,14 @@ export function ago(ms: number): string {
 interface Traffic {
   turns: number;
   hours: number;
+  /** Now, by default. A verdict may turn on the time of the week, so its test names one. */
+  end?: string;
   /** For so many of the last hours, retrieval takes 1.5 s longer for the model `large`. */
   incidentHours?: number;
 }
 
-/** Evenly spread, and half a second long or so. Release 2 comes 10 hours before the end, and does no harm. */
-export function traffic({ turns, hours, incidentHours = 0 }: Traffic): Sample[] {
+/** Evenly spread, and half a second long or so. Release 2 comes 18 hours before the end, and does no harm. */
+export function traffic({ turns, hours, end = ago(0), incidentHours = 0 }: Traffic): Sample[] {
   const roll = dice();
   const pick = <T>(values: T[]): T => values[Math.floor(roll() * values.length)] as T;
   return Array.from({ length: turns }, (_, at) => {
@@ -64,10 +66,10 @@ export function traffic({ turns, hours, incidentHours = 0 }: Traffic): Sample[] 
     const { transit_ms, ...place } = pick(PLACES);
     const labels = {
       ...place,
-      time: ago(age),
+      time: new Date(Date.parse(end) - age).toISOString(),
       model: pick(['small', 'small', 'large']),
       backend: pick(['eu-west', 'us-east']),
-      release: age < 10 * HOUR_MS ? '2' : '1',
+      release: age < 18 * HOUR_MS ? '2' : '1',
       tags: { plan: pick(['free', 'team']) },
     };
     if (roll() < 0.01)

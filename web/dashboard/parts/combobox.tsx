@@ -1,7 +1,11 @@
 import * as combobox from '@zag-js/combobox';
 import { normalizeProps, useMachine } from '@zag-js/preact';
-import type { VNode } from 'preact';
+import { options as preact, type VNode } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
+
+// Zag writes the text back into the field in an effect. Put off until the next frame, as effects usually
+// are, that would wipe out what has been typed since.
+preact.requestAnimationFrame = (run) => queueMicrotask(run);
 
 export interface Option {
   id: string;

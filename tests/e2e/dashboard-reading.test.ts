@@ -50,7 +50,7 @@ test('reading the dashboard', async (t) => {
     for (const [site, sentence, tail, why] of [
       [
         INCIDENT,
-        /1 in 20 waits [\d.]+ s or more, past your objective\.$/,
+        /1 in 20 waits [\d.]+ s or more, past your objective, and since .* some turns are slower\.$/,
         /↑ \d+% worse/,
         /^Since .*, retrieval takes longer for model large\./,
       ],
@@ -111,6 +111,7 @@ test('reading the dashboard', async (t) => {
 
   await t.test('an interval with empty neighbours is a dot, on an axis of one unit', async () => {
     await it.go('site=odd');
+    await it.sees('no turn has come since');
     const { width, height } = await page.locator('.line.typical circle').boundingBox();
     assert.ok(width >= 8 && height >= 8);
     assert.deepEqual(await page.locator('.y-tick text').allTextContents(), [
@@ -126,7 +127,7 @@ test('reading the dashboard', async (t) => {
     await it.go(`${HEALTHY}&metric=tokens_per_s`);
     assert.match(
       await it.card('Headline').getByRole('heading').innerText(),
-      /typically (4|5)\d\S*, and 1 in 20 has 2\d\S* or less/,
+      /typically (4|5)\d\S* and 1 in 20 has 2\d\S* or less/,
     );
     await it.go(`${HEALTHY}&metric=turn&view=compare`);
     await it.sees('Too few turns to tell');
@@ -177,7 +178,7 @@ test('reading the dashboard', async (t) => {
         'All turns',
       ]);
       await page.locator('.map [data-acts=SG] circle').click();
-      await it.link('Singapore, Singapore').click();
+      await it.card('Table: First token by city').getByRole('link', { name: 'Singapore' }).click();
       await it.link('Singtel, Singapore').waitFor();
       await it.link('Country').click();
       await it.link('France').click();
@@ -190,7 +191,7 @@ test('reading the dashboard', async (t) => {
     await it.pick('Filter', 'germ', 'Country is Germany');
     await it.pick('Filter', 'Country is fra', 'Country is France');
     await it.pick('Filter', 'TEAM', 'Tag plan is team');
-    await it.pick('Filter', 'city is not berlin, Mü', 'City is not Berlin or München');
+    await it.pick('Filter', 'city is not berlin, munch', 'City is not Berlin or München');
     await it.field('Filter').fill('first token > soon');
     await page.locator('[role=option][data-highlighted]').waitFor();
     await page.keyboard.press('Enter');
@@ -200,15 +201,15 @@ test('reading the dashboard', async (t) => {
     );
     await it.field('Filter').fill('');
     // With no pause between the keys, of which none may be lost.
-    await page.keyboard.type('first token is over 0.3s');
-    await page.locator('[role=option][data-highlighted]', { hasText: '0.3s' }).waitFor();
+    await page.keyboard.type('first token is over 0.3');
+    await page.locator('[role=option][data-highlighted]', { hasText: '300 ms' }).waitFor();
     await page.keyboard.press('Enter');
-    await it.button('First token is over 0.3s').waitFor();
+    await it.button('First token is over 300 ms').waitFor();
     assert.deepEqual(it.parameter('where'), [
       'country:DE,FR',
       'tag.plan:team',
       'city!=Berlin,München',
-      'ttft_ms>0.3s',
+      'ttft_ms>300',
     ]);
     const isLeft = (turn) => turn.country === 'FR' && turn.tags.plan === 'team' && turn.ttft_ms > 300.05;
     await it.settled();
@@ -299,7 +300,7 @@ test('reading the dashboard', async (t) => {
       await it.settled();
       assert.equal((await page.locator('tbody tr').first().getByRole('cell').allInnerTexts())[1], '2');
       await it.link('Left or stopped').click();
-      assert.equal((await it.namesIn('Turns')).length, 1);
+      assert.deepEqual([(await it.namesIn('Turns')).length, it.parameter('where')], [1, []]);
     },
   );
 
@@ -323,6 +324,29 @@ test('reading the dashboard', async (t) => {
     await it.link('More figures').click();
     await it.link('p99').waitFor();
     assert.equal((await it.row('small')).match(/\d+ ms to \d+ ms/g).length, 5);
+  });
+
+  await t.test('sampling is not drawn as less traffic, and a phone does not hide lost turns', async () => {
+    await collector.addSite('sampled');
+    const turns = (count, hours, fields) =>
+      Array(count)
+        .fill(ago(hours * HOUR_MS))
+        .map((time) => sample({ time, ...fields }));
+    await importInto(machine, 'sampled', [
+      ...turns(100, 9, { ttft_ms: 300 }),
+      ...turns(10, 3, { sample_rate: 0.1, outcome: 'error' }),
+    ]);
+    await page.setViewportSize({ width: 360, height: 740 });
+    await it.go('site=sampled');
+    const heights = await page
+      .locator('rect.volume')
+      .evaluateAll((bars) => bars.map((bar) => bar.getAttribute('height')));
+    assert.deepEqual(heights, [heights[0], heights[0]]);
+    assert.match(
+      await it.card('Table: First token by model').innerText(),
+      /Failed or gave up\s+Samples.*9\.1%\s+110/s,
+    );
+    await page.setViewportSize({ width: 1280, height: 720 });
   });
 
   await t.test('links of the released dashboard open the same data', async () => {

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { conditionName, readCondition, spellCondition } from '../../web/dashboard/pages/alerts/words';
-import { headline } from '../../web/dashboard/pages/overview/sentence';
+import { headline, troubleNow } from '../../web/dashboard/pages/overview/sentence';
 import { readFilter, spellFilter } from '../../web/dashboard/words/filters';
 import { formatDuration, formatInterval } from '../../web/dashboard/words/format';
 import { readDuration, readNumber } from '../../web/dashboard/words/typed';
@@ -73,4 +73,25 @@ test('a duration has three digits, and an interval is rounded outwards', () => {
   );
   assert.equal(formatInterval('ttft_ms', { value: 1150, low: 1149, high: 1151 }), '1.14 s to 1.16 s');
   assert.equal(formatInterval('ttft_ms', { value: 1100, low: 1100, high: 1100 }), '1.1 s');
+});
+
+test('what is wrong now is in the headline, however well the whole period went', () => {
+  const series = (...counts) => counts.map((samples, hour) => ({ samples, time: `2026-01-05T0${hour}:00Z` }));
+  const cause = { kind: 'failing', from: '2026-01-05T03:00Z' };
+  assert.match(troubleNow(series(0, 30, 30, 0, 0), undefined, 0), /^no turn has come since/);
+  assert.match(troubleNow(series(30, 30), { causes: [cause] }, 1), /^since .* more turns are lost$/);
+  assert.equal(
+    troubleNow(series(30, 30), { causes: [{ ...cause, to: '2026-01-05T04:00Z' }] }, 2),
+    '2 alerts are firing',
+  );
+  for (const well of [series(30, 30, 0), series(1, 2, 0, 0, 0), []])
+    assert.equal(troubleNow(well, { causes: [] }, 0), undefined);
+  assert.match(
+    headline('ttft_ms', figures([700, 800, 900]), 1000, '1 alert is firing'),
+    /or more, but 1 alert is firing\.$/,
+  );
+  assert.equal(
+    headline('input_tokens', figures([], { measured: 0, errors: 11 })),
+    'No turn here has a measurement of input tokens.',
+  );
 });

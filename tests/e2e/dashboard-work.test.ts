@@ -102,7 +102,8 @@ test('work on the dashboard', async (t) => {
       body: { metric: 'e2e_ms', at_most: 9000 },
     });
     await it.button('Remove First token at most 1 s').click();
-    await it.button('Remove First token at most 1 s').waitFor({ state: 'detached' });
+    await it.button('Remove').click();
+    await page.getByText('First token at most 1 s', { exact: true }).waitFor({ state: 'detached' });
     assert.deepEqual((await collector.api('sites/shop/objectives')).objectives, [
       { metric: 'e2e_ms', at_most: 9000 },
     ]);

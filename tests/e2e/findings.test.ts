@@ -137,8 +137,11 @@ test('today so far is held against the same hours, and each London is a place of
   const { page } = await openPage(t);
   await page.goto(collector.signInLink);
   await page.goto(`${collector.url}/?from=${ago(300)}&to=${ago(300 - 1440)}`);
-  await page.getByText('against the same hours').waitFor();
+  await page.getByText('Compared with the same hours').waitFor();
   assert.match(await page.locator('.tiles').innerText(), /Turns\s+60\s+60 before/);
+  // The hours that are still to come are no silence.
+  await page.locator('.line path').first().waitFor({ state: 'attached' });
+  assert.equal(await page.getByText('no turn has come').count(), 0);
 
   await page.goto(`${collector.url}/?view=regions&by=city&sort=-excess`);
   const canada = page.getByRole('row', { name: 'London, Ontario, Canada' });

@@ -7,12 +7,12 @@ import type { Report, Tags } from '../generated/api';
 import { useView } from '../state/view';
 import { COMMON_DIMENSIONS, DIMENSIONS, valueName } from '../words/dimensions';
 import { ANY_SIGN, type Filter, fieldName, plainSign, SIGNS, spellFilter, without } from '../words/filters';
-import { METRIC_NAMES } from '../words/metrics';
+import { isDuration, METRIC_NAMES } from '../words/metrics';
+import { folded, readDuration, readNumber } from '../words/typed';
 import { matches } from './pickers';
 
 /** A filter, or the start of one to go on typing. */
-export type Suggestion =
-  { filter: Filter; turns?: number; isTyped?: boolean } | { start: string; detail?: string };
+export type Suggestion = { filter: Filter; turns?: number; isTyped?: boolean } | { start: string };
 
 interface Known {
   field: string;
@@ -28,6 +28,7 @@ const TYPED = new RegExp(
   'i',
 );
 const MOST_VALUES = 30;
+const LIKELY_SECONDS_BELOW = 60;
 const MOST_FIELDS = 8;
 const TYPING_PAUSE_MS = 150;
 
@@ -45,7 +46,7 @@ function readTyped(
   const isCalled = (...names: string[]): boolean => names.some((it) => it.toLowerCase() === name);
   const field =
     fields.find((id) => isCalled(id, fieldName(id))) ??
-    fields.find((id) => isCalled(id.replace('tag.', ''))) ??
+    fields.find((id) => isCalled(id.replace(/^tag\.|_ms$/, ''), id.replace('_per_s', ' per second'))) ??
     typed.trim().match(/^tag\.\S+$/)?.[0];
   const saidSign = SAID_SIGNS.find(([, words]) => words === said?.toLowerCase())?.[0];
   return field ? { field, sign: saidSign ?? plainSign(sign ?? ':'), rest: rest.trim() } : undefined;
@@ -63,25 +64,31 @@ function valuesIn(report?: Report): Known[] {
 function found(known: Known[], text: string): Known[] {
   const namesOf = ({ field, value }: Known): string[] => [value, valueName(field, value)];
   const rank = (one: Known): number => {
-    const names = namesOf(one).map((name) => name.toLowerCase());
-    if (text && names.includes(text.toLowerCase())) return 0;
-    return names.some((name) => name.startsWith(text.toLowerCase())) ? 1 : 2;
+    const names = namesOf(one).map(folded);
+    if (text && names.includes(folded(text))) return 0;
+    return names.some((name) => name.startsWith(folded(text))) ? 1 : 2;
   };
   const all = known.filter((one) => matches(text, ...namesOf(one)));
   return all.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_VALUES);
+}
+
+/** A time without a unit is offered in both, the likelier first. */
+function amountsOf(field: string, typed: string): string[] {
+  const [ms, bare] = [readDuration(typed), readNumber(typed)];
+  if (!isDuration(field) || bare === undefined) return [isDuration(field) ? String(ms ?? typed) : typed];
+  const both = [readDuration(`${bare}s`), bare].map(String);
+  return [...new Set(bare < LIKELY_SECONDS_BELOW ? both : both.toReversed())];
 }
 
 function forField(field: string, sign: string, rest: string, known: Known[]): Suggestion[] {
   const isNumber = METRIC_NAMES.includes(field);
   if (/[<>]/.test(sign) || (isNumber && known.length === 0))
     return rest
-      ? [{ filter: { field, sign, values: [rest] }, isTyped: true }]
+      ? amountsOf(field, rest).map((amount) => ({ filter: { field, sign, values: [amount] }, isTyped: true }))
       : ['>', '<'].filter((other) => other !== sign).map((other) => ({ start: startOf(field, other) }));
 
   const exactly = (name: string): Known | undefined =>
-    known.find(({ value }) =>
-      [value, valueName(field, value)].some((it) => it.toLowerCase() === name.toLowerCase()),
-    );
+    known.find(({ value }) => [value, valueName(field, value)].some((it) => folded(it) === folded(name)));
   const typed = found(known, rest).length > 0 ? [rest] : rest.split(/\s*,\s*|\s+or\s+/i);
   const last = typed.pop() ?? '';
   const earlier = typed.filter(Boolean).map((name) => exactly(name)?.value ?? name);
@@ -121,7 +128,8 @@ export function useSuggestions(text: string, isOpen: boolean, within: string[]):
     ...new Set([...COMMON_DIMENSIONS, ...tags, ...Object.keys(DIMENSIONS), ...METRIC_NAMES, 'trace_id']),
   ];
   const typed = readTyped(text, [...fields, 'id', 'page']);
-  const words = text.trim();
+  const words = text.trim().replace(/^not\s+/i, '');
+  const sign = words === text.trim() ? ':' : '!=';
   const ids = forIds(words);
   const isSearch = isOpen && !typed && words.length > 1 && ids.length === 0;
   const prefix = useSettled(typed?.rest ?? words);
@@ -161,7 +169,7 @@ export function useSuggestions(text: string, isOpen: boolean, within: string[]):
     : [...COMMON_DIMENSIONS, 'outcome', ...tags.slice(0, 4), view.metric];
   return [
     ...ids,
-    ...named.map((field) => ({ start: startOf(field, METRIC_NAMES.includes(field) ? '>' : ':') })),
-    ...values.map(({ field, value, turns }) => ({ filter: { field, sign: ':', values: [value] }, turns })),
+    ...named.map((field) => ({ start: startOf(field, METRIC_NAMES.includes(field) ? '>' : sign) })),
+    ...values.map(({ field, value, turns }) => ({ filter: { field, sign, values: [value] }, turns })),
   ];
 }

@@ -68,7 +68,7 @@ export function Form({ draft, action, onSubmit, blame = {}, isDangerous, beside,
           {action}
         </button>
         {beside}
-        <output class="note">{said}</output>
+        <output class="note">{isBusy ? 'Working…' : said}</output>
       </div>
       {error && !mistake && <Failure message={changeProblem(error)} />}
     </form>

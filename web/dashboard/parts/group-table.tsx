@@ -4,7 +4,7 @@ import type { Group, Report } from '../generated/api';
 import type { Changes } from '../state/address';
 import { useView } from '../state/view';
 import { byName, dimensionName, groupingOf, type Key, keyName, ORDERED, position } from '../words/dimensions';
-import { FEW_TURNS, gaveUp, isFew, limitOf, lost } from '../words/figures';
+import { FEW_TURNS, gaveUp, isFew, limitOf, losesMany, lost } from '../words/figures';
 import {
   counted,
   formatChange,
@@ -82,21 +82,26 @@ function figureColumns(
   limit?: number,
 ): GroupColumn[] {
   const hasExcess = groups.some((group) => group.excess);
+  const hasLosses = [total, ...groups.filter(({ samples }) => samples >= FEW_TURNS)].some((it) =>
+    losesMany(metric, it),
+  );
+  const isSampled = total.estimated_turns !== total.samples;
   const more = <T extends object>(column: T): T & { isHidden: boolean } => ({ ...column, isHidden: !isAll });
   return [
     ...(hasExcess ? excessColumns(isAll) : []),
     ...percentileColumns<Group>(metric, isAll, limit),
     {
       ...shareColumn<Group>('Failed or gave up', (it) => lost(metric, it) / it.samples),
-      look: 'spare',
-      isHidden: isAll || isBrief,
+      // Percentiles cannot see lost turns, so where there are many, there is always room for them.
+      look: hasLosses ? undefined : 'spare',
+      isHidden: isAll || (isBrief && !hasLosses),
     },
     more({ id: 'errors', ...shareColumn<Group>('Failed', ({ errors, samples }) => errors / samples) }),
     more({ id: 'abandoned', ...shareColumn<Group>('Gave up', (it) => gaveUp(metric, it) / it.samples) }),
     more(shareColumn<Group>('Within objective', ({ goodput }) => goodput)),
     {
       id: 'turns',
-      ...countColumn<Group>('Turns', ({ samples }) => samples),
+      ...countColumn<Group>(isSampled ? 'Samples' : 'Turns', ({ samples }) => samples),
       look: hasExcess && !isAll ? 'spare' : undefined,
     },
     {
@@ -171,7 +176,7 @@ export function GroupTable({ report, asked, sort, hrefOf, isBrief = false, actio
     cell: (group) => (
       <>
         {names.has(group) ? nameOf(group) : <Link href={hrefOf(group.key ?? {})}>{nameOf(group)}</Link>}
-        {isFew(group) && !isFew(total) && <span class="note"> few turns</span>}
+        {isFew(group) && !isFew(total) && <span class="note"> (few turns)</span>}
       </>
     ),
   };

@@ -1,12 +1,10 @@
 import type { VNode } from 'preact';
 import { useLatestTurn } from '../data/questions';
-import { iso } from '../state/period';
+import { DAY_MS, iso, MINUTE_MS } from '../state/period';
 import { useView } from '../state/view';
 import { formatTime } from '../words/times';
 import { Loaded } from './card';
 import { Link } from './link';
-
-const DAY_MS = 24 * 3_600_000;
 
 /** Why a view is empty, and the way out. */
 export function NoTurns(): VNode {
@@ -20,7 +18,7 @@ export function NoTurns(): VNode {
         'Take the filters out',
         view.href({ where: null }),
       ];
-    const day = { since: null, from: iso(Date.parse(time) - DAY_MS), to: iso(Date.parse(time) + 60_000) };
+    const day = { since: null, from: iso(Date.parse(time) - DAY_MS), to: iso(Date.parse(time) + MINUTE_MS) };
     return [
       `There is no turn in this period. The latest was at ${formatTime(time)}.`,
       'Show the day up to then',

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { useTags } from '../data/questions';
 import { COMMON_DIMENSIONS, DIMENSIONS, dimensionName } from '../words/dimensions';
 import { COMMON_METRICS, METRIC_NAMES, metricName } from '../words/metrics';
+import { folded } from '../words/typed';
 import { Combobox, type Option } from './combobox';
 
 interface Props {
@@ -22,7 +23,7 @@ interface Choices {
 }
 
 export function matches(text: string, ...names: string[]): boolean {
-  return names.some((name) => name.toLowerCase().includes(text.trim().toLowerCase()));
+  return names.some((name) => folded(name).includes(folded(text)));
 }
 
 /** One of many: a few at first, and the rest by typing or one step away. */

@@ -60,7 +60,7 @@ function stepsOf(turn: Sample): Step[] {
   return steps;
 }
 
-export function Waterfall({ turn }: { turn: Sample }): VNode {
+export function Waterfall({ turn, label = 'Timeline' }: { turn: Sample; label?: string }): VNode {
   const steps = stepsOf(turn);
   const { ttft_ms: first, final_answer_ms: final, e2e_ms: end } = turn;
   const length = Math.max(first ?? 0, final ?? 0, end ?? 0, ...steps.map((step) => step.end));
@@ -79,7 +79,7 @@ export function Waterfall({ turn }: { turn: Sample }): VNode {
           </span>
         </div>
       ))}
-      <ol aria-label="Timeline">
+      <ol aria-label={label}>
         {steps.map(({ name, start, end, look }, at) => (
           <li key={at} class={look}>
             <span>{name}</span>

@@ -2,7 +2,7 @@ import { formatSpan } from '../words/times';
 
 export const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
+export const DAY_MS = 24 * HOUR_MS;
 const UNITS: Record<string, [number, string]> = {
   m: [MINUTE_MS, 'minute'],
   h: [HOUR_MS, 'hour'],
@@ -34,6 +34,10 @@ export class Period {
 
   get endMs(): number {
     return this.to ? readTime(this.to) : Date.now();
+  }
+
+  get reachesNow(): boolean {
+    return !this.to || this.endMs >= Date.now();
   }
 
   /** A day, if only the collector can read its spelling. */

@@ -17,7 +17,7 @@ const CHOSEN_FOR: [string[], string[]][] = [
     [...PERIOD, 'a', 'b'],
   ],
   [['at_from', 'at_to'], PERIOD],
-  [['after'], [...PERIOD, 'where', 'metric', 'order']],
+  [['after'], [...PERIOD, 'where', 'metric', 'order', 'ending']],
 ];
 
 /** The URL's view of one site, with its defaults filled in. */

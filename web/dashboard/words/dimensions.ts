@@ -104,7 +104,7 @@ export type Key = Record<string, string | null>;
 export function keyName(dimension: string, key: Key = {}): string {
   const isPlaced = dimension === 'network' || (key[dimension] && PATH.includes(dimension));
   const known = isPlaced ? PATH.slice(PATH.indexOf(dimension) + 1).filter((place) => key[place]) : [];
-  return [dimension, ...known].map((part) => valueName(part, key[part])).join(', ');
+  return [...new Set([dimension, ...known].map((part) => valueName(part, key[part])))].join(', ');
 }
 
 /** Where a value of an ordered dimension stands. A band such as `4k-16k` stands at its start. */

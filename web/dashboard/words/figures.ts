@@ -20,6 +20,11 @@ export function lost(metric: string, figures: Figures): number {
   return figures.errors + gaveUp(metric, figures);
 }
 
+/** From 1 in 20 on, a whole tail may have gone unserved, which no percentile sees. */
+export function losesMany(metric: string, figures: Figures): boolean {
+  return figures.samples > 0 && 20 * lost(metric, figures) >= figures.samples;
+}
+
 /** The strictest limit on the metric's bad side that holds for all the turns that pass `filters`. */
 export function limitOf(objectives: Objective[], metric: string, filters: string[]): number | undefined {
   const isFloor = moreIs(metric) === 'better';

@@ -18,6 +18,7 @@ export function plainly(sentence: string): string {
   const plain = sentence
     .replace(/; known: .*/, '')
     .replace(FILTER, (filter) => whoseName([filter]))
+    .replace(/(?<= in |and |, )goodput/, 'turns within objective')
     .replace(METRIC, (metric) => lowered(metricName(metric)))
     .replace(/(?<![\d,.])[\d.]+(?= ms\b) ms/g, (ms) => formatDuration(Number.parseFloat(ms)))
     .replace(

@@ -29,3 +29,8 @@ export function readName(typed: string): string | undefined {
     .replace(/\s+/g, '-')
     .match(/^[a-z\d][a-z\d_.-]{0,63}$/)?.[0];
 }
+
+/** Without letter case or accents, for a search. */
+export function folded(text: string): string {
+  return text.trim().toLowerCase().normalize('NFD').replace(/\p{M}/gu, '');
+}

@@ -46,6 +46,8 @@ fn verdict(comparison: &Comparison, metric: Number) -> String {
         (_, None, Some(better)) => format!(
             "Cannot tell: B looks faster by {better}, but turns that fail are missing from percentiles."
         ),
+        _ if b.measured == 0 => "No turn of B was measured.".into(),
+        _ if a.measured == 0 => "No turn of A was measured.".into(),
         (_, None, None) => {
             let moves = [(Change::Higher, "higher"), (Change::Lower, "lower")];
             let moves = moves

@@ -90,6 +90,8 @@ async fn what_cannot_be_explained_is_refused_with_the_reason() {
 async fn evidence_gives_no_figure_for_what_has_no_turns() {
     let mut dead = scenario(4_000, 0.0, |all| all.retrieval_ms = 1_500.0);
     dead.change_after(0.7, |now| (now.release, now.error_share) = ("3", 1.0));
+    let summary = ask(&dead, "compare?a=release:2.3.0&b=release:3").await["summary"].to_string();
+    assert!(summary.contains("No turn of B was measured. B has regressed"), "{summary}");
     let evidence = assert_finds("release", dead).await["evidence"].to_string();
     assert!(
         evidence.contains("no waits to compare") && evidence.contains("to 100.0%"),

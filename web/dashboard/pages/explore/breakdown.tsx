@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { SELDOM, together, useLive } from '../../data/use-live';
+import { BY_VOLUME, SELDOM, together, useLive } from '../../data/use-live';
 import type { Report } from '../../generated/api';
 import { Card, Empty, Loaded } from '../../parts/card';
 import { GroupTable, grouped, usualSort } from '../../parts/group-table';
@@ -24,7 +24,7 @@ export function Breakdown(): VNode {
   const by = view.query.get('by') ?? 'model';
   const sort = view.query.get('sort') ?? usualSort(by);
   const asked = grouped(view.metric, by, sort);
-  const live = useLive<Report>(view.report({ ...asked, limit: ROWS }));
+  const live = useLive<Report>(view.report({ ...asked, limit: ROWS }), BY_VOLUME);
 
   function compare(key: Key): VNode | false {
     const side = (sign: string): string => spellFilter({ field: by, sign, values: [key[by] ?? ''] });

@@ -34,7 +34,7 @@ function pairColumn<Pair extends Omit<Means, 'difference'>>(longest: (row: Pair)
       {bar(row, 'b')}
     </>
   );
-  return { title: 'A above B', look: 'bar', cell };
+  return { title: 'A in grey, B beneath', look: 'bar', cell };
 }
 
 function greatest(rows: Omit<Means, 'difference'>[]): number {
@@ -84,7 +84,8 @@ export function Differences({
       )}
     </>
   );
-  const verdict = ({ change }: Row): string => change.replace('_', ' ');
+  const verdict = ({ change, low, high }: Row): string =>
+    change === 'cannot_tell' && (low == null || high == null) ? 'too few to tell' : change.replace('_', ' ');
   return (
     <Table<Row>
       label="Differences"
@@ -130,7 +131,10 @@ export function PhaseMeans({
   const handshakes = [phases.dns_ms, phases.connect_ms, phases.tls_ms];
   const sums: [string, Means][] = [
     ['DNS, connecting and TLS together', sum(handshakes)],
-    ['Those and transit', sum([...handshakes, parts.transit_ms])],
+    [
+      'Those and transit',
+      sum(handshakes.some((it) => it?.a || it?.b) ? [...handshakes, parts.transit_ms] : []),
+    ],
   ];
   const rows = [...inOrder(phases, parts), ...sums]
     .map(([name, means]) => ({ name, ...means }))

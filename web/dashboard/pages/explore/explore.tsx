@@ -6,7 +6,7 @@ import { Compare } from './compare';
 import { Load } from './load';
 import { Patience } from './patience';
 
-const NAMES = { breakdowns: 'Break down', compare: 'Compare', load: 'Load', patience: 'Patience and cost' };
+const NAMES = { breakdowns: 'Break down', compare: 'Compare', load: 'Load', patience: 'Patience' };
 const PARTS = { breakdowns: Breakdown, compare: Compare, load: Load, patience: Patience };
 
 export function Explore(): VNode {

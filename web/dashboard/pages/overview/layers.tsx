@@ -22,9 +22,9 @@ function column({ x }: Frame, edges: number[], at: number, gap: number): { x: nu
   return { x: from + gap / 2, width: Math.max(1, to - from - gap) };
 }
 
-/** How many turns there were, and how many of them were lost. */
+/** How many turns there were, sampled or not, and how many of them were lost. */
 export function Volume({ frame, edges, points, metric }: Props & { metric: string }): VNode {
-  const most = Math.max(...points.map(({ samples }) => samples));
+  const most = Math.max(...points.map(({ estimated_turns }) => estimated_turns));
   const gap = (frame.right - frame.left) / points.length > 6 ? 2 : 0.5;
   const bar = (at: number, count: number, look: string): VNode | false => {
     const height = Math.max(LEAST_HEIGHT, (count / most) * (VOLUME_HEIGHT - VOLUME_GAP));
@@ -41,8 +41,8 @@ export function Volume({ frame, edges, points, metric }: Props & { metric: strin
       </text>
       {points.map((point, at) => (
         <g key={point.time} opacity={point.partial ? 0.55 : 1}>
-          {bar(at, point.samples, 'volume')}
-          {bar(at, lost(metric, point), 'lost')}
+          {bar(at, point.estimated_turns, 'volume')}
+          {bar(at, (point.estimated_turns * lost(metric, point)) / point.samples, 'lost')}
         </g>
       ))}
     </>

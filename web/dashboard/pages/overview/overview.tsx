@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
-import { useComparison, useLatestTurn } from '../../data/questions';
+import { useComparison, useFiring, useLatestTurn } from '../../data/questions';
 import { BY_VOLUME, useLive } from '../../data/use-live';
 import type { Report } from '../../generated/api';
 import { Loaded } from '../../parts/card';
+import { Link } from '../../parts/link';
 import { NoTurns } from '../../parts/no-turns';
+import { DAY_MS } from '../../state/period';
 import { useView } from '../../state/view';
 import { limitOf } from '../../words/figures';
 import { formatShare } from '../../words/format';
@@ -13,7 +15,8 @@ import { Drops } from '../setup/drops';
 import { Setup } from '../setup/setup';
 import { Busiest } from './busiest';
 import { Findings } from './findings';
-import { headline } from './sentence';
+import { headline, troubleNow } from './sentence';
+import { useSeries } from './series';
 import { Tiles, WaitingNow } from './tiles';
 import { Trend } from './trend';
 import { FiringNow, useExplanation, Why } from './why';
@@ -70,12 +73,22 @@ function Figures({ report }: { report: Report }): VNode {
   const { metric, total, objectives, unattributed, objective_problems = [] } = report;
   const comparison = useComparison({ percentiles: `p50,${tailOf(metric)}` });
   const explanation = useExplanation(!!(comparison.data ?? comparison.error));
-  const against = comparison.data?.a.samples ? [`Changes are against ${view.period.nameOfBefore}.`] : [];
+  const series = useSeries().data?.total.series ?? [];
+  const upToNow = view.period.reachesNow ? series.filter(({ time }) => Date.parse(time) <= Date.now()) : [];
+  const firing = useFiring().data?.length ?? 0;
+  // An alert is of now and of the whole site.
+  const isWhole = view.period.reachesNow && view.filters.length === 0;
+  const trouble = troubleNow(upToNow, explanation?.data, isWhole ? firing : 0);
+  const against = comparison.data?.a.samples ? [`Compared with ${view.period.nameOfBefore}.`] : [];
+  const isNew = !view.site.simulated && Date.now() - Date.parse(view.site.created_at) < DAY_MS;
   return (
     <>
       <WaitingNow />
       <section class="card hero" aria-label="Headline">
-        <h2 class="sentence">{headline(metric, total, limitOf(objectives, metric, view.filters))}</h2>
+        <h2 class="sentence">
+          {headline(metric, total, limitOf(objectives, metric, view.filters), trouble)}
+        </h2>
+        <FiringNow />
         {[...(unattributed ? [unattributed.summary] : []), ...objective_problems].map((problem) => (
           <p class="notice" key={problem}>
             {plainly(problem)}
@@ -84,8 +97,12 @@ function Figures({ report }: { report: Report }): VNode {
         <Tiles report={report} comparison={comparison.data} />
         <Trend explanation={explanation?.data} />
         {explanation && <Why live={explanation} />}
-        <FiringNow />
-        <p class="note remarks">{[...against, ...remarksOn(report)].join(' ')}</p>
+        <p class="note remarks">
+          {[...against, ...remarksOn(report)].join(' ')}{' '}
+          {(isNew || total.measured === 0) && (
+            <Link href={view.page('setup')}>See what is still unmeasured.</Link>
+          )}
+        </p>
       </section>
       <Findings isWanted={!explanation || !!(explanation.data ?? explanation.error)} />
       <div class="pair">

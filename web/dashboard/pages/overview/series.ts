@@ -26,9 +26,10 @@ function seriesPath(view: View, changes: Changes): string {
 }
 
 /** All turns together, and by release. */
-export function useSeries(isHeatmap: boolean): Live<Report> {
-  const heatmap = isHeatmap ? 'true' : null;
-  return useLive(seriesPath(useView(), { by: 'release', limit: MOST_RELEASES, heatmap }), BY_VOLUME);
+export function useSeries(): Live<Report> {
+  const view = useView();
+  const heatmap = view.query.get('chart') === 'heatmap' ? 'true' : null;
+  return useLive(seriesPath(view, { by: 'release', limit: MOST_RELEASES, heatmap }), BY_VOLUME);
 }
 
 export function useSplitSeries(by: string): Live<Report> {
@@ -56,5 +57,8 @@ export function useReleases({ groups, total }: Report): Moment[] {
   const before = useLive<Report>(path, { ...SELDOM, key: `before ${view.path('report', asked)}` }).data;
   return firsts
     .filter(({ release }) => before?.groups.every(({ key }) => key?.release !== release))
-    .map(({ release, time }) => ({ at: Date.parse(time), label: `Release ${release}` }));
+    .map(({ release, time }) => ({
+      at: Date.parse(time),
+      label: `Release ${release.replace(/^([\da-f]{7})[\da-f]{33}$/, '$1')}`,
+    }));
 }

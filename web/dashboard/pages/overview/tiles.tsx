@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLive } from '../../data/use-live';
 import type { Change, Comparison, Difference, Estimate, Report, Waiting } from '../../generated/api';
 import { useView } from '../../state/view';
-import { gaveUp, lost } from '../../words/figures';
+import { gaveUp, losesMany, lost } from '../../words/figures';
 import {
   counted,
   formatCount,
@@ -25,6 +25,7 @@ interface Tile {
   value: string;
   detail: string;
   moved?: Moved;
+  isBad?: boolean;
 }
 
 /** Only a change beyond chance has a figure. */
@@ -84,6 +85,7 @@ function tilesOf({ metric, total, objectives }: Report, comparison?: Comparison)
       value: formatShare(lost(metric, total) / total.samples),
       detail: `${formatCount(total.errors)} failed and ${formatCount(gaveUp(metric, total))} gave up`,
       moved: judged && lossesMoved(judged),
+      isBad: losesMany(metric, total),
     },
     {
       name: isSampled ? 'Turns, estimated' : 'Turns',
@@ -100,10 +102,10 @@ function tilesOf({ metric, total, objectives }: Report, comparison?: Comparison)
 export function Tiles({ report, comparison }: { report: Report; comparison?: Comparison }): VNode {
   return (
     <dl class="tiles">
-      {tilesOf(report, comparison).map(({ name, value, detail, moved }) => (
+      {tilesOf(report, comparison).map(({ name, value, detail, moved, isBad }) => (
         <div key={name} title={detail}>
           <dt>{name}</dt>
-          <dd class="value">{value}</dd>
+          <dd class={isBad ? 'value worse' : 'value'}>{value}</dd>
           <dd class={`moved ${moved?.change ?? ''}`}>{moved?.text}</dd>
         </div>
       ))}

@@ -29,7 +29,7 @@ export function Trend({ explanation }: { explanation?: Explanation }): VNode {
   const isHeatmap = view.query.get('chart') === 'heatmap';
   const by = isHeatmap ? '' : (view.query.get('split') ?? '');
   const percentile = view.query.get('p') === 'p50' ? 'p50' : tailOf(view.metric);
-  const [whole, split] = [useSeries(isHeatmap), useSplitSeries(by)];
+  const [whole, split] = [useSeries(), useSplitSeries(by)];
   const live = by && !split.data ? split : whole;
   return (
     <div class="trend">
@@ -100,7 +100,7 @@ function Chart({ report, split, percentile, isHeatmap, explanation }: Props): VN
     ? lines.flatMap(({ ys }) => ys)
     : [...valuesOf(points, 'p50'), ...valuesOf(points, tailOf(metric))];
   const limit = limitOf(report.objectives, metric, view.filters);
-  const isNear = (limit ?? 0) <= MOST_HEADROOM * Math.max(...values.map((value) => value ?? 0));
+  const isNear = (limit ?? 0) <= MOST_HEADROOM * (Math.max(...values.map((value) => value ?? 0)) || Infinity);
   const yAxis = isHeatmap
     ? logAxis(metric, ...heatRange(points))
     : metricAxis(metric, [...values, isNear ? limit : 0]);
@@ -117,7 +117,7 @@ function Chart({ report, split, percentile, isHeatmap, explanation }: Props): VN
         title={formatStretch(edges[at] ?? 0, edges[at + 1]).replace('From ', '')}
         rows={[
           ...rows,
-          ['Turns', formatCount(point.samples), point.partial ? 'in part of this time' : ''],
+          ['Turns', formatCount(point.estimated_turns), point.partial ? 'in part of this time' : ''],
           ['Failed or gave up', formatShare(lost(metric, point) / point.samples)],
         ]}
       />

@@ -4,6 +4,7 @@ import { change, refresh, useLive } from '../../data/use-live';
 import type { Objectives as Answer, Objective } from '../../generated/api';
 import { Action } from '../../parts/action';
 import { Card, Loaded } from '../../parts/card';
+import { confirmed } from '../../parts/dialog';
 import { FiltersField } from '../../parts/filters-field';
 import { Around, Choice, Field, Form, Mistake } from '../../parts/form';
 import { MetricPicker } from '../../parts/pickers';
@@ -29,6 +30,12 @@ export function Objectives(): VNode {
 
   /** The API replaces the whole list, so it is read again first. */
   async function remove(objective: Objective): Promise<undefined> {
+    const question = {
+      title: 'Remove this objective?',
+      consequence: `${objectiveName(objective)}. Earlier turns are then judged without it too.`,
+      action: 'Remove',
+    };
+    if (!(await confirmed(question))) return;
     const now = (await call<Answer>(path)).objectives;
     const others = now.filter((other) => JSON.stringify(other) !== JSON.stringify(objective));
     await (others.length < now.length ? change('PUT', path, { objectives: others }) : refresh());

@@ -43,7 +43,7 @@ function Drop({ reason, count, last_at, last_detail, last_origin }: DropTotal): 
           The latest, at {formatTime(last_at)}: {last_origin ?? last_detail}
         </p>
       </div>
-      {origin && isAllowed && <span class="better">✓ Allowed now. Send another message.</span>}
+      {origin && isAllowed && <span class="better">✓ Allowed now</span>}
       {origin && !isAllowed && isAdmin && <Action work={allow}>Allow {origin}</Action>}
     </li>
   );

@@ -22,7 +22,7 @@ const WANTED: [keyof Sample, string, string][] = [
   ],
   [
     'protocol',
-    'DNS, connecting and TLS',
+    'The handshake’s times',
     'Send `Timing-Allow-Origin` from the chat endpoint. A WebSocket never shows them.',
   ],
   [
@@ -58,8 +58,7 @@ export function Unmeasured(): VNode {
   const measured = WANTED.filter(([field]) => shareOf(field) > 0.5).map(([, name]) => lowered(name));
   const missing = WANTED.filter(([field]) => shareOf(field) <= 0.5);
   const note =
-    samples.length > 0 &&
-    `Of the latest ${counted(samples.length, 'completed turn')}. All of it is optional.`;
+    samples.length > 0 && `Going by ${counted(samples.length, 'completed turn')}. All of it is optional.`;
   return (
     <Card title="3. What is still unmeasured" note={note}>
       <Loaded live={live}>

@@ -12,7 +12,10 @@ import { spellFilter } from '../../words/filters';
 import { formatDuration, formatValue } from '../../words/format';
 import { METRIC_NAMES, metricName, PHASES, WAIT_PARTS } from '../../words/metrics';
 import { formatTime } from '../../words/times';
-import { endingOf, isLost, placeOf } from './words';
+import { endingOf, isLost, listOf, placeOf } from './words';
+
+/** In a turn of so many times its first token, the phases are too thin to read. */
+const LONG_TURN = 10;
 
 export function Turn({ id }: { id: string }): VNode {
   const view = useView();
@@ -23,7 +26,7 @@ export function Turn({ id }: { id: string }): VNode {
   return (
     <>
       <p class="back">
-        <Link href={view.page('turns', { order: view.query.get('order') })}>← Turns</Link>
+        <Link href={view.page('turns', listOf(view))}>← Turns</Link>
       </p>
       {isUnknown ? (
         <Empty>
@@ -62,6 +65,7 @@ function Details({ turn }: { turn: Sample }): VNode {
       .filter((field) => !METRIC_NAMES.includes(field))
       .map((field): [string, unknown] => [field, turn[field as keyof Sample]]),
   ];
+  const isLong = !!turn.wait_ms && (turn.e2e_ms ?? 0) > LONG_TURN * (turn.ttft_ms ?? Infinity);
   const alike = (field: string, value: string): string =>
     view.page('turns', { where: spellFilter({ field, sign: ':', values: [value] }) });
   return (
@@ -81,6 +85,14 @@ function Details({ turn }: { turn: Sample }): VNode {
           <p class="note">Give a trace URL in Settings to open its trace from here.</p>
         )}
       </Card>
+      {isLong && (
+        <Card title="Up to the first token">
+          <Waterfall
+            turn={{ ...turn, timeline: undefined, final_answer_ms: undefined, e2e_ms: undefined }}
+            label="Phases"
+          />
+        </Card>
+      )}
       <div class="pair">
         <Card title="Figures">
           <dl class="facts">

@@ -8,7 +8,7 @@ import { NoTurns } from '../../parts/no-turns';
 import { barColumn, type Column, metricColumn, Table } from '../../parts/table';
 import { numberOf } from '../../parts/waterfall';
 import { useView } from '../../state/view';
-import { hasId, without } from '../../words/filters';
+import { hasId } from '../../words/filters';
 import { metricName, moreIs } from '../../words/metrics';
 import { formatTime, localIso, timeZone } from '../../words/times';
 import { Turn } from './turn';
@@ -17,11 +17,11 @@ import { endingOf, hrefOfTurn, isLost, placeOf } from './words';
 const PAGE = '50';
 const LIVE = { pauseMs: 2_000 };
 const PAUSED = { pauseMs: Number.POSITIVE_INFINITY };
-const ENDINGS: Record<string, string> = {
-  '': 'All',
-  'outcome:error': 'Failed',
-  'outcome:abandoned,stopped': 'Left or stopped',
-};
+const ENDINGS = { all: 'All', failed: 'Failed', left: 'Left or stopped' };
+const OUTCOMES = new Map([
+  ['failed', 'outcome:error'],
+  ['left', 'outcome:abandoned,stopped'],
+]);
 
 export function Turns(): VNode {
   const id = useView().query.get('turn');
@@ -34,13 +34,14 @@ function List(): VNode {
   const { metric, query, filters } = view;
   const order = query.get('order') ?? (query.get('view') === 'slowest' ? 'worst' : 'newest');
   const isLeastFirst = (order === 'worst') === (moreIs(metric) === 'better');
+  const ending = query.get('ending') ?? 'all';
   const asked = {
+    where: [...filters, OUTCOMES.get(ending) ?? []].flat(),
     limit: PAGE,
     after: query.get('after'),
     order: order === 'newest' ? null : `${metric}:${isLeastFirst ? 'asc' : 'desc'}`,
   };
-  const canBeLive =
-    order === 'newest' && !asked.after && !hasId(filters) && view.period.endMs >= Date.now() - 1_000;
+  const canBeLive = order === 'newest' && !asked.after && !hasId(filters) && view.period.reachesNow;
   const inPeriod = useLive<SamplePage>(
     view.path('samples', asked),
     canBeLive ? (isPaused ? PAUSED : LIVE) : SELDOM,
@@ -53,9 +54,6 @@ function List(): VNode {
   );
 
   const [worst, best] = moreIs(metric) === 'neither' ? ['Most', 'Least'] : ['Slowest', 'Fastest'];
-  const ending = filters.find((filter) => filter.startsWith('outcome')) ?? '';
-  const hrefOfEnding = (filter: string): string =>
-    view.href({ where: [...without(filters, ['outcome']), ...(filter ? [filter] : [])] });
   const actions = (
     <>
       {canBeLive && (
@@ -63,7 +61,13 @@ function List(): VNode {
           {isPaused ? 'Paused: go on' : 'Live: pause'}
         </button>
       )}
-      <Tabs label="Ending" class="segments" names={ENDINGS} current={ending} hrefOf={hrefOfEnding} />
+      <Tabs
+        label="Ending"
+        class="segments"
+        names={ENDINGS}
+        current={ending}
+        hrefOf={(it) => view.href({ ending: it })}
+      />
       <Tabs
         label="Order"
         class="segments"
@@ -89,6 +93,8 @@ function List(): VNode {
             <Rows key={view.path('samples', asked)} {...page} />
           ) : isElsewhere ? (
             <Empty>No turn has that id.</Empty>
+          ) : OUTCOMES.has(ending) ? (
+            <Empty>No turn here ended that way.</Empty>
           ) : (
             <NoTurns />
           )
@@ -135,6 +141,7 @@ function Rows({ samples, next }: SamplePage): VNode {
       title: 'Model',
       look: 'text',
       value: ({ model }) => model,
+      cell: ({ model }) => <span title={model}>{model?.split('/').at(-1)}</span>,
       isHidden: !samples.some(({ model }) => model),
     },
     {

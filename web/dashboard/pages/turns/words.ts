@@ -1,4 +1,5 @@
 import type { Sample } from '../../generated/api';
+import type { Changes } from '../../state/address';
 import { iso } from '../../state/period';
 import type { View } from '../../state/view';
 import { keyName, valueName } from '../../words/dimensions';
@@ -17,9 +18,14 @@ const DURING: Record<string, string> = {
   answer: 'during the answer',
 };
 
+/** What the way back to the list keeps. */
+export function listOf({ query }: View): Changes {
+  return { order: query.get('order'), ending: query.get('ending') };
+}
+
 /** Its time lets the collector find it quickly. */
 export function hrefOfTurn(view: View, { id, time }: Sample): string {
-  return view.page('turns', { turn: id, at: iso(Date.parse(time)), order: view.query.get('order') });
+  return view.page('turns', { turn: id, at: iso(Date.parse(time)), ...listOf(view) });
 }
 
 export function placeOf({ city, subdivision, country = null }: Sample): string {

@@ -9,6 +9,7 @@ mod columns;
 mod drops;
 mod error;
 mod json_rows;
+mod newest;
 mod open_turns;
 mod ranking;
 mod removal;

@@ -8,7 +8,7 @@ use ttft_sample::{Comparison, Filter, Number, NumberFilter, Sample};
 
 use crate::{Cursor, Error, Order, Store};
 
-const SLICES: i64 = 500;
+pub(crate) const SLICES: i64 = 500;
 
 /// Of equal values the newest comes first, and samples without the number come last.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Store {
         };
         if let room @ 1.. = limit - samples.len() as u32 {
             let without = selection.and([Filter::lacking(ranking.number)]);
-            let rest = self.samples(&without, Order::NewestFirst, after_those_without, room);
+            let rest = self.newest(&without, after_those_without, room);
             samples.extend(rest.await?);
         }
         Ok(samples)
@@ -106,7 +106,7 @@ impl Store {
     }
 
     /// With open bounds closed around the site's samples. `None` if there are none.
-    async fn bounded(&self, selection: &Selection) -> Result<Option<Selection>, Error> {
+    pub(crate) async fn bounded(&self, selection: &Selection) -> Result<Option<Selection>, Error> {
         let period = Selection { filters: Vec::new(), ..selection.clone() };
         let outermost = async |bound: Option<_>, order, margin: i64| match bound {
             Some(_) => Ok::<_, Error>(bound),

@@ -63,7 +63,7 @@ async fn list_samples(
     let after = params.after.map(|cursor| cursor.parse()).transpose()?;
     let mut samples = match ranking {
         Some(ranking) => app.store.ranked(&selection, ranking, after, limit + 1).await?,
-        None => app.store.samples(&selection, Order::NewestFirst, after, limit + 1).await?,
+        None => app.store.newest(&selection, after, limit + 1).await?,
     };
     let has_more = samples.drain(samples.len().min(limit as usize)..).count() > 0;
     let cursor = |last| Cursor::after(last, ranking.map(|ranking| ranking.number)).to_string();

@@ -1,16 +1,18 @@
+use jiff::ToSpan;
 use serde_json::{Value, json};
 use ttft_question::Selection;
 use ttft_sample::{Field, Filter, Number, Text, Unit};
 use ttft_store::{Cursor, Order, Ranking};
 
 use crate::engines::on_each_engine;
-use crate::{TestStore, days_ago, sample};
+use crate::{TestStore, days_ago, sample, selection};
 
 on_each_engine!(
     every_declared_field_has_a_column_and_comes_back_as_it_was_written,
     sql_picks_the_samples_that_a_filter_accepts,
     pages_skip_and_repeat_nothing_when_times_are_equal,
     pages_in_the_order_of_a_number_are_those_that_sorting_gives,
+    pages_of_a_rare_or_a_common_value_are_those_that_reading_every_row_gives,
 );
 
 async fn every_declared_field_has_a_column_and_comes_back_as_it_was_written(test: TestStore) {
@@ -148,5 +150,40 @@ async fn pages_in_the_order_of_a_number_are_those_that_sorting_gives(test: TestS
             after = Some(Cursor::after(last, Some(number)).to_string().parse().unwrap());
         }
         assert_eq!(listed, Vec::from_iter(expected.iter().map(|sample| sample.id)));
+    }
+}
+
+async fn pages_of_a_rare_or_a_common_value_are_those_that_reading_every_row_gives(test: TestStore) {
+    let start = days_ago(1);
+    // In pairs, each on the edge of a slice of the periods below.
+    let samples = (0..200).map(|id| {
+        let fields = json!({"model": if id % 37 < 3 { "rare" } else { "common" }});
+        sample(id, start + (id as i64 / 2 * 5).minutes(), fields)
+    });
+    test.store.write(test.site, samples.collect()).await.unwrap();
+    for (filter, count) in [("model:rare", 18), ("model:common", 182), ("model:none", 0)] {
+        for from in [
+            None,
+            Some(start),
+            Some(start - 500.microseconds()),
+            Some(start - 59_999_500.microseconds()),
+        ] {
+            let to = from.map(|from| from + 500.minutes());
+            let picked = Selection { from, to, ..selection(test.site, &[filter]) };
+            let (mut listed, mut after) = (Vec::new(), None);
+            while let page @ [.., last] =
+                &test.store.newest(&picked, after, count / 3 + 1).await.unwrap()[..]
+            {
+                listed.extend(page.iter().map(|sample| sample.id));
+                after = Some(Cursor::after(last, None));
+            }
+            let all = test.store.samples(&picked, Order::NewestFirst, None, 999).await.unwrap();
+            assert_eq!(all.len(), count as usize);
+            assert_eq!(
+                listed,
+                Vec::from_iter(all.iter().map(|sample| sample.id)),
+                "{filter} {from:?}"
+            );
+        }
     }
 }

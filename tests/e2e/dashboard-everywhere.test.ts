@@ -64,11 +64,10 @@ test('on a simulated site', async (t) => {
         await it.sees('This site is simulated');
         await inBothLooks(name);
         assert.equal(await page.getByRole('alert').count(), 0, name);
-        assert.equal(
-          await page.getByRole('button', { name: 'Download' }).count(),
-          await page.getByRole('table').count(),
-          name,
+        const [downloads, tables] = await page.evaluate(() =>
+          ['[aria-label^=Download]', 'table'].map((selector) => document.querySelectorAll(selector).length),
         );
+        assert.equal(downloads, tables, name);
         const tab = await page.locator('.places [aria-current]').boundingBox();
         assert.ok(tab.x >= 0 && tab.x + tab.width <= PHONE, name);
       }

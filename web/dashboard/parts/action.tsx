@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { changeProblem } from '../words/messages';
+import { changeProblem } from '../data/problems';
 import { Failure } from './card';
 
 /** What it gives is shown afterwards. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { readingProblem } from '../data/problems';
 import type { Live } from '../data/use-live';
-import { readingProblem } from '../words/messages';
 
 interface Props {
   title: string;

@@ -1,9 +1,9 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useId, useRef } from 'preact/hooks';
 import { ApiError } from '../data/api';
+import { changeProblem } from '../data/problems';
 import { refresh } from '../data/use-live';
 import type { Draft } from '../state/drafts';
-import { changeProblem } from '../words/messages';
 import { useAttempt, type Work } from './action';
 import { Failure } from './card';
 

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { readingProblem } from '../../data/problems';
 import { useFiring } from '../../data/questions';
 import { type Live, SELDOM, useLive } from '../../data/use-live';
 import type { Explanation } from '../../generated/api';
@@ -6,7 +7,6 @@ import { Causes } from '../../parts/causes';
 import { Link } from '../../parts/link';
 import { useView } from '../../state/view';
 import { counted, lowered } from '../../words/format';
-import { readingProblem } from '../../words/messages';
 import { moreIs } from '../../words/metrics';
 import { formatStretch, formatTime } from '../../words/times';
 import { groupName } from '../alerts/words';

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
-use ttft_api::{MetricParam, WaitParam};
+use ttft_api::MetricParam;
 use ttft_sample::{Dimension, Invalid, Number, Unit, plain_name};
 use ttft_stats::Percentile;
 
@@ -20,8 +20,8 @@ pub fn read_duration(typed: &MetricParam) -> Result<Number, Invalid> {
         .ok_or_else(|| Invalid::new("metric", "must be a duration, such as ttft_ms"))
 }
 
-pub fn read_wait(typed: &WaitParam) -> Result<Number, Invalid> {
-    read_metric(&typed.metric)?.as_wait()
+pub fn read_wait(typed: &Option<String>) -> Result<Number, Invalid> {
+    read_metric(typed)?.as_wait()
 }
 
 /// A name or an offset, as browsers report either.

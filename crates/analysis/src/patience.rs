@@ -25,7 +25,7 @@ pub async fn patience(
     selection: &SelectionParams,
     wait: &WaitParam,
 ) -> Result<Patience, Error> {
-    let ((selection, ..), metric) = (read_period(selection, site.id)?, read_wait(wait)?);
+    let ((selection, ..), metric) = (read_period(selection, site.id)?, read_wait(&wait.metric)?);
     let visible = selection.and(read(&["hidden!=true"])?);
     let times = async |metric, filters: Vec<Filter>| {
         let summary = site.ask(&Question::new(visible.and(filters), metric)).await?;

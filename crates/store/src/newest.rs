@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use ttft_question::{Question, Selection, Split};
 use ttft_sample::{Filter, Number, Sample};
 
-use crate::ranking::SLICES;
+use crate::ranking::cuts_and_edges;
 use crate::{Cursor, Error, Order, Store};
 
 impl Store {
@@ -25,8 +25,7 @@ impl Store {
         let bounded = self.bounded(&Selection { to, ..selection.clone() }).await?;
         let Some(bounded) = bounded.filter(|it| it.from < it.to) else { return Ok(Vec::new()) };
 
-        let (cuts, _) = bounded.equal_cuts(SLICES);
-        let edges = Vec::from_iter(bounded.from.into_iter().chain(cuts.clone()).chain(bounded.to));
+        let (cuts, edges) = cuts_and_edges(&bounded);
         let read = async |slice: usize, room: u32| {
             let [from, to] = [edges[slice], edges[slice + 1]].map(Some);
             self.samples(

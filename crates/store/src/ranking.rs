@@ -2,13 +2,20 @@
 
 use std::cmp::Ordering;
 
-use jiff::ToSpan;
+use jiff::{Timestamp, ToSpan};
 use ttft_question::{Question, Selection, Split};
 use ttft_sample::{Comparison, Filter, Number, NumberFilter, Sample};
 
 use crate::{Cursor, Error, Order, Store};
 
-pub(crate) const SLICES: i64 = 500;
+const SLICES: i64 = 500;
+
+/// Of a bounded selection's slices. The edges are the cuts with both bounds.
+pub(crate) fn cuts_and_edges(bounded: &Selection) -> (Vec<Timestamp>, Vec<Timestamp>) {
+    let (cuts, _) = bounded.equal_cuts(SLICES);
+    let edges = bounded.from.into_iter().chain(cuts.clone()).chain(bounded.to).collect();
+    (cuts, edges)
+}
 
 /// Of equal values the newest comes first, and samples without the number come last.
 #[derive(Clone, Copy, Debug)]
@@ -74,9 +81,7 @@ impl Store {
         let any_outcome = "outcome!=".parse().ok().filter(|_| ranking.number.needs_a_whole_reply());
         let selection = bounded.and(unread.into_iter().chain(any_outcome));
 
-        let (cuts, _) = selection.equal_cuts(SLICES);
-        let edges = selection.from.into_iter().chain(cuts.clone()).chain(selection.to);
-        let edges = Vec::from_iter(edges);
+        let (cuts, edges) = cuts_and_edges(&selection);
         let question = Question::new(selection.clone(), ranking.number);
         let summary = self.summarize(&Question { split: Split::Time(cuts), ..question }).await?;
         let slices =

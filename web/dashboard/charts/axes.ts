@@ -14,6 +14,10 @@ export function metricAxis(metric: string, values: (number | null | undefined)[]
   return linearAxis(0, most, tickFormat(metric, most));
 }
 
+export function shareAxis(most: number): Axis {
+  return linearAxis(0, most, (share) => `${Number((100 * share).toFixed(1))}%`);
+}
+
 export function logAxis(metric: string, least: number, most: number): Axis {
   const scale = scaleLog([least, most], [0, 1]);
   const ticks = (count: number): number[] => {

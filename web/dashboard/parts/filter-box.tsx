@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { type ApiError, call } from '../data/api';
+import { ALL_TIME } from '../state/period';
 import { useView } from '../state/view';
 import { type Filter, fieldName, filterName, readFilter, spellFilter, withFilter } from '../words/filters';
 import { counted } from '../words/format';
@@ -44,7 +45,7 @@ export function FilterBox({ id: fieldId, label, placeholder, filters, onChange, 
 
   /** Only the collector knows all the spellings that it takes, and this is its cheapest question. */
   async function isReadable(filter: Filter): Promise<boolean> {
-    const path = view.path('waiting', { where: spellFilter(filter), since: null, from: null, to: null });
+    const path = view.path('waiting', { where: spellFilter(filter), ...ALL_TIME });
     return call(path).then(
       () => true,
       (error: ApiError) => error.status !== 400,

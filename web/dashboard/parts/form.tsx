@@ -82,7 +82,7 @@ interface FieldProps {
 }
 
 /** What ties a control to its label, its hint and its mistake. */
-export interface Wiring {
+interface Wiring {
   id: string;
   'aria-invalid': boolean;
   'aria-describedby': string;

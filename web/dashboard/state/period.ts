@@ -10,6 +10,9 @@ const UNITS: Record<string, [number, string]> = {
   w: [7 * DAY_MS, 'week'],
 };
 
+/** The change that takes the period out of a request. */
+export const ALL_TIME = { since: null, from: null, to: null };
+
 export function iso(time: number): string {
   return new Date(time).toISOString();
 }

@@ -34,7 +34,7 @@ export function limitOf(objectives: Objective[], metric: string, filters: string
   return limits.length > 0 ? (isFloor ? Math.max : Math.min)(...limits) : undefined;
 }
 
-export type Standing = 'past' | 'within' | 'unsure';
+type Standing = 'past' | 'within' | 'unsure';
 
 /** Of the whole interval, so that chance decides nothing. */
 export function standingOf(metric: string, { low, high }: Estimate = {}, limit?: number): Standing {

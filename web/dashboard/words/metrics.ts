@@ -73,8 +73,7 @@ const unnamed = [...MEANINGS]
   .map(([metric]) => [metric, metric]);
 
 /** What each metric is called on the page, in groups. A new one has its own name until it is given another. */
-export const METRICS: typeof NAMED =
-  unnamed.length > 0 ? { ...NAMED, Other: Object.fromEntries(unnamed) } : NAMED;
+const METRICS: typeof NAMED = unnamed.length > 0 ? { ...NAMED, Other: Object.fromEntries(unnamed) } : NAMED;
 
 export const METRIC_NAMES = Object.values(METRICS).flatMap(Object.keys);
 /** In order. They add up to the first token. */
@@ -106,6 +105,11 @@ export function unitOf(metric: string): string | undefined {
 /** The percentile that only 1 turn in 20 is worse than. */
 export function tailOf(metric: string): string {
   return moreIs(metric) === 'better' ? 'p5' : 'p95';
+}
+
+/** The two that pages show first, as the API takes them. */
+export function typicalAndTail(metric: string): string {
+  return `p50,${tailOf(metric)}`;
 }
 
 /** From the typical turn to the worst. */

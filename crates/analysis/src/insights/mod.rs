@@ -15,7 +15,7 @@ use study::Study;
 use ttft_api::{InsightParams, Insights, SelectionParams};
 
 use crate::error::Error;
-use crate::parameters::{read_metric, read_zone};
+use crate::parameters::{read_wait, read_zone};
 use crate::selection::read_period;
 use crate::site::Site;
 
@@ -24,7 +24,7 @@ pub async fn insights(
     selection: &SelectionParams,
     params: &InsightParams,
 ) -> Result<Insights, Error> {
-    let (metric, zone) = (read_metric(&params.metric)?.as_wait()?, read_zone(&params.timezone)?);
+    let (metric, zone) = (read_wait(&params.metric)?, read_zone(&params.timezone)?);
     let mut insights = Insights {
         metric: metric.to_string(),
         simulated: site.simulated,

@@ -11,7 +11,15 @@ import { useView } from '../../state/view';
 import { byName, type Key, keyName } from '../../words/dimensions';
 import { spellFilter, withGroup } from '../../words/filters';
 import { formatInterval, formatValue } from '../../words/format';
-import { COMMON_METRICS, isDuration, isWait, metricName, tailOf, unitOf } from '../../words/metrics';
+import {
+  COMMON_METRICS,
+  isDuration,
+  isWait,
+  metricName,
+  tailOf,
+  typicalAndTail,
+  unitOf,
+} from '../../words/metrics';
 import { Distribution } from './distribution';
 import { PromptSize } from './prompt-size';
 import { TimeSpent } from './time-spent';
@@ -84,7 +92,7 @@ function Milestones(): VNode {
   const view = useView();
   // The list never changes, so the hooks keep their order.
   const lives = MILESTONES.map((metric) =>
-    useLive<Report>(view.report({ metric, by: 'none', percentiles: `p50,${tailOf(metric)}` }), SELDOM),
+    useLive<Report>(view.report({ metric, by: 'none', percentiles: typicalAndTail(metric) }), SELDOM),
   );
   const figure = (title: string, idOf: (metric: string) => string): Column<Report> => ({
     title,

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { linearAxis, logAxis } from '../../charts/axes';
+import { logAxis, shareAxis } from '../../charts/axes';
 import { Plot, Tip } from '../../charts/plot';
 import { useLive } from '../../data/use-live';
 import type { Bin, Report } from '../../generated/api';
@@ -60,11 +60,7 @@ function Histogram({ metric, total: { histogram, measured } }: Report): VNode {
       <Plot
         label={`Histogram of ${metricName(metric)}, from ${formatValue(metric, first.low)} to ${formatValue(metric, last.high)}.`}
         xAxis={logAxis(metric, first.low / 1.5, last.high * 1.5)}
-        yAxis={linearAxis(
-          0,
-          1.05 * Math.max(...bins.map(height)),
-          (share) => `${Number((100 * share).toFixed(1))}%`,
-        )}
+        yAxis={shareAxis(1.05 * Math.max(...bins.map(height)))}
         stops={bins.map(({ low, high }) => (low + high) / 2)}
         tip={tip}
       >

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { linearAxis } from '../../charts/axes';
+import { linearAxis, shareAxis } from '../../charts/axes';
 import { Band, Legend, Line } from '../../charts/marks';
 import { Plot, Tip } from '../../charts/plot';
 import { SELDOM, together, useLive } from '../../data/use-live';
@@ -118,7 +118,7 @@ function Curves({ curves }: { curves: Curve[] }): VNode {
       <Plot
         label="The share given up by each second of waiting."
         xAxis={linearAxis(0, 1.02 * (seconds.length - 1), (second) => `${second} s`)}
-        yAxis={linearAxis(0, Math.min(1, 1.2 * most), (share) => `${Number((100 * share).toFixed(1))}%`)}
+        yAxis={shareAxis(Math.min(1, 1.2 * most))}
         stops={seconds}
         tip={tip}
       >

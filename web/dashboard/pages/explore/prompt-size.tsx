@@ -7,7 +7,7 @@ import { Link } from '../../parts/link';
 import { useView } from '../../state/view';
 import { isFew } from '../../words/figures';
 import { formatCount, formatValue } from '../../words/format';
-import { tailOf } from '../../words/metrics';
+import { typicalAndTail } from '../../words/metrics';
 
 type Band = Group & { tokens: number };
 
@@ -37,7 +37,7 @@ function verdict(metric: string, bands: Band[]): string {
 
 export function PromptSize(): VNode {
   const view = useView();
-  const path = view.report({ by: 'prompt_size', percentiles: `p50,${tailOf(view.metric)}` });
+  const path = view.report({ by: 'prompt_size', percentiles: typicalAndTail(view.metric) });
   const live = useLive<Report>(path);
   const sizesBy = (metric: string): string => view.report({ by: 'prompt_size', metric, percentiles: '50' });
   // An agent's input tokens count its prompt once for each step, but earlier probes tell nothing else.

@@ -10,7 +10,7 @@ import { useView } from '../../state/view';
 import { limitOf } from '../../words/figures';
 import { formatShare } from '../../words/format';
 import { plainly } from '../../words/messages';
-import { isWait, tailOf } from '../../words/metrics';
+import { isWait, typicalAndTail } from '../../words/metrics';
 import { Drops } from '../setup/drops';
 import { Setup } from '../setup/setup';
 import { Busiest } from './busiest';
@@ -25,7 +25,7 @@ export function Overview(): VNode {
   const view = useView();
   // The rest is asked for only once these figures are there, so that nothing holds them up.
   const live = useLive<Report>(
-    view.report({ by: 'none', percentiles: `p50,${tailOf(view.metric)}` }),
+    view.report({ by: 'none', percentiles: typicalAndTail(view.metric) }),
     BY_VOLUME,
   );
   if (live.data?.total.samples) return <Figures report={live.data} />;
@@ -71,9 +71,10 @@ function remarksOn({ metric, total, exact, mixed_sample_rates }: Report): string
 function Figures({ report }: { report: Report }): VNode {
   const view = useView();
   const { metric, total, objectives, unattributed, objective_problems = [] } = report;
-  const comparison = useComparison({ percentiles: `p50,${tailOf(metric)}` });
+  const comparison = useComparison({ percentiles: typicalAndTail(metric) });
   const explanation = useExplanation(!!(comparison.data ?? comparison.error));
-  const series = useSeries().data?.total.series ?? [];
+  const overTime = useSeries();
+  const series = overTime.data?.total.series ?? [];
   const upToNow = view.period.reachesNow ? series.filter(({ time }) => Date.parse(time) <= Date.now()) : [];
   const firing = useFiring().data?.length ?? 0;
   // An alert is of now and of the whole site.
@@ -95,7 +96,7 @@ function Figures({ report }: { report: Report }): VNode {
           </p>
         ))}
         <Tiles report={report} comparison={comparison.data} />
-        <Trend explanation={explanation?.data} />
+        <Trend whole={overTime} explanation={explanation?.data} />
         {explanation && <Why live={explanation} />}
         <p class="note remarks">
           {[...against, ...remarksOn(report)].join(' ')}{' '}

@@ -7,7 +7,7 @@ import type { Changes } from '../../state/address';
 import { MINUTE_MS } from '../../state/period';
 import { useView, type View } from '../../state/view';
 import { groupingOf } from '../../words/dimensions';
-import { tailOf } from '../../words/metrics';
+import { typicalAndTail } from '../../words/metrics';
 import { timeZone } from '../../words/times';
 
 const INTERVAL_MINUTES = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440, 10_080];
@@ -21,7 +21,7 @@ function intervalOf({ period }: View): string {
 }
 
 function seriesPath(view: View, changes: Changes): string {
-  const percentiles = `p50,${tailOf(view.metric)}`;
+  const percentiles = typicalAndTail(view.metric);
   return view.report({ interval: intervalOf(view), timezone: timeZone(), percentiles, ...changes });
 }
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLive } from '../../data/use-live';
 import type { Change, Comparison, Difference, Estimate, Report, Waiting } from '../../generated/api';
+import { ALL_TIME } from '../../state/period';
 import { useView } from '../../state/view';
 import { gaveUp, losesMany, lost } from '../../words/figures';
 import {
@@ -115,7 +116,7 @@ export function Tiles({ report, comparison }: { report: Report; comparison?: Com
 
 /** Turns that have not ended are in no report, so a total hang shows only here. */
 export function WaitingNow(): VNode | null {
-  const path = useView().path('waiting', { since: null, from: null, to: null });
+  const path = useView().path('waiting', ALL_TIME);
   const { data } = useLive<Waiting>(path, { pauseMs: 5_000 });
   if (!data?.waiting) return null;
   const parts = Object.entries(data.during)

@@ -4,6 +4,7 @@ import { PercentileLines, percentileLegend, percentileTips, valuesOf } from '../
 import { logAxis, metricAxis, timeAxis } from '../../charts/axes';
 import { Legend, Line, Moments, Objective } from '../../charts/marks';
 import { type Frame, Plot, Tip } from '../../charts/plot';
+import type { Live } from '../../data/use-live';
 import type { Explanation, Point, Report } from '../../generated/api';
 import { Loaded } from '../../parts/card';
 import { Link, Tabs } from '../../parts/link';
@@ -17,19 +18,19 @@ import { formatCount, formatShare, formatValue } from '../../words/format';
 import { metricName, moreIs, tailOf } from '../../words/metrics';
 import { formatStretch, formatTime } from '../../words/times';
 import { Heatmap, heatRange, Shade, VOLUME_HEIGHT, Volume } from './layers';
-import { edgesOf, useReleases, useSeries, useSplitSeries } from './series';
+import { edgesOf, useReleases, useSplitSeries } from './series';
 
 /** An objective further above the values than this would flatten them. */
 const MOST_HEADROOM = 5;
 
 type Stretch = { from: number; to: number; isDone: boolean };
 
-export function Trend({ explanation }: { explanation?: Explanation }): VNode {
+export function Trend({ whole, explanation }: { whole: Live<Report>; explanation?: Explanation }): VNode {
   const view = useView();
   const isHeatmap = view.query.get('chart') === 'heatmap';
   const by = isHeatmap ? '' : (view.query.get('split') ?? '');
   const percentile = view.query.get('p') === 'p50' ? 'p50' : tailOf(view.metric);
-  const [whole, split] = [useSeries(), useSplitSeries(by)];
+  const split = useSplitSeries(by);
   const live = by && !split.data ? split : whole;
   return (
     <div class="trend">

@@ -2,7 +2,7 @@
 
 import type { SiteWithSnippet as Site } from '../../generated/api';
 
-export interface Recipe {
+interface Recipe {
   name: string;
   steps: [instruction: string, lines: string][];
 }

@@ -7,6 +7,7 @@ import { Link, Tabs } from '../../parts/link';
 import { NoTurns } from '../../parts/no-turns';
 import { barColumn, type Column, metricColumn, Table } from '../../parts/table';
 import { numberOf } from '../../parts/waterfall';
+import { ALL_TIME } from '../../state/period';
 import { useView } from '../../state/view';
 import { hasId } from '../../words/filters';
 import { metricName, moreIs } from '../../words/metrics';
@@ -48,10 +49,7 @@ function List(): VNode {
   );
   // Whoever has an id does not know its time.
   const isElsewhere = hasId(filters) && inPeriod.data?.samples.length === 0;
-  const ever = useLive<SamplePage>(
-    isElsewhere && view.path('samples', { ...asked, since: null, from: null, to: null }),
-    SELDOM,
-  );
+  const ever = useLive<SamplePage>(isElsewhere && view.path('samples', { ...asked, ...ALL_TIME }), SELDOM);
 
   const [worst, best] = moreIs(metric) === 'neither' ? ['Most', 'Least'] : ['Slowest', 'Fastest'];
   const actions = (

@@ -13,6 +13,9 @@ secretEnv: {}
 # Any other variable of `ttft serve`. Set TTFT_TRUSTED_PROXY to your ingress controller's addresses.
 env: {}
 
+# Where your team opens the dashboard, for the links in alerts. By default they lead to `kubectl port-forward`.
+dashboardUrl: ""
+
 # With a host, an Ingress serves the probe and takes beacons there. It exposes nothing else.
 ingress:
   host: ""

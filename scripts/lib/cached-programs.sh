@@ -66,6 +66,14 @@ want_conda_programs() {
   done
 }
 
+# Off PATH, so that it is used only where a test names it.
+want_later_postgres() {
+  if has micromamba && [ ! -x "$cache/postgres-18/bin/postgres" ]; then
+    say "Installing Postgres 18 in $cache/postgres-18"
+    micromamba create --yes --quiet --prefix "$cache/postgres-18" --channel conda-forge postgresql=18
+  fi
+}
+
 need_geckodriver() {
   if has geckodriver; then
     return

@@ -56,8 +56,20 @@ const SAMPLE = {
 let seed = 0;
 
 /** Has wrk send beacons of `batch` new samples for the site `shop`, and counts the samples acknowledged. */
-export async function sendBeacons(url: string, batch: number, connections: number, seconds: number) {
-  const env = { ...process.env, BATCH: `${batch}`, SAMPLE: JSON.stringify(SAMPLE), SEED: `${++seed}` };
+export async function sendBeacons(
+  url: string,
+  batch: number,
+  connections: number,
+  seconds: number,
+  randomIds = false,
+) {
+  const env = {
+    ...process.env,
+    BATCH: `${batch}`,
+    SAMPLE: JSON.stringify(SAMPLE),
+    SEED: `${++seed}`,
+    RANDOM_IDS: `${randomIds}`,
+  };
   const load = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '15s'];
   const stdout = await run('wrk', [...load, '-s', join(ROOT, 'tests/bench/ingest.lua'), url], { env });
   assert.doesNotMatch(stdout, /Non-2xx|Socket errors/);

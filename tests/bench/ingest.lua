@@ -1,4 +1,6 @@
--- wrk script: each request is a beacon of BATCH copies of SAMPLE, with new random ids.
+-- wrk script: each request is a beacon of BATCH copies of SAMPLE, with new ids.
+-- They begin with the minute, as the probe's do, unless RANDOM_IDS asks for those of older probes.
+local random_ids = os.getenv("RANDOM_IDS") == "true"
 local batch = tonumber(os.getenv("BATCH"))
 local fields = '",' .. os.getenv("SAMPLE"):sub(2)
 math.randomseed(tonumber(os.getenv("SEED")))
@@ -10,7 +12,7 @@ end
 local function body()
   local samples = {}
   for at = 1, batch do
-    samples[at] = '{"id":"' .. word() .. word() .. word() .. word() .. fields
+    samples[at] = '{"id":"' .. (random_ids and word() or bit.tohex(math.floor(os.time() / 60))) .. word() .. word() .. word() .. fields
   end
   return '{"v":1,"site":"shop","samples":[' .. table.concat(samples, ",") .. "]}"
 end

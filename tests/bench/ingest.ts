@@ -10,6 +10,9 @@ import { sendBeacons } from './beacons';
 
 const SECONDS = Number(process.env.SECONDS_PER_STEP ?? 6);
 
+/** Those of three days, at ten million samples a day. */
+const RECENT_IDS = Number(process.env.RECENT_IDS ?? 30_000_000);
+
 const round = (number: number) => Math.round(number).toLocaleString('en');
 
 /** A shared machine's speed drifts, so ttft and its peer take turns, and the round with the median ratio counts. */
@@ -80,12 +83,37 @@ test('ingest', async (t) => {
     .sort((a, b) => b[0] - a[0])[0];
 
   const longRun = await beacons(50, 64, 10 * SECONDS);
+  const longPeak = peak();
+
+  // A second table, so that the two states can take turns.
+  sql(machine, 'CREATE TABLE many_ids (LIKE recent_ids INCLUDING ALL)');
+  const minute = `lpad(to_hex((extract(epoch FROM now())::bigint - at * 259200::bigint / ${RECENT_IDS}) / 60), 8, '0')`;
+  const ids = `SELECT (${minute} || left(md5(at::text), 24))::uuid, 1 FROM generate_series(${RECENT_IDS}, 1, -1) at`;
+  sql(machine, `INSERT INTO many_ids (id, site_id) ${ids}`);
+  sql(machine, 'VACUUM ANALYZE many_ids');
+  const rename = (from, to) => `ALTER TABLE ${from} RENAME TO ${to};`;
+  const swap = () =>
+    sql(
+      machine,
+      rename('recent_ids', 'aside') + rename('many_ids', 'recent_ids') + rename('aside', 'many_ids'),
+    );
+  const beside = (randomIds: boolean) =>
+    medianRound(async () => {
+      const alone = await beacons(50, 64, SECONDS);
+      empty();
+      swap();
+      const { perSecond } = await sendBeacons(collector.url, 50, 64, SECONDS, randomIds);
+      swap();
+      return [perSecond, alone];
+    });
+  console.log(`beside ${round(RECENT_IDS)} recent ids, against none: ${(await beside(false)).text}`);
+  console.log(`the same, from probes with random ids: ${(await beside(true)).text}`);
   console.log(`batches of 50 against a bare COPY: ${batches.text}`);
   console.log(`single samples against pgbench with 256 clients: ${singles.text}`);
   console.log(
     `pgbench at its best, with ${bestClients} clients: ${round(best)} rows/s; ${(singles.own / best).toFixed(2)}x`,
   );
   console.log(
-    `peak resident: ${round(shortPeak)} MB after ${SECONDS} s; ${round(peak())} MB after ${10 * SECONDS} s more, at ${round(longRun)} rows/s`,
+    `peak resident: ${round(shortPeak)} MB after ${SECONDS} s; ${round(longPeak)} MB after ${10 * SECONDS} s more, at ${round(longRun)} rows/s`,
   );
 });

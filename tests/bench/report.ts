@@ -1,18 +1,12 @@
 // Reports beside percentile_disc, DuckDB and chdb, on the same rows in the same run. See docs/reports.md.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { existsSync, renameSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { test } from 'node:test';
-import { ADMIN_TOKEN, Machine, ROOT, TARGET, until } from '../support/collector';
 import { postgresTool, sql } from '../support/postgres';
 import { peakMegabytes } from '../support/processes';
 import { medianMs, rank } from './rank';
+import { Bench, CASES, condition, pathOf, printTimes } from './turns';
 
 const SIZES = (process.env.SIZES ?? '1M,10M').split(',');
-const FILTERS = ['model:sage-70b', 'device:desktop', 'route:/api/chat'];
-const CASES = [0, 1, 3].map((count) => FILTERS.slice(0, count));
-const PHASES = ['app', 'dns', 'connect', 'tls', 'setup', 'wait', 'render'].map((name) => `${name}_ms`);
 const PERIOD = 'since=60d';
 const OTHER_QUESTIONS = [
   'report?by=&interval=1h',
@@ -25,43 +19,11 @@ const OTHER_QUESTIONS = [
   'explain?',
 ];
 
-/** All that a report gives besides percentiles. */
-const REST = [
-  'count(*), count(ttft_ms)',
-  ...["outcome = 'error'", "outcome = 'abandoned'", "outcome = 'stopped'", 'hidden']
-    .concat([100, 500, 1000, 10_000].map((limit) => `ttft_ms <= ${limit}`))
-    .map((condition) => `count(*) FILTER (WHERE ${condition})`),
-  ...PHASES.map((phase) => `sum(${phase}), count(${phase})`),
-].join(', ');
-
-const condition = (filters: string[]) =>
-  ['true', ...filters.map((filter) => filter.replace(/:(.*)/, " = '$1'"))].join(' AND ');
-const pathOf = (filters: string[]) => `report?${filters.map((filter) => `where=${filter}`).join('&')}`;
-
 for (const size of SIZES) {
   test(`${size} samples`, async (t) => {
-    const machine = new Machine(t);
-    machine.binary = join(TARGET, 'release/ttft');
-    if (process.env.KEEP_IN) machine.dataDir = resolve(process.env.KEEP_IN, size);
-    const start = (...flags: string[]) => machine.start('serve', '--admin-token', ADMIN_TOKEN, ...flags);
-    let collector = await start();
-    const restart = async (...flags: string[]) => {
-      await collector.stop('SIGTERM');
-      collector = await start(...flags);
-    };
-    const ask = (path: string) => collector.api(`sites/bench/${path}&${PERIOD}`);
-
-    if ((await collector.api('sites')).sites.length === 0) {
-      await machine.ttft('simulate', '--site', 'bench', '--samples', size, '--days', '30');
-    }
-    const rows = `${machine.dataDir}.csv`;
-    if (!existsSync(rows)) {
-      await until('sealing', () => sql(machine, 'SELECT count(*) FROM unsealed') === '0', 600_000);
-      sql(machine, 'VACUUM ANALYZE');
-      const columns = `country, model, device, route, outcome, hidden, ttft_ms, ${PHASES.join(', ')}`;
-      sql(machine, `\\copy (SELECT ${columns} FROM ttft_samples) TO '${rows}.part' (FORMAT csv, HEADER)`);
-      renameSync(`${rows}.part`, rows);
-    }
+    const bench = await Bench.with(t, size);
+    const { machine } = bench;
+    const ask = (path: string) => bench.collector.api(`sites/bench/${path}&${PERIOD}`);
 
     const times: Record<string, number[]> = {
       'ttft, warm': [],
@@ -89,7 +51,7 @@ for (const size of SIZES) {
 
       const firstTimes: number[] = [];
       while (firstTimes.length < 3) {
-        await restart();
+        await bench.restart();
         firstTimes.push(await medianMs(1, () => ask(pathOf(filters))));
       }
       times['ttft, after a restart'].push(rank(firstTimes, 50));
@@ -107,25 +69,24 @@ for (const size of SIZES) {
 
     const others: Record<string, number> = {};
     for (const path of OTHER_QUESTIONS) others[path] = Math.round(await medianMs(3, () => ask(path)));
-    const [usualPeak, roomy] = [peakMegabytes(collector.run.child.pid), await ask(pathOf([]))];
-    await restart('--report-memory', '32MB');
+    // Each asks for another sample, from anywhere in the month.
+    const known = 'SELECT id, trace_id, page FROM samples TABLESAMPLE SYSTEM (1) WHERE trace_id IS NOT NULL';
+    for (const [column, name] of ['id', 'trace_id', 'page'].entries()) {
+      const rows = sql(machine, `${known} ORDER BY random() LIMIT 20`).split('\n');
+      const find = async () => {
+        const { samples } = await ask(`samples?where=${name}:${rows.pop().split('|')[column]}`);
+        assert.ok(samples.length > 0);
+      };
+      others[`a lookup by ${name}`] = Math.round(await medianMs(11, find));
+    }
+    const [usualPeak, roomy] = [peakMegabytes(bench.collector.run.child.pid), await ask(pathOf([]))];
+    await bench.restart('--report-memory', '32MB');
     times['ttft, in 32 MB'] = [];
     for (const filters of CASES) times['ttft, in 32 MB'].push(await medianMs(3, () => ask(pathOf(filters))));
     assert.deepEqual((await ask(pathOf([]))).total.percentiles, roomy.total.percentiles);
-    const crampedPeak = peakMegabytes(collector.run.child.pid);
-    await collector.stop('SIGTERM');
+    const crampedPeak = peakMegabytes(bench.collector.run.child.pid);
 
-    const peers = [join(ROOT, 'tests/bench/report_peers.py'), rows, REST, ...CASES.map(condition)];
-    Object.assign(
-      times,
-      JSON.parse(execFileSync(join(TARGET, 'report-peers/bin/python'), peers, { encoding: 'utf8' })),
-    );
-
-    const cell = (ms: number, at: number) =>
-      `${ms.toFixed(1)} ms, ${(ms / times['ttft, warm'][at]).toFixed(1)}x`;
-    const row = (cases: number[]) =>
-      Object.fromEntries(cases.map((ms, at) => [`${CASES[at].length} filters`, cell(ms, at)]));
-    console.table(Object.fromEntries(Object.entries(times).map(([name, cases]) => [name, row(cases)])));
+    printTimes({ ...times, ...(await bench.peers(1)) });
     console.table(others);
     console.log(`worst error: ${(100 * worstError).toFixed(2)}%`);
     console.log(

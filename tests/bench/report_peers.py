@@ -1,4 +1,4 @@
-"""Times DuckDB and chdb on samples that they hold in memory. report.ts runs it, and reads its JSON."""
+"""Times DuckDB and chdb on samples that they hold in memory. turns.ts runs it, and reads its JSON."""
 
 import json
 import statistics
@@ -9,7 +9,7 @@ from collections.abc import Callable
 import chdb.session
 import duckdb
 
-RUNS = 5
+RUNS = 3
 SHARES = "0.5, 0.75, 0.9, 0.95, 0.99"
 
 
@@ -22,7 +22,7 @@ def median_ms(run: Callable[[str], object], sql: str) -> float:
     return statistics.median(times[1:])
 
 
-def main(rows: str, rest: str, conditions: list[str]) -> dict[str, list[float]]:
+def main(rows: str, copies: int, rest: str, conditions: list[str]) -> dict[str, list[float]]:
     """`rest` is the SQL for all that a report gives besides percentiles."""
 
     def measure(run: Callable[[str], object], columns: str) -> list[float]:
@@ -32,6 +32,22 @@ def main(rows: str, rest: str, conditions: list[str]) -> dict[str, list[float]]:
     duck = duckdb.connect()
     duck.execute("SET enable_progress_bar = false")
     duck.execute("CREATE TABLE turns AS FROM read_csv(?)", [rows])
+    duck.execute("CREATE TEMP TABLE one_copy AS FROM turns LIMIT ?", [None if copies > 1 else 0])
+    for _ in range(copies - 1):
+        duck.execute("INSERT INTO turns FROM one_copy")
+    duck.execute("DROP TABLE one_copy")
+
+    def in_duck(sql: str) -> object:
+        return duck.execute(sql).fetchall()
+
+    of_duck = {
+        "DuckDB, percentiles alone": measure(in_duck, f"quantile_disc(ttft_ms, [{SHARES}])"),
+        "DuckDB, whole report": measure(in_duck, f"quantile_disc(ttft_ms, [{SHARES}]), {rest}"),
+    }
+    # Both would not fit in memory.
+    if copies > 1:
+        return of_duck
+
     kinds = {"VARCHAR": "LowCardinality(String)", "DOUBLE": "Nullable(Float64)", "BOOLEAN": "Bool"}
     schema = ", ".join(
         f"{name} {kinds.get(kind, 'Nullable(Float64)')}"
@@ -41,12 +57,7 @@ def main(rows: str, rest: str, conditions: list[str]) -> dict[str, list[float]]:
     house.query(f"CREATE TABLE turns ({schema}) ENGINE = Memory")
     house.query(f"INSERT INTO turns SELECT * FROM file('{rows}', CSVWithNames, '{schema}')")
 
-    def in_duck(sql: str) -> object:
-        return duck.execute(sql).fetchall()
-
-    return {
-        "DuckDB, percentiles alone": measure(in_duck, f"quantile_disc(ttft_ms, [{SHARES}])"),
-        "DuckDB, whole report": measure(in_duck, f"quantile_disc(ttft_ms, [{SHARES}]), {rest}"),
+    return of_duck | {
         "chdb, percentiles alone": measure(house.query, f"quantilesExact({SHARES})(ttft_ms)"),
         "chdb, those within 1%": measure(house.query, f"quantilesDD(0.01, {SHARES})(ttft_ms)"),
         "chdb, whole report": measure(house.query, f"quantilesExact({SHARES})(ttft_ms), {rest}"),
@@ -54,4 +65,4 @@ def main(rows: str, rest: str, conditions: list[str]) -> dict[str, list[float]]:
 
 
 if __name__ == "__main__":
-    json.dump(main(sys.argv[1], sys.argv[2], sys.argv[3:]), sys.stdout)
+    json.dump(main(sys.argv[1], int(sys.argv[2]), sys.argv[3], sys.argv[4:]), sys.stdout)

@@ -109,7 +109,7 @@ for (const [name, open] of Object.entries(ENGINES)) {
     note('export, samples/s', (exported.split('\n').length / (performance.now() - began)) * 1000);
 
     await collector.addSite('shop', { origins: ['https://shop.example'] });
-    const ingest = async () => (await sendBeacons(collector.url, 50, 128, SECONDS)).perSecond;
+    const ingest = async () => (await sendBeacons(collector.url, 50, 128, SECONDS, true)).perSecond;
     note('ingest, samples/s', await ingest());
     await engine.addRecentIds();
     await engine.settle();

@@ -3,13 +3,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMIN_TOKEN, Machine, sample, until } from '../support/collector';
+import { startLoad } from '../support/load';
 import { freePort } from '../support/loopback';
 import { breakableLink, sql } from '../support/postgres';
-
-const SENDERS = 16;
-const MOST_BEACONS = 100_000;
 
 /** A collector that reaches, over a breakable link, the Postgres that another one supervises. */
 async function setUp(t) {
@@ -28,32 +25,6 @@ async function setUp(t) {
     ADMIN_TOKEN,
   ];
   return { machine, keeper, link, start: () => machine.start('serve', ...flags) };
-}
-
-/** Senders that retry as the probe does: the same ids with a greater age, here at any collector. */
-function startLoad(t, collectors) {
-  const load = { acknowledged: [], retries: 0, running: true };
-  t.after(() => Object.assign(load, { running: false }));
-  let beacons = 0;
-  const send = async (_, sender) => {
-    while (load.running && beacons < MOST_BEACONS) {
-      const samples = Array.from({ length: 1 + sender }, () => sample());
-      for (let attempt = 0; load.running && beacons++ < MOST_BEACONS; attempt++) {
-        const aged = samples.map((fields) => ({ ...fields, age_ms: (attempt % 24) * 3_600_000 }));
-        const response = await collectors[attempt % collectors.length].beacon('shop', aged).catch(() => {});
-        const receipt = await response?.json().catch(() => {});
-        if (receipt && response.status === 200) {
-          assert.equal(receipt.accepted + receipt.duplicates, samples.length);
-          load.acknowledged.push(...samples.map(({ id }) => id));
-          break;
-        }
-        assert.ok(!receipt || response.status === 503, JSON.stringify(receipt));
-        load.retries++;
-        await sleep(50);
-      }
-    }
-  };
-  return Object.assign(load, { ended: Promise.all(Array.from({ length: SENDERS }, send)) });
 }
 
 test('under load, every acknowledged id is stored exactly once, whatever is killed or cut', async (t) => {

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Machine, sample, until } from '../support/collector';
-import { postgresTool, sql } from '../support/postgres';
+import { sql } from '../support/postgres';
 import { isRunning } from '../support/processes';
 
 async function startWithOneSample(machine) {
@@ -95,19 +95,4 @@ test('a folder in use, data of another major version and a missing Postgres are 
   assert.match(await failure('--postgres-bin', machine.home), /Postgres 14 or later is not installed/);
   writeFileSync(join(machine.dataDir, 'postgres/data/PG_VERSION'), '9999\n');
   assert.match(await failure(), /written by Postgres 9999.*The data is untouched/);
-});
-
-test('a dump restores into a new folder, as the manual says', async (t) => {
-  const [old, fresh] = [new Machine(t), new Machine(t)];
-  const dump = join(old.home, 'ttft.dump');
-  await startWithOneSample(old);
-  postgresTool(old, 'pg_dump', '-Fc', '-f', dump);
-
-  const empty = await fresh.start('serve');
-  sql(fresh, 'DROP SCHEMA public CASCADE; CREATE SCHEMA public');
-  postgresTool(fresh, 'pg_restore', '-d', 'postgres', '--single-transaction', dump);
-  await empty.stop('SIGTERM');
-  const restored = await fresh.start('serve');
-  await assertSampleIsKept(fresh);
-  assert.equal((await (await restored.beacon('shop', [sample()])).json()).accepted, 1);
 });

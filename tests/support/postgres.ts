@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
-import { Machine } from './collector';
+import { type Collector, Machine } from './collector';
 import type { Lifetime } from './lifetime';
 import { listen } from './loopback';
 import { createRelay } from './relay';
@@ -20,6 +20,9 @@ export interface Link {
 export interface Database {
   url: string;
   tcpUrl: string;
+  /** Whose private Postgres it is in, and the collector that runs that. */
+  host: Machine;
+  collector: Collector;
   sql(statement: string): string;
   /** All that its Postgres has logged. */
   log(): string;
@@ -71,10 +74,12 @@ export async function breakableLink(t: Lifetime, machine: Machine): Promise<Link
 /** An empty database that no collector runs. It sits in a private Postgres, beside that collector's own. */
 export async function emptyDatabase(t: Lifetime): Promise<Database> {
   const host = new Machine(t);
-  await host.start('serve');
+  const collector = await host.start('serve');
   sql(host, 'CREATE DATABASE shared');
   return {
     url: `postgres://ttft@localhost:5432/shared?host=${encodeURIComponent(dirname(host.postgresSocket))}`,
+    host,
+    collector,
     tcpUrl: (await breakableLink(t, host)).url.replace(/postgres$/, 'shared'),
     sql: (statement) => postgresTool(host, 'psql', '-X', '-At', '-d', 'shared', '-c', statement),
     log: () => readFileSync(join(host.dataDir, 'postgres/postgres.log'), 'utf8'),

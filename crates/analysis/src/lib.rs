@@ -32,6 +32,6 @@ pub use patience::patience;
 pub use report::{report, report_as_csv};
 pub use selection::{read_period, read_selection};
 pub use site::Site;
-pub use survey::survey;
+pub use survey::{survey, turns_before};
 pub use tags::tags;
 pub use waiting::waiting;

@@ -3,7 +3,7 @@
 //! A turn carries the wait and the model of the turn before it on its page. So the turns that
 //! followed a wait and the turns that had it are counted apart, and no join is needed.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use ttft_api::{AfterWait, Association, NextMessage};
 use ttft_question::{Groups, Question, Selection};
@@ -72,7 +72,7 @@ async fn by_stratum(
     selection: &Selection,
     wait: Number,
     model: Label,
-) -> Result<HashMap<Stratum, [f64; WAITS]>, Error> {
+) -> Result<BTreeMap<Stratum, [f64; WAITS]>, Error> {
     let question = Question {
         by: vec![Dimension::Label(model), Dimension::Count(Number::Turn)],
         groups: Groups::Largest { offset: 0, limit: STRATA },

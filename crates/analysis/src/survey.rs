@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
+use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
 use ttft_alert::{Measure, Period, Rule, Turns};
 use ttft_api::{AlertKey, Observation, Standing, Survey, Watched};
 use ttft_question::{Groups, Key, Question, Selection, Tally, off_the_runtime};
@@ -15,10 +15,13 @@ use crate::idle_rules::why_idle;
 use crate::parameters::spell_key;
 use crate::site::Site;
 
-/// Every country fits.
-const WATCHED_GROUPS: usize = 250;
+const BUSIEST_GROUPS: usize = 2_000;
+/// With those that are firing and no longer busy. Any more of them wait until some have ended.
+const WATCHED_GROUPS: usize = 5_000;
+/// How far back a group must have had turns to count as a regular.
+const REGULAR_WITHIN: SignedDuration = SignedDuration::from_hours(24);
 
-/// Watches the groups that are `firing`, and then the busiest.
+/// Watches the busiest groups, and then those that are `firing`: anyone can make up groups, and have them fire.
 pub async fn survey(
     site: Site<'_>,
     rule: &Rule,
@@ -31,7 +34,7 @@ pub async fn survey(
     let subject = Subject { site, rule };
     let mut periods = Vec::new();
     for period in [window.clone()].into_iter().chain(rule.periods_before(&window)) {
-        let busiest = Groups::Largest { offset: 0, limit: WATCHED_GROUPS };
+        let busiest = Groups::Largest { offset: 0, limit: BUSIEST_GROUPS };
         periods.push(subject.count(period, busiest).await?);
     }
 
@@ -39,15 +42,17 @@ pub async fn survey(
     let sources = if rule.when.measure().is_some() { &periods[..1] } else { &periods[1..] };
     let mut seen = Vec::from_iter(sources.iter().flat_map(|counts| &counts.turns));
     seen.sort_by_key(|(_, turns)| Reverse(turns.samples));
-    let mut keys = IndexMap::<Key, AlertKey>::from_iter(
-        firing.iter().map(|&key| (subject.key_of(key), key.clone())),
-    );
-    let firing = keys.len();
+    let mut keys = IndexMap::<Key, AlertKey>::new();
     for (key, _) in seen {
         let spelled = || spell_key(rule.by.as_slice(), key).into_iter().collect();
         keys.entry(key.clone()).or_insert_with(spelled);
     }
-    let is_cut = keys.len() > WATCHED_GROUPS || sources.iter().any(|counts| counts.is_cut);
+    let is_cut = keys.len() > BUSIEST_GROUPS || sources.iter().any(|counts| counts.is_cut);
+    keys.truncate(BUSIEST_GROUPS);
+    let firing = IndexMap::<Key, AlertKey>::from_iter(
+        firing.iter().map(|&key| (subject.key_of(key), key.clone())),
+    );
+    keys.extend(firing.clone());
     keys.truncate(WATCHED_GROUPS);
 
     for counts in periods.iter_mut().filter(|counts| counts.is_cut) {
@@ -55,10 +60,10 @@ pub async fn survey(
             .count(counts.period.clone(), Groups::Listed(keys.keys().cloned().collect()))
             .await?;
     }
-    let mut groups = Vec::from_iter(keys.iter().enumerate().map(|(at, (key, spelled))| {
+    let mut groups = Vec::from_iter(keys.iter().map(|(key, spelled)| {
         let of_key = |counts: &PeriodCounts| counts.turns.get(key).copied().unwrap_or_default();
         let turns = Vec::from_iter(periods.iter().map(of_key));
-        let reading = rule.judge(&turns[0], &turns[1..], at < firing);
+        let reading = rule.judge(&turns[0], &turns[1..], firing.contains_key(key));
         Watched {
             key: spelled.clone(),
             observation: Observation {
@@ -74,11 +79,27 @@ pub async fn survey(
     });
     let problem = match has_judged {
         _ if rule.can_never_fire() => Some("no value can be past its limit".into()),
-        _ if is_cut => Some(format!("only the {WATCHED_GROUPS} busiest groups are watched")),
+        _ if is_cut => Some(format!("only the {BUSIEST_GROUPS} busiest groups are watched")),
         true => None,
         false => why_idle(site, rule, now).await?,
     };
     Ok(Survey { simulated: site.simulated, groups, problem })
+}
+
+/// How many turns each of these groups had in the day before the rule's window.
+pub async fn turns_before(
+    site: Site<'_>,
+    rule: &Rule,
+    groups: &[&AlertKey],
+    now: Timestamp,
+) -> Result<Vec<u64>, Error> {
+    let (subject, end) = (Subject { site, rule }, rule.window_before(now).start);
+    let question = Question {
+        by: Vec::from_iter(rule.by.clone()),
+        groups: Groups::Listed(groups.iter().map(|key| subject.key_of(key)).collect()),
+        ..Question::new(subject.selection(&(end - REGULAR_WITHIN..end)), Number::Steps)
+    };
+    Ok(site.ask(&question).await?.groups.iter().map(|group| group.whole.samples).collect())
 }
 
 struct Subject<'a> {

@@ -69,6 +69,9 @@ pub struct Report {
     /// Why no turn meets them, if none does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub objective_problems: Vec<String>,
+    /// Set if the period reaches into history, and that lacks an id or a tag that is asked about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history_problems: Vec<String>,
     pub total: Group,
     /// In the `order` asked for.
     pub groups: Vec<Group>,

@@ -61,7 +61,7 @@ pub struct Rules {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Survey {
     pub simulated: bool,
-    /// The worst first.
+    /// The worst first, and up to 250.
     pub groups: Vec<Watched>,
     /// Set if there are more groups than a rule watches, or if it cannot fire.
     pub problem: Option<String>,

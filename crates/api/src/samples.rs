@@ -1,5 +1,6 @@
 //! Raw samples: listed, imported and deleted.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ttft_sample::Sample;
 use utoipa::{IntoParams, ToSchema};
@@ -8,6 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 #[into_params(parameter_in = Query)]
 pub struct ListParams {
     /// `json` gives a page, newest first. `csv` and `jsonl` stream all the samples, oldest first.
+    /// `history` streams the days that are past retention, for an import to take back.
     pub format: Option<String>,
     /// The size of a page: 100 by default, and at most 1,000.
     pub limit: Option<u32>,
@@ -43,11 +45,24 @@ pub struct Slowest {
 pub struct DeleteParams {
     /// Needed to delete with no filter and no period.
     pub all: Option<bool>,
+    /// Only count them.
+    pub dry_run: Option<bool>,
+    /// Delete only the oldest few, which takes about a second, and answer with a `next`.
+    pub in_steps: Option<bool>,
+    /// The `next` of the step before.
+    pub after: Option<Timestamp>,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 pub struct Deleted {
+    /// 0 in a dry run.
     pub deleted: u64,
+    /// Only in a dry run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub would_delete: Option<u64>,
+    /// Set after a step that may have left some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<Timestamp>,
 }
 
 #[derive(Default, Serialize, Deserialize, IntoParams)]
@@ -66,10 +81,22 @@ pub struct Imported {
     pub rejected_count: u64,
     /// The first 100.
     pub rejected: Vec<RejectedLine>,
+    /// The file's columns that are no field of a sample, and were not stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_columns: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct RejectedLine {
     pub line: u64,
     pub reason: String,
+}
+
+impl Imported {
+    pub fn reject(&mut self, line: u64, reason: String) {
+        self.rejected_count += 1;
+        if self.rejected.len() < 100 {
+            self.rejected.push(RejectedLine { line, reason });
+        }
+    }
 }

@@ -46,17 +46,35 @@ pub struct SiteSettings {
     pub headline_metric: String,
     /// Where a turn's trace is, with `{trace_id}` in place of its id.
     pub trace_url: Option<String>,
+    /// How far reports reach back, past `retention_days`.
+    pub history_days: Option<i32>,
+    /// The tags that history keeps.
+    #[serde(default)]
+    pub history_tags: Vec<String>,
+    /// The tags that are stored; `*` is any.
+    #[serde(default = "any")]
+    pub allowed_tags: Vec<String>,
+    /// The most samples that beacons may add in one UTC day.
+    pub daily_cap: Option<i32>,
+}
+
+fn any() -> Vec<String> {
+    vec!["*".into()]
 }
 
 impl Default for SiteSettings {
     fn default() -> Self {
         Self {
-            origins: vec!["*".into()],
+            origins: any(),
             retention_days: 90,
             location_precision: LocationPrecision::City,
             dropped_fields: Vec::new(),
             headline_metric: Number::TtftMs.name().into(),
             trace_url: None,
+            history_days: None,
+            history_tags: Vec::new(),
+            allowed_tags: any(),
+            daily_cap: None,
         }
     }
 }
@@ -95,6 +113,18 @@ pub struct SettingsChange {
     pub headline_metric: Option<String>,
     /// Such as `https://traces.example/trace/{trace_id}`; empty for none.
     pub trace_url: Option<String>,
+    /// Keeps samples for reports, without ids, until they are this old. 0 turns that off, as on a new site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history_days: Option<i32>,
+    /// The names of the tags that history keeps. A new site has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history_tags: Option<Vec<String>>,
+    /// The names of the tags to store; others are discarded. A new site has `*`, which is any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowed_tags: Option<Vec<String>>,
+    /// The most samples that beacons may add in one UTC day. 0 is no cap, as on a new site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily_cap: Option<i32>,
     /// A misspelled privacy setting must not pass in silence.
     #[serde(flatten)]
     #[schema(ignore, value_type = Object)]

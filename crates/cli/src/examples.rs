@@ -28,7 +28,7 @@ mod tests {
     /// The arguments of each `ttft` in a line of shell.
     fn calls(line: &str) -> Vec<Vec<String>> {
         let words = shlex::split(line).unwrap_or_else(|| panic!("a quote is open in {line}"));
-        (words.split(|word| ["|", ">", "&&"].contains(&word.as_str())))
+        (words.split(|word| ["|", ">", "<", "&&"].contains(&word.as_str())))
             .filter_map(|call| Some(call[call.iter().position(|word| word == "ttft")?..].to_vec()))
             .collect()
     }

@@ -66,6 +66,16 @@ impl Table {
         table.trim_fmt()
     }
 
+    /// The first row, with one column on each line.
+    pub fn down_the_page(&self) -> String {
+        let lines = self
+            .header
+            .iter()
+            .zip(&self.rows[0])
+            .map(|(name, cell)| cells![name, Some(text(cell)).filter(|text| !text.is_empty())]);
+        Self::new(["setting", "value"], lines).for_terminal()
+    }
+
     /// With a last column that says whether the answer is of a simulated site.
     pub fn marked(mut self, simulated: bool) -> Self {
         self.header.push("simulated".into());

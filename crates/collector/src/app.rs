@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ttft_store::Store;
+use ttft_store::{Asker, Store};
 
 use crate::access::Gate;
 use crate::alerts::Alerter;
@@ -31,7 +31,7 @@ impl App {
         Ok(Self {
             alerter: Alerter {
                 config: config.alerts,
-                store: store.clone(),
+                store: store.asked_by(Asker::Alerts),
                 metrics: metrics.clone(),
             },
             gate: Gate::new(&config.admin_tokens, config.auth_proxy),

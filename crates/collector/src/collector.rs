@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use jiff::Timestamp;
+use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use ttft_store::Store;
@@ -11,6 +12,7 @@ use ttft_store::Store;
 use crate::alerts::{check_next, send_next};
 use crate::app::App;
 use crate::config::Config;
+use crate::listen::listen;
 use crate::location::GeoipError;
 use crate::{routes, upkeep};
 
@@ -38,6 +40,17 @@ impl Collector {
         routes::for_browsers(self.app.clone())
     }
 
+    /// Serves `router` until `stopping`, then finishes the requests that have begun.
+    pub fn listen(
+        &self,
+        listener: TcpListener,
+        router: Router,
+        stopping: CancellationToken,
+    ) -> impl Future<Output = ()> + use<> {
+        let locator = self.app.locator.clone();
+        listen(listener, router, move |peer| locator.trusts(peer), stopping)
+    }
+
     /// Checks the rules and sends the notices that are due at `now`. See [`crate::AlertConfig::by_hand`].
     pub async fn tend_alerts(&self, now: Timestamp) {
         let alerter = &self.app.alerter;
@@ -56,7 +69,7 @@ impl Collector {
     pub async fn stop(self) {
         self.stopping.cancel();
         self.upkeep.wait().await;
-        self.app.intake.save_drops().await;
+        self.app.intake.save_counts().await;
         self.app.store.close().await;
     }
 }

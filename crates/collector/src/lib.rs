@@ -24,6 +24,5 @@ pub use access::AuthProxy;
 pub use alerts::{AlertConfig, Destination, SigningKey};
 pub use collector::Collector;
 pub use config::Config;
-pub use listen::listen;
 pub use location::{Cdn, GeoipError, LocationConfig, LocationHeader};
 pub use routes::openapi;

@@ -6,8 +6,7 @@ use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
-use bytes::Bytes;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use futures_util::TryStreamExt;
 use hyper::body::Body as _;
 use serde::de::DeserializeOwned;
 use ttft_sample::limits::BEACON_BYTES;
@@ -105,13 +104,23 @@ impl From<BodyError> for Problem {
 }
 
 /// A declared length past the limit is refused before any of the body is read.
-pub async fn read_body(body: Body) -> Result<Bytes, BodyError> {
+pub async fn read_body(body: Body) -> Result<Vec<u8>, BodyError> {
     if body.size_hint().lower() > BEACON_BYTES as u64 {
         return Err(BodyError::TooLarge);
     }
-    match tokio::time::timeout(BODY_WITHIN, Limited::new(body, BEACON_BYTES).collect()).await {
-        Ok(Ok(whole)) => Ok(whole.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(BodyError::TooLarge),
-        _ => Err(BodyError::Incomplete),
-    }
+    // Copied as it comes: a piece that is kept holds on to the whole buffer that it was read into.
+    let mut whole = Vec::with_capacity(body.size_hint().lower() as usize);
+    let read = async {
+        let mut pieces = body.into_data_stream();
+        while let Some(piece) = pieces.try_next().await.map_err(|_| BodyError::Incomplete)? {
+            if whole.len() + piece.len() > BEACON_BYTES {
+                return Err(BodyError::TooLarge);
+            }
+            whole.extend_from_slice(&piece);
+            tokio::task::coop::consume_budget().await;
+        }
+        Ok(())
+    };
+    tokio::time::timeout(BODY_WITHIN, read).await.map_err(|_| BodyError::Incomplete)??;
+    Ok(whole)
 }

@@ -79,6 +79,11 @@ impl From<Unanswered> for Problem {
                 tracing::debug!("{cause}");
                 Self::unavailable("the database is unavailable; try again shortly")
             }
+            Unanswered::Strained(cause) => Self::unavailable(cause),
+            Unanswered::Unreadable(advice) => {
+                tracing::error!("a request failed: {advice}");
+                Self::new(StatusCode::INTERNAL_SERVER_ERROR, advice)
+            }
             Unanswered::TooLarge(advice) => Self::bad_request(advice),
             Unanswered::Failed(cause) => {
                 tracing::error!("a request failed: {cause}");

@@ -10,7 +10,7 @@ pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, 
     if let Some(name) = change.unknown.keys().next() {
         return Err(Invalid(format!(
             "unknown setting {name:?}; known: origins, retention_days, location_precision, dropped_fields, \
-                 headline_metric, trace_url"
+                 headline_metric, trace_url, history_days, history_tags, allowed_tags, daily_cap"
         )));
     }
     let retention_days = change.retention_days.unwrap_or(old.retention_days);
@@ -20,7 +20,25 @@ pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, 
             format!("must be {} to {}", RETENTION_DAYS.start(), RETENTION_DAYS.end()),
         ));
     }
+    let history_days = change.history_days.map_or(old.history_days, unless_zero);
+    if change.history_days.is_some_and(|days| days != 0 && !RETENTION_DAYS.contains(&days)) {
+        let most = RETENTION_DAYS.end();
+        return Err(Invalid::new("history_days", format!("must be up to {most}, or 0 for none")));
+    }
+    if change.daily_cap.is_some_and(|cap| cap < 0) {
+        return Err(Invalid::new("daily_cap", "must be a number of samples, or 0 for no cap"));
+    }
     Ok(SiteSettings {
+        history_days,
+        history_tags: change.history_tags.map_or(Ok(old.history_tags), |typed| {
+            read_each(&typed, |typed| read_tag("history_tags", typed))
+        })?,
+        allowed_tags: change.allowed_tags.map_or(Ok(old.allowed_tags), |typed| {
+            read_each(&typed, |typed| {
+                if typed == "*" { Ok(typed.into()) } else { read_tag("allowed_tags", typed) }
+            })
+        })?,
+        daily_cap: change.daily_cap.map_or(old.daily_cap, unless_zero),
         origins: change.origins.map_or(Ok(old.origins), |typed| read_each(&typed, read_origin))?,
         retention_days,
         location_precision: change.location_precision.unwrap_or(old.location_precision),
@@ -35,6 +53,18 @@ pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, 
             .trace_url
             .map_or(Ok(old.trace_url), |typed| read_trace_url(typed.trim()))?,
     })
+}
+
+fn unless_zero(number: i32) -> Option<i32> {
+    (number != 0).then_some(number)
+}
+
+/// From `plan` or `tag.plan`.
+fn read_tag(setting: &str, typed: &str) -> Result<String, Invalid> {
+    let mut spellings = [typed.to_owned(), format!("tag.{typed}")].into_iter();
+    let name = spellings
+        .find_map(|it| if let Ok(Dimension::Tag(name)) = it.parse() { Some(name) } else { None });
+    name.ok_or_else(|| Invalid(format!("{setting}: {typed:?} is not a tag's name, such as plan")))
 }
 
 fn read_each(

@@ -14,11 +14,14 @@ const SECOND: Duration = Duration::from_secs(1);
 /// The longest that a quiet site's samples stay out of a block. Reports see them meanwhile.
 const SEALED_WITHIN: Duration = Duration::from_mins(1);
 
+const BETWEEN_EXPIRIES: Duration = Duration::from_hours(1);
+
 pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     let tasks = Tasks { tracker: TaskTracker::new(), app, stopping };
     // An outage is the writer's to report; ingest goes on with the sites it knows.
     tasks.every(SECOND, |app| async move { drop(app.intake.sites.reload(&app.store).await) });
-    tasks.every(SECOND, |app| async move { app.intake.save_drops().await });
+    tasks.every(SECOND, |app| async move { app.intake.save_counts().await });
+    tasks.every(2 * SECOND, |app| async move { app.store.look_for_room().await });
     tasks.every(2 * SECOND, |app| async move {
         let _ = tokio::task::spawn_blocking(move || app.locator.reload_changed_files()).await;
     });
@@ -31,11 +34,11 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
             }
         }
     });
-    tasks.every(Duration::from_hours(1), |app| async move {
-        if let Err(error) = app.store.expire(Timestamp::now()).await {
-            tracing::warn!("old samples could not be removed; trying again in an hour: {error}");
-        }
-    });
+    tasks.every(
+        Duration::from_hours(1),
+        |app| async move { app.locator.download_due_files().await },
+    );
+    tasks.every(BETWEEN_EXPIRIES, expire);
     if !app.alerter.config.by_hand {
         tasks.every(5 * SECOND, |app| async move {
             if let Err(error) = app.intake.end_silent_turns(Timestamp::now()).await {
@@ -49,6 +52,21 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     }
     tasks.tracker.close();
     tasks.tracker
+}
+
+async fn expire(app: Arc<App>) {
+    let mut pause = 2 * SECOND;
+    while let Err(error) = app.store.expire(Timestamp::now()).await {
+        // Such as a day that is still being sealed.
+        if matches!(error, ttft_store::Error::Unavailable(_)) && pause < BETWEEN_EXPIRIES / 8 {
+            tokio::time::sleep(pause).await;
+            pause *= 2;
+        } else {
+            return tracing::warn!(
+                "old samples could not be removed; trying again in an hour: {error}"
+            );
+        }
+    }
 }
 
 struct Tasks<'a> {

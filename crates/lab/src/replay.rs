@@ -27,7 +27,7 @@ const REQUEST: Request = Request {
 /// `body` is what a page would read. Nothing is painted, so the sample has no `ttft_ms`.
 pub fn replay(recording: &Recording, body: &Body) -> Sample {
     let clock = |time: Instant| time_of(milliseconds(time.duration_since(recording.start)));
-    let mut probe = Probe::new(|| 0);
+    let mut probe = Probe::new(|_| 0);
     probe.tell(0, Fact::Request(REQUEST));
     if let Some((time, status)) = recording.response {
         let response = Response {

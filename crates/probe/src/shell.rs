@@ -18,8 +18,8 @@ extern "C" {
     #[wasm_bindgen(js_name = wakeAt)]
     fn wake_at(time: f64);
     fn post(beacon: Id, body: &[u8], is_new: bool);
-    #[wasm_bindgen(js_name = randomWord)]
-    fn random_word() -> u32;
+    #[wasm_bindgen(js_name = idWord)]
+    fn id_word(place: u32) -> u32;
 }
 
 // SAFETY: the module is built without threads.
@@ -41,7 +41,7 @@ unsafe impl Sync for Core {}
 static CORE: Core = Core(RefCell::new(None));
 
 fn probe() -> RefMut<'static, Probe> {
-    RefMut::map(CORE.0.borrow_mut(), |probe| probe.get_or_insert_with(|| Probe::new(random_word)))
+    RefMut::map(CORE.0.borrow_mut(), |probe| probe.get_or_insert_with(|| Probe::new(id_word)))
 }
 
 #[wasm_bindgen]

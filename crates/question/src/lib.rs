@@ -13,4 +13,4 @@ pub use draw::{Draw, Drawn, Lots, Texts};
 pub use question::{EXACT_UP_TO, Groups, Key, MOST_TALLIES, Question, Split, Summed};
 pub use selection::{Selection, SiteId};
 pub use summarize::{Answering, Summarize, Unanswered};
-pub use summary::{Group, Sum, Summary, Tally};
+pub use summary::{Group, History, Sum, Summary, Tally};

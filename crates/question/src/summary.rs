@@ -1,6 +1,7 @@
 //! The answer to a question.
 
-use ttft_sample::{BAND_NAMES, Ending, TurnClass};
+use jiff::Timestamp;
+use ttft_sample::{BAND_NAMES, Dimension, Ending, Filter, TurnClass};
 use ttft_stats::Distribution;
 
 use crate::Key;
@@ -13,6 +14,30 @@ pub struct Summary {
     pub other: Option<Group>,
     /// How many groups there are in all, or how many were listed.
     pub group_count: usize,
+    /// Set if the period reaches into history.
+    pub history: Option<History>,
+}
+
+/// Samples that are past their site's retention, and so have no ids and only some tags.
+#[derive(Clone, Debug, PartialEq)]
+pub struct History {
+    pub until: Timestamp,
+    /// Those that all of it has.
+    pub tags: Vec<String>,
+}
+
+impl History {
+    pub fn has(&self, dimension: &Dimension) -> bool {
+        match dimension {
+            Dimension::Tag(name) => self.tags.contains(name),
+            other => !other.is_id(),
+        }
+    }
+
+    /// Whether it can be told which of its samples pass.
+    pub fn can_apply(&self, filter: &Filter) -> bool {
+        !filter.is_on_id() && filter.dimension().is_none_or(|dimension| self.has(dimension))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -15,7 +15,7 @@ impl Store {
         after: Option<Cursor>,
         limit: u32,
     ) -> Result<Vec<Sample>, Error> {
-        // Summaries know no ids, and would read the rows themselves. ClickHouse reads only the filters' columns.
+        // Ids are found by their keys. ClickHouse reads only the filters' columns.
         let filters = &selection.filters;
         if filters.is_empty() || filters.iter().any(Filter::is_on_id) || self.shards.is_some() {
             return self.samples(selection, Order::NewestFirst, after, limit).await;

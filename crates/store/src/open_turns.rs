@@ -118,7 +118,7 @@ impl Store {
     /// Call it every few seconds: a long pause between calls is taken for an outage.
     pub async fn silent_turns(&self, now: Timestamp) -> Result<Vec<SilentTurn>, Error> {
         let any = sqlx::query_scalar::<_, bool>("SELECT EXISTS (TABLE open_turns)");
-        if any.fetch_one(&self.pool).await? && !self.is_ready().await {
+        if any.fetch_one(&self.pool).await? && self.readiness().await.is_err() {
             return Ok(Vec::new());
         }
         let listen = sqlx::query(

@@ -4,13 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use sqlx::PgPool;
 use sqlx::types::Uuid;
+use sqlx::{PgConnection, PgPool, Postgres, Transaction};
 use ttft_question::Selection;
 use ttft_sample::{Invalid, Number, Sample, SampleId, read_scaled};
 
+use crate::blocks::{begin_snapshot, keys};
 use crate::ranking::Ranking;
-use crate::selection::{Sql, push_source};
+use crate::selection::{Sql, push_source, within};
 use crate::{Error, columns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +87,21 @@ pub async fn first_by(
     sql.push(format_args!(
         " AND {number} IS NOT NULL ORDER BY {number} {direction}, time DESC, id DESC LIMIT {limit}"
     ));
-    Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
+    let mut transaction = begin_reading(pool).await?;
+    let samples = fetch(&mut transaction, sql).await?;
+    transaction.commit().await?;
+    Ok(samples)
+}
+
+/// An export of a rare value may read many rows for one page.
+async fn begin_reading(pool: &PgPool) -> Result<Transaction<'static, Postgres>, Error> {
+    let mut transaction = begin_snapshot(pool).await?;
+    sqlx::raw_sql("SET LOCAL statement_timeout = '10min'").execute(&mut *transaction).await?;
+    Ok(transaction)
+}
+
+async fn fetch(connection: &mut PgConnection, mut sql: Sql) -> Result<Vec<Sample>, Error> {
+    Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(connection).await?)
 }
 
 pub async fn samples(
@@ -96,6 +111,24 @@ pub async fn samples(
     after: Option<Cursor>,
     limit: u32,
 ) -> Result<Vec<Sample>, Error> {
+    let mut transaction = begin_reading(pool).await?;
+    let mut parts = match keys::periods(&mut transaction, selection).await? {
+        Some(periods) => periods.into_iter().map(|period| within(selection, period)).collect(),
+        None => vec![selection.clone()],
+    };
+    if order == Order::NewestFirst {
+        parts.reverse();
+    }
+    let mut samples = Vec::new();
+    for part in parts {
+        let room @ 1.. = limit - samples.len() as u32 else { break };
+        samples.extend(fetch(&mut transaction, page(&part, order, after, room)).await?);
+    }
+    transaction.commit().await?;
+    Ok(samples)
+}
+
+fn page(selection: &Selection, order: Order, after: Option<Cursor>, limit: u32) -> Sql {
     let (beyond, direction) = order.in_sql();
     let mut sql = Sql::new(format!("SELECT {}", *columns::SAMPLE_COLUMNS));
     push_source(&mut sql, selection);
@@ -107,5 +140,5 @@ pub async fn samples(
         sql.push(", ").push_bind(Uuid::from_u128(id.0)).push(")");
     }
     sql.push(format_args!(" ORDER BY time {direction}, id {direction} LIMIT {limit}"));
-    Ok(sql.build().try_map(|row| columns::read(&row)).fetch_all(pool).await?)
+    sql
 }

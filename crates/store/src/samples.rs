@@ -1,27 +1,37 @@
 //! What can be asked of the samples, which are in Postgres or on shards of ClickHouse.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::civil::Date;
 use sqlx::postgres::PgConnectOptions;
+use tokio::time::timeout;
 use ttft_question::{
     Answering, Draw, Drawn, MOST_TALLIES, Question, Selection, SiteId, Summarize, Summary,
 };
 use ttft_sample::Sample;
 
 use crate::clickhouse::{Inserter, ShardAddress, Shards};
+use crate::queue::{READERS_PLACES, Turn};
 use crate::scan::Scanner;
 use crate::write::{self, Writer};
-use crate::{Cursor, Error, Order, Ranking, Store, removal, rows};
+use crate::{Cursor, Error, Order, Ranking, Store, rows};
 
 pub const DEFAULT_REPORT_MEMORY: usize = 512_000_000;
+/// On Postgres. ClickHouse is slower, and has its own.
+const LONGEST_QUESTION: Duration = Duration::from_mins(1);
 
 impl Store {
     /// Keeps samples on these shards from now on. Those in Postgres stay there, out of sight.
     pub async fn with_clickhouse(self, addresses: &[ShardAddress]) -> Result<Self, Error> {
         let shards = Arc::new(Shards::open(&self.pool, addresses).await?);
-        let writer = Writer::start([Inserter::new(shards.clone(), self.connect_options())]);
+        let inserter = Inserter::new(shards.clone(), self.connect_options());
+        let writer = Writer::start([inserter], &self.disk);
         Ok(Self { shards: Some(shards), writer, ..self })
+    }
+
+    pub fn is_on_clickhouse(&self) -> bool {
+        self.shards.is_some()
     }
 
     /// Whether any collector of this database has been given shards.
@@ -32,7 +42,8 @@ impl Store {
 
     pub async fn sites_with_samples_in_postgres(&self) -> Result<Vec<String>, Error> {
         let names = sqlx::query_scalar(
-            "SELECT name FROM sites, LATERAL (SELECT FROM samples WHERE site_id = sites.id LIMIT 1) one ORDER BY name",
+            "SELECT name FROM sites, LATERAL (SELECT FROM samples WHERE site_id = sites.id
+                 UNION ALL SELECT FROM history_blocks WHERE site_id = sites.id LIMIT 1) one ORDER BY name",
         );
         Ok(names.fetch_all(&self.pool).await?)
     }
@@ -43,7 +54,7 @@ impl Store {
         Self { scanner, report_memory: bytes, ..self }
     }
 
-    fn connect_options(&self) -> PgConnectOptions {
+    pub(crate) fn connect_options(&self) -> PgConnectOptions {
         PgConnectOptions::clone(&self.pool.connect_options())
     }
 
@@ -56,10 +67,22 @@ impl Store {
         if question.tallies() > MOST_TALLIES {
             return Err(Error::TooLarge("it has too many groups and intervals"));
         }
-        match &self.shards {
-            Some(shards) => shards.summarize(question, self.report_memory).await,
-            None => self.scanner.summarize(question).await,
+        if let Some(shards) = &self.shards {
+            let _turn = self.turn(1).await?;
+            return shards.summarize(question, self.memory_of_a_place()).await;
         }
+        let turn = self.turn(self.scanner.places_for(question)).await?;
+        let summary = in_time(self.scanner.summarize(question, turn.places)).await;
+        drop(turn);
+        if !matches!(summary, Err(Error::TooLarge(_))) {
+            return summary;
+        }
+        let turn = self.turn_alone().await?;
+        in_time(self.scanner.summarize_sparingly(question, turn.places)).await
+    }
+
+    fn memory_of_a_place(&self) -> usize {
+        self.report_memory / READERS_PLACES as usize
     }
 
     /// It reads every row selected.
@@ -70,10 +93,16 @@ impl Store {
         after: Option<Cursor>,
         limit: usize,
     ) -> Result<Vec<Sample>, Error> {
-        match &self.shards {
-            Some(shards) => shards.first_by(selection, ranking, after, limit).await,
-            None => rows::first_by(&self.pool, selection, ranking, after, limit).await,
+        let turn = self.turn(1).await?;
+        if let Some(shards) = &self.shards {
+            return shards.first_by(selection, ranking, after, limit).await;
         }
+        let (pool, selection) = (self.scanner.pool.clone(), selection.clone());
+        to_its_end(
+            turn,
+            async move { rows::first_by(&pool, &selection, ranking, after, limit).await },
+        )
+        .await
     }
 
     pub async fn samples(
@@ -83,10 +112,13 @@ impl Store {
         after: Option<Cursor>,
         limit: u32,
     ) -> Result<Vec<Sample>, Error> {
-        match &self.shards {
-            Some(shards) => shards.samples(selection, order, after, limit as usize).await,
-            None => rows::samples(&self.pool, selection, order, after, limit).await,
+        let turn = self.turn(1).await?;
+        if let Some(shards) = &self.shards {
+            return shards.samples(selection, order, after, limit as usize).await;
         }
+        let (pool, selection) = (self.scanner.pool.clone(), selection.clone());
+        to_its_end(turn, async move { rows::samples(&pool, &selection, order, after, limit).await })
+            .await
     }
 
     /// Makes the ids of one UTC day count as recent again, so that an import skips them.
@@ -96,15 +128,19 @@ impl Store {
             None => write::recall_ids(&self.pool, site, day).await,
         }
     }
+}
 
-    /// Returns how many were deleted. Their ids go too, so that they can be imported again.
-    pub async fn delete_samples(&self, selection: &Selection) -> Result<u64, Error> {
-        self.forget_open_turns_of(selection).await?;
-        match &self.shards {
-            Some(shards) => shards.delete_samples(selection).await,
-            None => removal::delete(&mut *self.pool.acquire().await?, selection).await,
-        }
-    }
+async fn in_time<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    timeout(LONGEST_QUESTION, work).await.map_err(|_| Error::TooSlow(LONGEST_QUESTION))?
+}
+
+/// Postgres goes on with a query whose asker has left, so the turn lasts as long as that does.
+async fn to_its_end<T: Send + 'static>(
+    turn: Turn,
+    query: impl Future<Output = Result<T, Error>> + Send + 'static,
+) -> Result<T, Error> {
+    let work = tokio::spawn(async move { (query.await, turn).0 });
+    work.await.map_err(|stopped| Error::Unavailable(stopped.to_string()))?
 }
 
 impl Summarize for Store {
@@ -114,11 +150,16 @@ impl Summarize for Store {
 
     fn draw<'a>(&'a self, draw: &'a Draw) -> Answering<'a, Drawn> {
         Box::pin(async {
+            let _turn = self.turn(1).await?;
             Ok(match &self.shards {
-                Some(shards) => shards.draw(draw, self.report_memory).await?,
-                None => self.scanner.draw(draw).await?,
+                Some(shards) => shards.draw(draw, self.memory_of_a_place()).await?,
+                None => in_time(self.scanner.draw(draw)).await?,
             })
         })
+    }
+
+    fn room_to_explain(&self) -> Answering<'_, Box<dyn Send>> {
+        Box::pin(async { Ok(Box::new(self.turn_to_explain().await?) as _) })
     }
 
     fn waiting_turns(&self, site: SiteId) -> Answering<'_, Vec<Sample>> {

@@ -1,5 +1,7 @@
 //! The SQL that picks the samples of a selection.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -83,4 +85,29 @@ pub(crate) fn push_dimension(sql: &mut Sql, dimension: &Dimension) {
 
 pub(crate) fn start_of(day: Date) -> Timestamp {
     Offset::UTC.to_timestamp(day.into()).unwrap_or(Timestamp::MAX)
+}
+
+pub(crate) fn end_of(day: Date) -> Timestamp {
+    day.tomorrow().map_or(Timestamp::MAX, start_of)
+}
+
+pub(crate) fn day_of(moment: Timestamp) -> Date {
+    Offset::UTC.to_datetime(moment).date()
+}
+
+/// The first and the last day that a selection may have samples of.
+pub(crate) fn days_of(selection: &Selection) -> (Date, Date) {
+    let first = selection.from.map_or(jiff::civil::date(1, 1, 1), day_of);
+    (first, day_of(selection.to.unwrap_or(Timestamp::MAX)))
+}
+
+/// The part of a selection that lies in a period.
+pub(crate) fn within(selection: &Selection, period: Range<Timestamp>) -> Selection {
+    let from = Some(selection.from.map_or(period.start, |from| from.max(period.start)));
+    let to = Some(selection.to.map_or(period.end, |to| to.min(period.end)));
+    Selection { from, to, ..selection.clone() }
+}
+
+pub(crate) fn on_day(selection: &Selection, day: Date) -> Selection {
+    within(selection, start_of(day)..end_of(day))
 }

@@ -11,7 +11,8 @@ use crate::{Error, Store};
 
 /// The columns that are the fields of [`SiteSettings`].
 const SETTINGS: &str =
-    "origins, retention_days, location_precision, dropped_fields, headline_metric, trace_url";
+    "origins, retention_days, location_precision, dropped_fields, headline_metric,
+    trace_url, history_days, history_tags, allowed_tags, daily_cap";
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Site {
@@ -27,8 +28,17 @@ pub struct Site {
 impl Site {
     /// Samples from before this moment are past the site's retention.
     pub fn oldest_kept(&self, now: Timestamp) -> Timestamp {
-        now - jiff::SignedDuration::from_hours(24 * i64::from(self.settings.retention_days))
+        days_before(now, self.settings.retention_days)
     }
+
+    /// Those from before this one are past its history too.
+    pub fn oldest_reported(&self, now: Timestamp) -> Timestamp {
+        days_before(now, self.settings.retention_days.max(self.settings.history_days.unwrap_or(0)))
+    }
+}
+
+fn days_before(now: Timestamp, days: i32) -> Timestamp {
+    now - jiff::SignedDuration::from_hours(24 * i64::from(days))
 }
 
 impl Store {

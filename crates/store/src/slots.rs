@@ -95,10 +95,16 @@ impl Slots {
         }
         let total = group(Key::new(), total);
         if question.by.is_empty() {
-            return Summary { total, groups: Vec::new(), other: None, group_count: 0 };
+            return Summary {
+                total,
+                groups: Vec::new(),
+                other: None,
+                group_count: 0,
+                history: None,
+            };
         }
         let other = Some(group(Key::new(), other)).filter(|other| other.whole.samples > 0);
-        Summary { total, groups: listed, other, group_count }
+        Summary { total, groups: listed, other, group_count, history: None }
     }
 }
 

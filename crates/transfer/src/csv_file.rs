@@ -4,8 +4,9 @@ use std::io::BufRead;
 
 use csv_core::ReadFieldResult;
 use serde_json::Value;
-use ttft_sample::{Field, Invalid, Label, Sample, Unit, plain_name};
+use ttft_sample::{Field, Invalid, Label, Sample, Unit};
 
+use crate::columns::{UnknownColumns, duration_meant_by, field_name};
 use crate::lines::Lines;
 use crate::number::{DecimalMark, read_number};
 use crate::{ReadError, Row, Rows, Spelling, as_text, cell, read_time};
@@ -17,6 +18,7 @@ pub fn rows<'a>(
     first: Vec<u8>,
     mut lines: Lines<impl BufRead + 'a>,
     spelling: Spelling,
+    unknown: &mut UnknownColumns,
 ) -> Result<Rows<'a>, ReadError> {
     let mut candidate = first;
     let mut table = loop {
@@ -26,6 +28,7 @@ pub fn rows<'a>(
         let next = lines.next_filled()?.filter(|_| lines.number <= LINES_BEFORE_HEADER);
         candidate = next.ok_or(ReadError::NoHeader(LINES_BEFORE_HEADER))?;
     };
+    table.header.iter().for_each(|heading| unknown.note(heading, &field_name(heading)));
     Ok(Box::new(std::iter::from_fn(move || {
         loop {
             let line = match lines.next_filled() {
@@ -55,7 +58,7 @@ impl Table {
         for delimiter in *b",;\t|" {
             let mut splitter = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
             let header = split(&mut splitter, &String::from_utf8_lossy(line));
-            let names: Vec<_> = header.iter().map(|name| plain_name(name)).collect();
+            let names: Vec<_> = header.iter().map(|name| field_name(name)).collect();
             let column = |wanted: &str| names.iter().position(|name| name == wanted);
             let (Some(id), Some(time), Some(_)) =
                 (column("id"), column("time"), column(Label::Outcome.name()))
@@ -67,6 +70,14 @@ impl Table {
                 known.find(|known| names.iter().filter(|name| name == known).count() > 1)
             {
                 return Err(ReadError::RepeatedColumn(repeated));
+            }
+            // Stored without it, the rows' ids would keep the mended file out.
+            for (heading, name) in header.iter().zip(&names) {
+                if let Some(meant) =
+                    duration_meant_by(name).filter(|it| column(it.name()).is_none())
+                {
+                    return Err(ReadError::UnclearUnit(heading.clone(), meant.name()));
+                }
             }
             let fields =
                 Field::all().filter_map(|field| Some((column(field.name())?, field))).collect();

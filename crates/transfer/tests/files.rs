@@ -7,7 +7,8 @@ use ttft_transfer::{DateOrder, DecimalMark, Format, Spelling, read, read_time};
 const ID: &str = "0f8fad5bd9cb469fa16570867728950e";
 
 fn rows(file: impl AsRef<[u8]>, spelling: Spelling) -> Vec<Result<Value, String>> {
-    let rows = read(file.as_ref(), spelling).unwrap().map(Result::unwrap);
+    let unknown = &mut Default::default();
+    let rows = read(file.as_ref(), spelling, unknown).unwrap().map(Result::unwrap);
     rows.map(|row| {
         row.sample
             .map(|sample| json!(sample))
@@ -124,8 +125,9 @@ fn a_time_is_read_in_its_usual_spellings() {
 
 #[test]
 fn a_file_that_is_not_samples_is_refused_early() {
-    let failure =
-        |file: &mut dyn std::io::Read| read(file, Spelling::default()).err().unwrap().to_string();
+    let failure = |file: &mut dyn std::io::Read| {
+        read(file, Spelling::default(), &mut Default::default()).err().unwrap().to_string()
+    };
     assert!(
         failure(&mut &b"name,age\nA,3\n"[..])
             .contains("no header row with the columns id, time and outcome")
@@ -155,4 +157,46 @@ fn a_status_that_was_saved_as_a_decimal_is_the_same_status() {
     let file = format!("id,time,outcome,status,release\n{ID},2026-12-13,error,429.0,2.0\n");
     let sample = rows(file, Spelling::default()).remove(0).unwrap();
     assert_eq!([&sample["status"], &sample["release"]], ["429", "2.0"]);
+}
+
+#[test]
+fn a_column_is_read_named_or_refused_and_never_dropped_in_silence() {
+    let try_reading = |file: String| {
+        let mut unknown = ttft_transfer::UnknownColumns::default();
+        let rows = read(file.as_bytes(), Spelling::default(), &mut unknown)
+            .map_err(|it| it.to_string())?;
+        let first = Vec::from_iter(rows).remove(0).unwrap().sample.unwrap();
+        Ok::<_, String>((first[Number::TtftMs], unknown.names()))
+    };
+    let csv = |heading| {
+        try_reading(format!("id,time,outcome,simulated,,{heading}\n{ID},2026-12-01,ok,,,5"))
+    };
+    for heading in ["TTFT (ms)", "ttft [ms]", "TTFT.ms"] {
+        assert_eq!(csv(heading), Ok((Some(5.0), Vec::new())));
+    }
+    assert_eq!(csv("My notes"), Ok((None, vec!["My notes".into()])));
+    for heading in ["TTFT (s)", "TTFT"] {
+        assert!(csv(heading).unwrap_err().contains(&format!("{heading:?} looks like ttft_ms")));
+    }
+    let line =
+        json!({"id": ID, "time": "2026-12-01", "outcome": "ok", "ttftMs": 5, "simulated": true});
+    assert_eq!(try_reading(line.to_string()), Ok((None, vec!["ttftMs".into()])));
+}
+
+#[test]
+fn a_file_of_another_kind_is_told_what_it_is() {
+    for (file, kind) in [
+        (&b"\x1f\x8b\x08\x00"[..], "gzip"),
+        (b"PK\x03\x04", "workbook"),
+        (b"\xef\xbb\xbf[\n  {\n", "JSON array"),
+        (b"[]", "JSON array"),
+    ] {
+        let error =
+            read(file, Spelling::default(), &mut Default::default()).err().unwrap().to_string();
+        assert!(error.contains(kind), "{error}");
+    }
+    assert_eq!(
+        rows(format!("[draft]\nid,time,outcome\n{ID},2026-12-01,ok"), Spelling::default()).len(),
+        1
+    );
 }

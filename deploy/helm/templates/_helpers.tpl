@@ -27,5 +27,6 @@ labels:
     {{- fail "set env.TTFT_TRUSTED_PROXY to your ingress controller's addresses, or no user's own address is seen" }}
   {{- end }}
 {{- end }}
+{{- with .Values.dashboardUrl }}{{ $_ := set $env "TTFT_DASHBOARD_URL" . }}{{ end }}
 {{- mergeOverwrite $env .Values.env | toYaml }}
 {{- end }}

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
     for format in [Format::Csv, Format::JsonLines] {
         let file =
             [format.header(false), format.rows(std::slice::from_ref(&sample), false)].concat();
-        let rows = ttft_transfer::read(&file[..], Spelling::default()).unwrap();
+        let unknown = &mut Default::default();
+        let rows = ttft_transfer::read(&file[..], Spelling::default(), unknown).unwrap();
         assert_eq!(Vec::from_iter(rows.map(|row| row.unwrap().sample)), [Ok(sample.clone())]);
     }
 });

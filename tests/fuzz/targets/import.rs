@@ -4,7 +4,7 @@
 use ttft_transfer::Spelling;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    if let Ok(rows) = ttft_transfer::read(file, Spelling::default()) {
+    if let Ok(rows) = ttft_transfer::read(file, Spelling::default(), &mut Default::default()) {
         assert!(
             rows.map_while(Result::ok)
                 .map(|row| row.line)

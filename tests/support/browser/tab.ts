@@ -40,6 +40,9 @@ export class Tab {
 
   async go(url: string): Promise<void> {
     await this.call('POST', '/url', { url });
+    // WebKit's first navigation can answer before the page's modules have run.
+    const script = `return location.href !== 'about:blank' && document.readyState === 'complete'`;
+    await until(`${url} is loaded`, () => this.call<boolean>('POST', '/execute/sync', { script, args: [] }));
   }
 
   /** Runs `action` in the page and awaits its result. */

@@ -144,8 +144,21 @@ export interface components {
             url?: string | null;
         };
         Deleted: {
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description 0 in a dry run.
+             */
             deleted: number;
+            /**
+             * Format: date-time
+             * @description Set after a step that may have left some.
+             */
+            next?: string | null;
+            /**
+             * Format: int64
+             * @description Only in a dry run.
+             */
+            would_delete?: number | null;
         };
         /** @enum {string} */
         Delivery: "pending" | "delivered" | "failed";
@@ -367,6 +380,8 @@ export interface components {
             rejected: components["schemas"]["RejectedLine"][];
             /** Format: int64 */
             rejected_count: number;
+            /** @description The file's columns that are no field of a sample, and were not stored. */
+            unknown_columns?: string[];
         };
         Insights: {
             /** @description A change that loses turns first, and then the costliest. */
@@ -614,6 +629,8 @@ export interface components {
             group_count: number;
             /** @description In the `order` asked for. */
             groups: components["schemas"]["Group"][];
+            /** @description Set if the period reaches into history, and that lacks an id or a tag that is asked about. */
+            history_problems?: string[];
             metric: string;
             mixed_sample_rates: boolean;
             /** @description Why no turn meets them, if none does. */
@@ -784,10 +801,24 @@ export interface components {
             token_id?: number | null;
         };
         SettingsChange: {
+            /** @description The names of the tags to store; others are discarded. A new site has `*`, which is any. */
+            allowed_tags?: string[] | null;
+            /**
+             * Format: int32
+             * @description The most samples that beacons may add in one UTC day. 0 is no cap, as on a new site.
+             */
+            daily_cap?: number | null;
             /** @description Fields to discard at ingest, such as `trace_id`, `tags` or `tag.plan`. */
             dropped_fields?: string[] | null;
             /** @description `ttft_ms` for a new site. `answer_ms` suits a reasoning model. */
             headline_metric?: string | null;
+            /**
+             * Format: int32
+             * @description Keeps samples for reports, without ids, until they are this old. 0 turns that off, as on a new site.
+             */
+            history_days?: number | null;
+            /** @description The names of the tags that history keeps. A new site has none. */
+            history_tags?: string[] | null;
             location_precision?: components["schemas"]["LocationPrecision"] | null;
             /** @description Such as `https://shop.example` or `https://*.shop.example`. A new site has `*`, which is any. */
             origins?: string[] | null;
@@ -807,10 +838,24 @@ export interface components {
             simulated: boolean;
         };
         SiteSettings: {
+            /** @description The tags that are stored; `*` is any. */
+            allowed_tags?: string[];
+            /**
+             * Format: int32
+             * @description The most samples that beacons may add in one UTC day.
+             */
+            daily_cap?: number | null;
             /** @description Fields that are discarded before a sample is stored. */
             dropped_fields: string[];
             /** @description The metric that the dashboard opens on. */
             headline_metric: string;
+            /**
+             * Format: int32
+             * @description How far reports reach back, past `retention_days`.
+             */
+            history_days?: number | null;
+            /** @description The tags that history keeps. */
+            history_tags?: string[];
             location_precision: components["schemas"]["LocationPrecision"];
             /** @description The pages that may send samples. */
             origins: string[];
@@ -867,7 +912,7 @@ export interface components {
             warnings: string[];
         };
         Survey: {
-            /** @description The worst first. */
+            /** @description The worst first, and up to 250. */
             groups: components["schemas"]["Watched"][];
             /** @description Set if there are more groups than a rule watches, or if it cannot fire. */
             problem?: string | null;

@@ -16,7 +16,9 @@ export function wakeAt(time: number): void {
   alarm = setTimeout(wake, time - now() + 1);
 }
 
-export const randomWord = (): number | undefined => crypto.getRandomValues(new Uint32Array(1))[0];
+/** An id begins with the minute, so that the collector finds today's ids side by side in its index. */
+export const idWord = (place: number): number | undefined =>
+  place ? crypto.getRandomValues(new Uint32Array(1))[0] : Date.now() / 60_000;
 
 const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 

@@ -40,7 +40,10 @@ pub async fn gather(site: Site<'_>, period: &Selection, metric: Number) -> Resul
     let newest = (0..cuts.len()).find(|&cut| since(cut) <= NEWEST_TURNS).unwrap_or(cuts.len() - 1);
 
     let tagged = (0..=newest).rfind(|&cut| since(cut) >= NEWEST_TURNS / 10).unwrap_or_default();
-    let fields = Fields::of(metric, tags(site, &between(cuts[tagged], to)).await?);
+    let mut tags = tags(site, &between(cuts[tagged], to)).await?;
+    // Where history ends, any other would seem to be new.
+    tags.retain(|tag| summary.history.as_ref().is_none_or(|history| history.tags.contains(tag)));
+    let fields = Fields::of(metric, tags);
     let draw = |from, to, most, samples| Draw {
         selection: between(from, to),
         lots: Lots::to_draw(most, samples),

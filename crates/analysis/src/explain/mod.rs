@@ -6,7 +6,6 @@ mod gather;
 mod sentences;
 
 use jiff::Timestamp;
-use tokio::sync::Semaphore;
 use ttft_api::{ExplainParams, Explanation, SelectionParams};
 use ttft_explain::Looking;
 use ttft_question::{Selection, off_the_runtime};
@@ -19,9 +18,6 @@ use crate::error::Error;
 use crate::parameters::read_metric;
 use crate::selection::{read_moment, read_period};
 use crate::site::Site;
-
-/// Each holds its turns in memory, and keeps two cores busy.
-static AT_ONCE: Semaphore = Semaphore::const_new(2);
 
 pub struct Events {
     pub metric: Number,
@@ -77,7 +73,7 @@ impl Events {
         metric: Number,
         is_given: bool,
     ) -> Result<Self, Error> {
-        let turn = AT_ONCE.acquire().await;
+        let turn = site.store.room_to_explain().await?;
         let Gathered { fields, drawn, stands_for } = gather(site, period, metric).await?;
         let [from, to] = [period.from, period.to].map(|it| it.unwrap_or_default().as_millisecond());
         let looking = Looking { period: from..to, is_given };

@@ -28,6 +28,7 @@ pub fn answer(request: &Request, summary: Summary, excesses: &Excesses) -> Repor
         mixed_sample_rates: total.figures.mixed_sample_rates,
         objectives: Vec::new(),
         objective_problems: Vec::new(),
+        history_problems: Vec::new(),
         total,
         groups: summary.groups.into_iter().map(present).collect(),
         other: summary.other.map(present),

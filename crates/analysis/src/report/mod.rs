@@ -4,6 +4,7 @@ mod answer;
 mod csv;
 mod excess;
 mod figures;
+mod history;
 mod intervals;
 mod order;
 mod ranking;
@@ -18,6 +19,7 @@ use self::answer::answer;
 pub use self::csv::report_as_csv;
 use self::excess::Excesses;
 pub use self::excess::LIKE_TURNS;
+use self::history::history_problems;
 use self::request::Request;
 use crate::error::Error;
 use crate::objectives::why_none_is_good;
@@ -55,11 +57,14 @@ pub async fn report(
         0 => why_none_is_good(site, &question.selection, &summary.total.whole).await?,
         _ => Vec::new(),
     };
+    let history_problems =
+        summary.history.as_ref().map(|it| history_problems(&question, it)).unwrap_or_default();
     let report = off_the_runtime(move || answer(&request, summary, &excesses)).await;
     Ok(Report {
         simulated: site.simulated,
         objectives: question.objectives,
         objective_problems,
+        history_problems,
         group_count: group_count.unwrap_or(report.group_count),
         unattributed,
         ..report

@@ -46,6 +46,7 @@ impl<'a> Memory<'a> {
             group(question, by_key.get(&key).into_iter().flatten().copied(), key.clone())
         };
         Summary {
+            history: None,
             total: group(question, self.picked(&question.selection), Key::new()),
             groups: keys.into_iter().map(group_of).collect(),
             other: None,
@@ -113,6 +114,10 @@ impl Summarize for Memory<'_> {
             drawn.push(draw, sample, fold_of(sample) as u8);
         }
         Box::pin(async { Ok(drawn) })
+    }
+
+    fn room_to_explain(&self) -> Answering<'_, Box<dyn Send>> {
+        Box::pin(async { Ok(Box::new(()) as _) })
     }
 
     fn waiting_turns(&self, _: SiteId) -> Answering<'_, Vec<Sample>> {

@@ -13,7 +13,7 @@ use crate::usage::Usage;
 
 const CHUNK_BYTES: usize = 64 * 1024;
 
-/// Read samples from CSV or JSON Lines into a site; safe to repeat
+/// Read samples from CSV, JSON Lines or an export of history into a site; safe to repeat
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttft import --site shop shop.csv
@@ -55,13 +55,21 @@ impl Import {
         progress.finish_and_clear();
         let result = result?;
 
-        let Imported { accepted, duplicates, rejected_count, rejected } = &*result;
+        let Imported { accepted, duplicates, rejected_count, rejected, unknown_columns } = &*result;
         let table = Table::new(
             ["accepted", "duplicates", "rejected_count"],
             [cells![accepted, duplicates, rejected_count]],
         );
         let prose = format!("Imported {accepted} samples; {duplicates} were there already.");
         self.output.print_as(&result.json, &table, &prose)?;
+        if !unknown_columns.is_empty() {
+            let names =
+                Vec::from_iter(unknown_columns.iter().map(|name| format!("{:?}", printable(name))));
+            eprintln!(
+                "These columns are no field of a sample, and were left out: {}",
+                names.join(", ")
+            );
+        }
         for rejection in rejected {
             eprintln!("line {}: {}", rejection.line, printable(&rejection.reason));
         }

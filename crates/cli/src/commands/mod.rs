@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod alert;
+mod backup;
 mod check;
 mod compare;
 mod completions;
@@ -15,6 +16,7 @@ mod insights;
 mod inspect;
 mod objective;
 mod report;
+mod restore;
 mod selection;
 mod simulate;
 mod site;
@@ -44,6 +46,8 @@ pub enum Command {
     Export(export::Export),
     Import(import::Import),
     Delete(delete::Delete),
+    Backup(backup::Backup),
+    Restore(restore::Restore),
     Inspect(inspect::Inspect),
     Doctor(doctor::Doctor),
     Sweep(sweep::Sweep),
@@ -69,6 +73,8 @@ impl Command {
             Self::Export(command) => command.run().await?,
             Self::Import(command) => command.run().await?,
             Self::Delete(command) => command.run().await?,
+            Self::Backup(command) => command.run().await?,
+            Self::Restore(command) => command.run().await?,
             Self::Inspect(command) => command.run()?,
             Self::Doctor(command) => return command.run().await,
             Self::Sweep(command) => return command.run().await,

@@ -9,7 +9,8 @@ use crate::output::{Output, Table, cells, merge};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttft site add shop --origin https://shop.example
-  ttft site set shop --retention-days 30 --location-precision country --drop trace_id,tags")]
+  ttft site set shop --retention-days 30 --location-precision country --drop trace_id,tags
+  ttft site set shop --history-days 400 --history-tags plan")]
 pub struct Site {
     #[command(subcommand)]
     action: Action,
@@ -67,6 +68,18 @@ struct Settings {
     /// Where a turn's trace is, with {trace_id} in place of its id
     #[arg(long, value_name = "URL")]
     trace_url: Option<String>,
+    /// How far reports reach back, from samples without ids; 0 for no further than retention [at first: 0]
+    #[arg(long, value_name = "DAYS")]
+    history_days: Option<i32>,
+    /// The tags that history keeps, such as plan,env; an empty value for none [at first: none]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    history_tags: Option<Vec<String>>,
+    /// The tags to store, such as plan,customer, or '*' for any [at first: any]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    allowed_tags: Option<Vec<String>>,
+    /// The most samples that beacons may add in one UTC day; 0 for no cap [at first: 0]
+    #[arg(long, value_name = "SAMPLES")]
+    daily_cap: Option<i32>,
 }
 
 fn read_precision(typed: &str) -> serde_json::Result<LocationPrecision> {
@@ -82,6 +95,10 @@ impl From<Settings> for SettingsChange {
             dropped_fields: flags.dropped_fields,
             headline_metric: flags.headline_metric,
             trace_url: flags.trace_url,
+            history_days: flags.history_days,
+            history_tags: flags.history_tags,
+            allowed_tags: flags.allowed_tags,
+            daily_cap: flags.daily_cap,
             unknown: Default::default(),
         }
     }
@@ -118,14 +135,15 @@ impl Site {
                 merge(&mut site.json, refused.json.clone());
                 let table = table_of([&*site]);
                 let prose =
-                    [table.for_terminal(), how_to_install(&site), what_was_refused(&refused)];
+                    [table.down_the_page(), how_to_install(&site), what_was_refused(&refused)];
                 self.output.print_as(&site.json, &table, &prose.join("\n\n"))
             }
             Action::Set(Named { name, settings }) => {
                 let request = client.request(Method::PATCH, &["sites", &name]);
                 let site: Answer<SiteWithSnippet> =
                     client.ask(request.json(&SettingsChange::from(settings))).await?;
-                self.output.print(&site.json, &table_of([&*site]))
+                let table = table_of([&*site]);
+                self.output.print_as(&site.json, &table, &table.down_the_page())
             }
             Action::Remove { name } => {
                 client.send(client.request(Method::DELETE, &["sites", &name])).await?;
@@ -136,7 +154,7 @@ impl Site {
     }
 }
 
-const COLUMNS: [&str; 8] = [
+const COLUMNS: [&str; 12] = [
     "name",
     "origins",
     "retention_days",
@@ -145,6 +163,10 @@ const COLUMNS: [&str; 8] = [
     "headline_metric",
     "trace_url",
     "simulated",
+    "history_days",
+    "history_tags",
+    "allowed_tags",
+    "daily_cap",
 ];
 
 fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
@@ -158,7 +180,11 @@ fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
             settings.dropped_fields,
             settings.headline_metric,
             settings.trace_url,
-            site.simulated
+            site.simulated,
+            settings.history_days,
+            settings.history_tags,
+            settings.allowed_tags,
+            settings.daily_cap
         ]
     });
     Table::new(COLUMNS, rows)

@@ -19,13 +19,17 @@ pub struct Destinations {
     /// What those are signed with: whsec_ and 32 random bytes in base64; repeatable, to replace one
     #[arg(long, value_name = "SECRET", value_delimiter = ',')]
     alert_secret: Vec<String>,
-    /// Where your team opens the dashboard, for the links in notices [default: --public-url]
+    /// Where your team opens the dashboard, for the links in notices [default: --public-url if it has no path, or else --listen]
     #[arg(long, value_name = "URL", value_parser = read_public_url)]
     dashboard_url: Option<String>,
 }
 
 impl Destinations {
-    pub fn config(&self, usual_dashboard_url: String) -> Result<AlertConfig, Usage> {
+    pub fn config(
+        &self,
+        public_url: Option<String>,
+        own_url: String,
+    ) -> Result<AlertConfig, Usage> {
         let keys = read_all("--alert-secret", &self.alert_secret, SigningKey::read)?;
         let webhook = |typed: &str| match keys.is_empty() {
             true => Err(Invalid("it needs an --alert-secret to sign with".into())),
@@ -40,7 +44,12 @@ impl Destinations {
                 "two destinations are called {name}; give each its own NAME=URL"
             )));
         }
-        let dashboard_url = self.dashboard_url.clone().unwrap_or(usual_dashboard_url);
+        let dashboard_url = self.dashboard_url.clone().or(public_url).unwrap_or_else(|| {
+            if !destinations.is_empty() {
+                tracing::info!("notices link to {own_url}; if your team opens the dashboard elsewhere, pass --dashboard-url");
+            }
+            own_url
+        });
         Ok(AlertConfig { destinations, dashboard_url, by_hand: false })
     }
 }

@@ -9,6 +9,7 @@ use ipnet::IpNet;
 use ttft_api::Role;
 use ttft_collector::{AlertConfig, AuthProxy, Cdn, Config, LocationConfig, LocationHeader};
 
+use super::database::Database;
 use super::destinations::Destinations;
 use crate::role::RoleFlag;
 use crate::urls::read_public_url;
@@ -31,22 +32,15 @@ pub struct Serve {
     /// Where browsers reach the collector, for the tag that `site add` prints
     #[arg(long, value_name = "URL", value_parser = read_public_url)]
     pub public_url: Option<String>,
-    /// Beacons a second from one address, with bursts of ten times that; 0 for no limit
+    /// Beacons a second from one address, with bursts of ten times that, and 2 kB for each on average; 0 for no limit
     #[arg(long, default_value_t = 100, value_name = "N")]
     rate_limit: u32,
 
-    /// Your own Postgres; without it, ttft runs a private one
-    #[arg(long, value_name = "URL", help_heading = "Storage")]
-    pub database_url: Option<String>,
+    #[command(flatten)]
+    pub database: Database,
     /// Keep samples in ClickHouse, as in http://USER:PASSWORD@HOST:8123/DATABASE; one for each shard
     #[arg(long, value_name = "URL", value_delimiter = ',', help_heading = "Storage")]
     pub clickhouse_url: Vec<String>,
-    /// Where the private Postgres keeps its data [default: ~/.local/share/ttft]
-    #[arg(long, value_name = "DIR", help_heading = "Storage")]
-    pub data_dir: Option<PathBuf>,
-    /// The folder with initdb and postgres, if they are not found
-    #[arg(long, value_name = "DIR", help_heading = "Storage")]
-    pub postgres_bin: Option<PathBuf>,
     /// The most memory for reports; with less than the data needs they are slower, but the same
     #[arg(long, default_value = "512MB", value_name = "SIZE", value_parser = read_memory, help_heading = "Storage")]
     pub report_memory: usize,
@@ -69,7 +63,7 @@ pub struct Serve {
         help_heading = "Location"
     )]
     location_header: Vec<LocationHeader>,
-    /// An MMDB file of countries, cities or networks, reloaded when it changes; repeatable
+    /// An MMDB file of countries, cities or networks, reloaded when it changes, or its URL, fetched daily; repeatable
     #[arg(long, value_name = "FILE", value_delimiter = ',', help_heading = "Location")]
     geoip: Vec<PathBuf>,
 

@@ -1,5 +1,6 @@
 //! A running collector: its database, its listeners, and the order in which they stop.
 
+mod database;
 mod destinations;
 mod flags;
 mod storage;
@@ -12,9 +13,10 @@ use axum::Router;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
-use ttft_collector::{Collector, listen};
+use ttft_collector::Collector;
 use ttft_store::{Cluster, Store, new_secret};
 
+pub use self::database::Database;
 pub use self::flags::Serve;
 use crate::local::LocalCollector;
 use crate::open_files::raise_open_file_limit;
@@ -37,12 +39,14 @@ impl Service {
         // Bound first, so that a port in use is reported before Postgres is started for nothing.
         let listener = bind(options.listen)?;
         let ingest_listener = options.ingest_listen.map(bind).transpose()?;
-        // With a second listener, the public address has no dashboard.
-        let public_url = options.public_url.clone().filter(|_| ingest_listener.is_none());
-        let alerts = options.destinations.config(public_url.unwrap_or(url_of(&listener)?))?;
+        // A second listener, or a path under an app's domain, serves only the probe and ingest.
+        let has_no_path = |url: &String| url.matches('/').count() == 2;
+        let public_url =
+            options.public_url.clone().filter(|url| ingest_listener.is_none() && has_no_path(url));
+        let alerts = options.destinations.config(public_url, url_of(&listener)?)?;
 
-        let data_dir = options.data_dir.clone().or_else(|| Some(dirs::data_dir()?.join("ttft")));
-        let (cluster, store) = storage::open(options, data_dir.as_deref()).await?;
+        let data_dir = options.database.folder();
+        let (cluster, store) = storage::open(options).await?;
         let data_dir = data_dir.and_then(|folder| folder.canonicalize().ok());
         let local = LocalCollector { url: url_of(&listener)?, token: new_secret(), data_dir };
         let mut config = options.config(alerts);
@@ -80,13 +84,19 @@ impl Service {
         };
         let serve_ingest = async {
             if let Some(listener) = self.ingest_listener {
-                listen(listener, self.collector.ingest_router(), stopping.clone()).await;
+                self.collector
+                    .listen(listener, self.collector.ingest_router(), stopping.clone())
+                    .await;
             }
         };
         tokio::join!(
             wait_for_signal,
             serve_ingest,
-            listen(self.listener, self.collector.router().merge(extra), stopping.clone())
+            self.collector.listen(
+                self.listener,
+                self.collector.router().merge(extra),
+                stopping.clone()
+            )
         );
 
         self.collector.stop().await;

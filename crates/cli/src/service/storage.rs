@@ -1,10 +1,9 @@
 //! Opens the databases that the flags of `ttft serve` name.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use ttft_store::{Cluster, Error, PgConnectOptions, ShardAddress, Store};
+use ttft_store::{Cluster, Error, ShardAddress, Store};
 
 use super::flags::Serve;
 use crate::usage::Usage;
@@ -13,31 +12,31 @@ use crate::usage::Usage;
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(10);
 
 /// Also gives the private Postgres, if it started one.
-pub async fn open(options: &Serve, data_dir: Option<&Path>) -> Result<(Option<Cluster>, Store)> {
+pub async fn open(options: &Serve) -> Result<(Option<Cluster>, Store)> {
     let shard_urls = Vec::from_iter(
         options.clickhouse_url.iter().map(|url| url.trim()).filter(|url| !url.is_empty()),
     );
     let shards = read_shards(&shard_urls)?;
-    let (cluster, database) = match &options.database_url {
-        Some(url) => (None, read_database_url(url)?),
-        None => {
-            let data_dir = data_dir.context("there is no home folder; pass --data-dir")?;
-            tracing::info!("starting a private Postgres in {}", data_dir.display());
-            let cluster = Cluster::start(data_dir, options.postgres_bin.as_deref()).await?;
-            let database = cluster.connect_options();
-            (Some(cluster), database)
-        }
-    };
+    let (cluster, database) = options.database.start().await?;
     patiently(|| Store::reach(&database)).await.with_context(|| {
         format!("cannot use Postgres at {}:{}", database.get_host(), database.get_port())
     })?;
     let mut store = Store::open(database).await?.with_report_memory(options.report_memory);
+    if cluster.is_some() {
+        store.watch_disk(options.database.needed_folder()?.join("postgres"));
+    }
 
     if !shards.is_empty() {
         store = patiently(|| store.clone().with_clickhouse(&shards)).await?;
         for site in store.sites_with_samples_in_postgres().await? {
             tracing::warn!(
                 "{site} has samples in Postgres, which reports leave out; see \"Moving a site\" in docs/scaling.md"
+            );
+        }
+        for site in store.sites().await?.iter().filter(|it| it.settings.history_days.is_some()) {
+            tracing::warn!(
+                "{} has history_days, but ClickHouse keeps no history: its samples go at retention_days",
+                site.name
             );
         }
     } else if shard_urls.is_empty() && store.has_shards().await? {
@@ -60,15 +59,6 @@ async fn patiently<T, F: Future<Output = Result<T, Error>>>(
         }
         tokio::time::sleep(Duration::from_millis(250)).await;
     }
-}
-
-/// The URL may hold a password, so no message quotes it.
-fn read_database_url(url: &str) -> Result<PgConnectOptions, Usage> {
-    let options =
-        Some(url.trim()).filter(|url| url.starts_with("postgres")).and_then(|url| url.parse().ok());
-    options.ok_or_else(|| {
-        Usage("--database-url must be like postgres://USER:PASSWORD@HOST/DATABASE".into())
-    })
 }
 
 fn read_shards(urls: &[&str]) -> Result<Vec<ShardAddress>, Usage> {

@@ -1,5 +1,6 @@
 //! Checks each rule once a minute, on whichever collector gets to it first.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -9,12 +10,13 @@ use ttft_analysis::{Site, explain_alerts, survey};
 use ttft_store::{Change, Check, Error};
 
 use super::alerter::{Alerter, log_unless_outage};
+use super::flood::tell_only_some;
 use crate::problem::Problem;
 use crate::subject::subject;
 
 const BETWEEN_CHECKS: SignedDuration = SignedDuration::from_mins(1);
 /// Less than that, or another collector would claim the rule before this check is saved.
-const SURVEY_WITHIN: Duration = Duration::from_secs(45);
+const SURVEY_WITHIN: Duration = Duration::from_secs(40);
 const EXPLAIN_WITHIN: Duration = Duration::from_secs(5);
 const GIVE_UP_NOTICES_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
@@ -60,24 +62,28 @@ async fn changes(
 ) -> Result<(Vec<Change>, Option<String>), Problem> {
     let rule = Rule::read(&check.definition)?;
     let firing = Vec::from_iter(check.firing.iter().map(|(key, _)| key));
-    let survey =
-        timeout(SURVEY_WITHIN, survey(subject(&alerter.store, &check.site), &rule, &firing, now));
+    let site = subject(&alerter.store, &check.site);
+    let survey = timeout(SURVEY_WITHIN, survey(site, &rule, &firing, now));
     let too_slow = |_| Problem::unavailable(format!("it took more than {SURVEY_WITHIN:?}"));
     let survey = survey.await.map_err(too_slow)??;
+    let watches = BTreeMap::from_iter(check.firing.iter().map(|(key, watch)| (key, *watch)));
     let changes = survey.groups.into_iter().filter_map(|group| {
-        let watch = check.firing.iter().find(|(key, _)| *key == group.key).map(|(_, watch)| *watch);
+        let watch = watches.get(&group.key).copied();
         let step = Step::after(watch, group.observation.reading.standing, now)?;
-        Some(Change { key: group.key, step, observation: group.observation })
+        let change = Change { key: group.key, step, observation: group.observation, is_told: true };
+        Some(change).filter(|_| Some(step) != watch.map(Step::GoOn))
     });
     let mut changes = Vec::from_iter(changes);
-    add_explanations(subject(&alerter.store, &check.site), &rule, &mut changes, now).await;
+    tell_only_some(site, &rule, check.fired_lately as usize, &mut changes, now).await;
+    add_explanations(site, &rule, &mut changes, now).await;
     Ok((changes, survey.problem))
 }
 
 /// An alert fires without one sooner than late.
 async fn add_explanations(site: Site<'_>, rule: &Rule, changes: &mut [Change], now: Timestamp) {
-    let mut firing =
-        Vec::from_iter(changes.iter_mut().filter(|it| matches!(it.step, Step::Fire(_))));
+    let mut firing = Vec::from_iter(
+        changes.iter_mut().filter(|it| it.is_told && matches!(it.step, Step::Fire(_))),
+    );
     if firing.is_empty() {
         return;
     }

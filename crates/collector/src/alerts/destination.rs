@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use ttft_api::{DestinationKind, read_name};
 use ttft_outgoing::{client_builder, root_cause};
@@ -25,6 +26,8 @@ pub struct Destination {
 pub struct Failure {
     pub cause: String,
     pub retry_after: Option<Duration>,
+    /// The destination has said that it is gone for good.
+    pub is_final: bool,
 }
 
 impl Destination {
@@ -82,7 +85,8 @@ impl Destination {
         };
         let seconds =
             response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
-        Err(Failure { cause, retry_after: seconds.map(Duration::from_secs) })
+        let is_final = response.status() == StatusCode::GONE;
+        Err(Failure { cause, retry_after: seconds.map(Duration::from_secs), is_final })
     }
 
     fn unreachable(&self, error: reqwest::Error) -> Failure {
@@ -95,6 +99,6 @@ impl Destination {
                 root_cause(&error.without_url()).replace(host, "its host")
             )
         };
-        Failure { cause, retry_after: None }
+        Failure { cause, retry_after: None, is_final: false }
     }
 }

@@ -3,6 +3,7 @@
 mod alerter;
 mod check;
 mod destination;
+mod flood;
 mod message;
 mod send;
 mod signature;

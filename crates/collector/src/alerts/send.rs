@@ -34,6 +34,11 @@ async fn try_next(
     };
     match to.send(&Message::of(&notice, &alerter.config.dashboard_url), clock()).await {
         Ok(()) => alerter.store.mark_delivered(&notice).await?,
+        Err(failure) if failure.is_final => {
+            alerter.metrics.failed_attempts.inc();
+            tracing::error!("{} wants no notices: {}; give it a new URL", to.name, failure.cause);
+            alerter.store.give_up_notice(&notice, &failure.cause).await?;
+        }
         Err(failure) => {
             alerter.metrics.failed_attempts.inc();
             let pause = pause_after(notice.attempts, failure.retry_after);

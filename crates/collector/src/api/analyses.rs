@@ -13,11 +13,10 @@ use ttft_question::off_the_runtime;
 use ttft_sample::plain_name;
 use utoipa_axum::routes;
 
-use super::guard::ReaderOf;
-use crate::app::{Routes, State};
+use super::guard::Reading;
+use crate::app::Routes;
 use crate::params::Query;
 use crate::problem::Problem;
-use crate::subject::subject;
 
 pub fn routes() -> Routes {
     (Routes::new().routes(routes!(get_report)))
@@ -40,8 +39,7 @@ pub fn routes() -> Routes {
     )
 )]
 async fn get_report(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, params): Query<SelectionParams, ReportParams>,
 ) -> Result<Response, Problem> {
     let wants_csv = match params.format.as_deref().map(plain_name).as_deref() {
@@ -49,8 +47,8 @@ async fn get_report(
         Some("csv") => true,
         Some(_) => return Err(Problem::bad_request("format must be json or csv")),
     };
-    let report = ttft_analysis::report(subject(&app.store, &site), &selection, &params).await?;
-    let file = format!("attachment; filename=\"{}-{}.csv\"", site.name, report.metric);
+    let report = ttft_analysis::report(reading.subject(), &selection, &params).await?;
+    let file = format!("attachment; filename=\"{}-{}.csv\"", reading.site.name, report.metric);
     let respond = move || match wants_csv {
         true => {
             let headers = [(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &file)];
@@ -68,11 +66,10 @@ async fn get_report(
     responses((status = 200, body = Comparison), (status = "default", body = ProblemDocument))
 )]
 async fn get_comparison(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(both, params): Query<SelectionParams, CompareParams>,
 ) -> Result<Json<Comparison>, Problem> {
-    Ok(Json(ttft_analysis::compare(subject(&app.store, &site), &both, &params).await?))
+    Ok(Json(ttft_analysis::compare(reading.subject(), &both, &params).await?))
 }
 
 /// When turns got worse in a period, for whom, and in which part of the wait.
@@ -81,11 +78,10 @@ async fn get_comparison(
     responses((status = 200, body = Explanation), (status = "default", body = ProblemDocument))
 )]
 async fn get_explanation(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, params): Query<SelectionParams, ExplainParams>,
 ) -> Result<Json<Explanation>, Problem> {
-    Ok(Json(ttft_analysis::explain(subject(&app.store, &site), &selection, &params).await?))
+    Ok(Json(ttft_analysis::explain(reading.subject(), &selection, &params).await?))
 }
 
 /// What costs users the most time in a wait, and the evidence for it.
@@ -94,11 +90,10 @@ async fn get_explanation(
     responses((status = 200, body = Insights), (status = "default", body = ProblemDocument))
 )]
 async fn get_insights(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, params): Query<SelectionParams, InsightParams>,
 ) -> Result<Json<Insights>, Problem> {
-    Ok(Json(ttft_analysis::insights(subject(&app.store, &site), &selection, &params).await?))
+    Ok(Json(ttft_analysis::insights(reading.subject(), &selection, &params).await?))
 }
 
 /// p50, p95 and p99 at each level of concurrency.
@@ -107,11 +102,10 @@ async fn get_insights(
     responses((status = 200, body = Load), (status = "default", body = ProblemDocument))
 )]
 async fn get_load(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, metric): Query<SelectionParams, MetricParam>,
 ) -> Result<Json<Load>, Problem> {
-    Ok(Json(ttft_analysis::load(subject(&app.store, &site), &selection, &metric).await?))
+    Ok(Json(ttft_analysis::load(reading.subject(), &selection, &metric).await?))
 }
 
 /// A Kaplan-Meier estimate of giving up before a wait has ended, and the chance of another message after it.
@@ -120,11 +114,10 @@ async fn get_load(
     responses((status = 200, body = Patience), (status = "default", body = ProblemDocument))
 )]
 async fn get_patience(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, wait): Query<SelectionParams, WaitParam>,
 ) -> Result<Json<Patience>, Problem> {
-    Ok(Json(ttft_analysis::patience(subject(&app.store, &site), &selection, &wait).await?))
+    Ok(Json(ttft_analysis::patience(reading.subject(), &selection, &wait).await?))
 }
 
 /// How many turns are waiting for their answer at this moment.
@@ -133,11 +126,10 @@ async fn get_patience(
     responses((status = 200, body = Waiting), (status = "default", body = ProblemDocument))
 )]
 async fn get_waiting(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(params, _): Query<WaitingParams>,
 ) -> Result<Json<Waiting>, Problem> {
-    Ok(Json(ttft_analysis::waiting(subject(&app.store, &site), params).await?))
+    Ok(Json(ttft_analysis::waiting(reading.subject(), params).await?))
 }
 
 /// The tags of a period's turns, with their commonest values.
@@ -146,9 +138,8 @@ async fn get_waiting(
     responses((status = 200, body = Tags), (status = "default", body = ProblemDocument))
 )]
 async fn list_tags(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(selection, params): Query<SelectionParams, TagParams>,
 ) -> Result<Json<Tags>, Problem> {
-    Ok(Json(ttft_analysis::tags(subject(&app.store, &site), &selection, &params).await?))
+    Ok(Json(ttft_analysis::tags(reading.subject(), &selection, &params).await?))
 }

@@ -1,5 +1,5 @@
-//! Who is calling. A handler gets the `{site}` of its path only through [`ReaderOf`] or [`AdminOf`],
-//! so none can forget the check.
+//! Who is calling. A handler gets the `{site}` of its path only through [`ReaderOf`], [`Reading`] or
+//! [`AdminOf`], so none can forget the check.
 
 use std::sync::Arc;
 
@@ -8,12 +8,13 @@ use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
-use ttft_api::{Grant, Role};
-use ttft_store::Site;
+use ttft_api::{Grant, Role, Session};
+use ttft_store::{Asker, Site, Store};
 
 use crate::access::find_site;
 use crate::app::{App, State};
 use crate::problem::Problem;
+use crate::subject::subject;
 
 /// The caller's grant. Only a route behind [`authenticate`] has one.
 pub type Caller = axum::Extension<Grant>;
@@ -31,6 +32,29 @@ pub async fn authenticate(
 
 pub struct ReaderOf(pub Site);
 pub struct AdminOf(pub Site);
+
+/// The store, with this caller's place in the queue for the site's samples.
+pub struct Reading {
+    pub site: Site,
+    pub store: Store,
+}
+
+impl Reading {
+    pub fn subject(&self) -> ttft_analysis::Site<'_> {
+        subject(&self.store, &self.site)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Reading {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        let site = site_in_path(parts, app, Role::Read).await?;
+        let Session { token_id, name, .. } = parts.extensions.get().expect("the route is guarded");
+        let asker = Asker::Reader(site.id, format!("{token_id:?} {name:?}"));
+        Ok(Self { store: app.store.asked_by(asker), site })
+    }
+}
 
 impl FromRequestParts<Arc<App>> for ReaderOf {
     type Rejection = Problem;

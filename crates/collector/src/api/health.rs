@@ -17,9 +17,9 @@ async fn get_health() -> &'static str {
 /// Whether a sample could be stored now.
 #[utoipa::path(get, path = "/readyz", security(()), responses((status = 200, body = str), (status = 503, body = ProblemDocument)))]
 async fn get_readiness(app: State) -> Result<&'static str, Problem> {
-    if app.store.is_ready().await {
-        Ok("ok\n")
-    } else {
-        Err(Problem::unavailable("the database does not take writes"))
+    match app.store.readiness().await {
+        Ok(()) => Ok("ok\n"),
+        Err(full @ ttft_store::Error::DiskFull) => Err(Problem::unavailable(full)),
+        Err(_) => Err(Problem::unavailable("the database does not take writes")),
     }
 }

@@ -14,7 +14,7 @@ pub fn routes() -> Routes {
     Routes::new().routes(routes!(import_samples))
 }
 
-/// Import CSV or JSON Lines. Times and locations are kept and stored ids are skipped, so it is safe to repeat.
+/// Import CSV, JSON Lines or an export of history. Times and locations are kept and stored ids are skipped, so it is safe to repeat.
 #[utoipa::path(
     post, path = "/v1/sites/{site}/import", params(("site" = String, Path), ImportParams),
     request_body(content((String = "text/csv"), (String = "application/jsonl"))),

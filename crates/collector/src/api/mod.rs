@@ -3,6 +3,7 @@
 mod alerts;
 mod analyses;
 pub mod beacons;
+mod export;
 mod guard;
 pub mod health;
 mod import;

@@ -5,10 +5,10 @@ use tokio::time::timeout;
 use ttft_analysis::objective_problems;
 use ttft_api::{Objectives, ProblemDocument};
 use ttft_sample::Objective;
-use ttft_store::Site;
+use ttft_store::{Site, Store};
 use utoipa_axum::routes;
 
-use super::guard::{AdminOf, ReaderOf};
+use super::guard::{AdminOf, Reading};
 use crate::app::{App, Routes, State};
 use crate::params::JsonBody;
 use crate::problem::Problem;
@@ -26,8 +26,8 @@ pub fn routes() -> Routes {
     get, path = "/v1/sites/{site}/objectives", params(("site" = String, Path)),
     responses((status = 200, body = Objectives), (status = "default", body = ProblemDocument))
 )]
-async fn get_objectives(app: State, ReaderOf(site): ReaderOf) -> Json<Objectives> {
-    answer(&app, site).await
+async fn get_objectives(Reading { site, store }: Reading) -> Json<Objectives> {
+    answer(&store, site).await
 }
 
 /// Replace all of a site's objectives. Stored samples are judged by the new ones too.
@@ -72,14 +72,14 @@ fn too_many() -> Problem {
 
 async fn save(app: &App, site: Site) -> Result<Json<Objectives>, Problem> {
     match app.store.set_objectives(site.id, &site.objectives).await? {
-        true => Ok(answer(app, site).await),
+        true => Ok(answer(&app.store, site).await),
         false => Err(Problem::not_found("the site has been removed")),
     }
 }
 
 /// Objectives can be read and set while the samples are out of reach.
-async fn answer(app: &App, site: Site) -> Json<Objectives> {
-    let problems = timeout(PROBLEMS_WITHIN, objective_problems(subject(&app.store, &site))).await;
+async fn answer(store: &Store, site: Site) -> Json<Objectives> {
+    let problems = timeout(PROBLEMS_WITHIN, objective_problems(subject(store, &site))).await;
     let problems = problems.ok().and_then(Result::ok).unwrap_or_default();
     Json(Objectives { objectives: site.objectives, problems })
 }

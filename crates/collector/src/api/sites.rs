@@ -45,6 +45,16 @@ fn with_snippet(app: &App, request: &HeaderMap, site: Site) -> SiteWithSnippet {
     SiteWithSnippet { site, snippet, package_url: format!("{url}/{}", ttft_assets::NEWEST_PACKAGE) }
 }
 
+/// Keeping whole rows instead would break the promise that retention makes.
+fn check_history(app: &App, change: &SettingsChange) -> Result<(), Problem> {
+    match app.store.is_on_clickhouse() && change.history_days.is_some_and(|days| days != 0) {
+        true => Err(Problem::bad_request(
+            "ClickHouse keeps no history, so history_days cannot be set; its samples are small, so raise retention_days",
+        )),
+        false => Ok(()),
+    }
+}
+
 /// The sites that the caller may read.
 #[utoipa::path(get, path = "/v1/sites", responses((status = 200, body = Sites), (status = "default", body = ProblemDocument)))]
 async fn list_sites(
@@ -75,6 +85,7 @@ async fn add_site(
     require(&caller, Role::Admin, None)?;
     let JsonBody(new) = body?;
     let name = read_site_name(&new.name)?;
+    check_history(&app, &new.settings)?;
     let site = app
         .store
         .add_site(&name, &settings::apply(new.settings, SiteSettings::default())?, new.simulated)
@@ -110,6 +121,7 @@ async fn change_site(
     headers: HeaderMap,
     JsonBody(change): JsonBody<SettingsChange>,
 ) -> Result<Json<SiteWithSnippet>, Problem> {
+    check_history(&app, &change)?;
     let site =
         app.store.change_site(&site, &settings::apply(change, site.settings.clone())?).await?;
     app.intake.sites.reload(&app.store).await?;

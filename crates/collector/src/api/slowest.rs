@@ -6,8 +6,8 @@ use ttft_api::{MetricParam, ProblemDocument, SelectionParams, Slowest};
 use ttft_store::Ranking;
 use utoipa_axum::routes;
 
-use super::guard::ReaderOf;
-use crate::app::{Routes, State};
+use super::guard::Reading;
+use crate::app::Routes;
 use crate::params::Query;
 use crate::problem::Problem;
 
@@ -23,12 +23,11 @@ pub fn routes() -> Routes {
     responses((status = 200, body = Slowest), (status = "default", body = ProblemDocument))
 )]
 async fn list_slowest(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    Reading { site, store }: Reading,
     Query(selection, metric): Query<SelectionParams, MetricParam>,
 ) -> Result<Json<Slowest>, Problem> {
     let ((selection, ..), metric) = (read_period(&selection, site.id)?, read_duration(&metric)?);
     let ranking = Ranking { number: metric, is_greatest_first: true };
-    let samples = app.store.ranked_with_number(&selection, ranking, None, TURNS).await?;
+    let samples = store.ranked_with_number(&selection, ranking, None, TURNS).await?;
     Ok(Json(Slowest { metric: metric.to_string(), simulated: site.simulated, samples }))
 }

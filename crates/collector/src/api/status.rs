@@ -27,7 +27,7 @@ pub fn routes() -> Routes {
 async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem> {
     Ok(Json(Status {
         version: env!("CARGO_PKG_VERSION").into(),
-        warnings: app.locator.warnings().into_iter().map(String::from).collect(),
+        warnings: app.locator.warnings(),
         credits: app.locator.credits(),
         drops: if caller.allows(Role::Read, None) {
             app.store.drops(None).await?
@@ -52,7 +52,7 @@ async fn list_drops(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Drops>,
 #[utoipa::path(get, path = "/metrics", responses((status = 200, body = str), (status = "default", body = ProblemDocument)))]
 async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
     app.metrics.waiting.set(app.store.samples_waiting() as i64);
-    app.metrics.ready.set(app.store.is_ready().await.into());
+    app.metrics.ready.set(app.store.readiness().await.is_ok().into());
     // Without the database there is no series, which is not the same as nobody waiting.
     let waiting = app.store.count_waiting().await.unwrap_or_default();
     let render = move || {

@@ -10,6 +10,23 @@ use woothee::woothee::VALUE_UNKNOWN;
 
 const READ_BYTES: usize = 512;
 const REMEMBERED: usize = 2_000;
+/// What monitors that drive a browser add to its name, in lower case. Most use the first.
+const MONITORS: [&str; 12] = [
+    "synthetic",
+    "catchpoint",
+    "checkly",
+    "chrome-lighthouse",
+    "ghost inspector",
+    "gtmetrix",
+    "pingdom",
+    " ptst/",
+    "site24x7",
+    "statuscake",
+    "thousandeyes",
+    "uptrends",
+];
+/// Parts of the names of apps and phones, which the list of bots would match.
+const NOT_BOTS: [&str; 5] = ["chatbot", "chat-bot", "chat_bot", "chat bot", "cubot"];
 
 #[derive(Clone, Default)]
 pub struct Agent {
@@ -52,15 +69,19 @@ impl Agents {
 
     fn parse(&self, header: &str) -> Agent {
         let parsed = Parser::new().parse(header).unwrap_or_default();
-        // The list of bots holds HTTP libraries too, and a program may send samples. Cubot makes phones.
-        let poses_as_browser = header.starts_with("Mozilla/")
-            && self.bots.is_bot(&header.to_lowercase().replace("cubot", ""));
+        let plain = header.to_lowercase();
+        let is_monitor = MONITORS.iter().any(|monitor| plain.contains(monitor));
+        // An Electron app puts its own name in, whatever that is.
+        let is_wanted = is_monitor || plain.contains(" electron/");
+        let plain = NOT_BOTS.iter().fold(plain, |plain, name| plain.replace(name, ""));
+        // The list of bots holds HTTP libraries too, and a program may send samples.
+        let poses_as_browser = header.starts_with("Mozilla/") && self.bots.is_bot(&plain);
         let known = |name: &str| {
             Some(name.to_owned()).filter(|name| !name.is_empty() && name != VALUE_UNKNOWN)
         };
         Agent {
-            is_crawler: parsed.category == "crawler" || poses_as_browser,
-            browser: known(parsed.name).filter(|_| parsed.category != "misc"),
+            is_crawler: !is_wanted && (parsed.category == "crawler" || poses_as_browser),
+            browser: known(parsed.name).filter(|_| !["misc", "crawler"].contains(&parsed.category)),
             os: known(match parsed.os {
                 "Mac OSX" => "macOS",
                 "iPhone" | "iPad" | "iPod" => "iOS",
@@ -68,6 +89,7 @@ impl Agents {
                 other => other,
             }),
             device: match (parsed.category, parsed.os) {
+                _ if is_monitor => Some("synthetic"),
                 (_, "iPad") => Some("tablet"),
                 (_, "Android") if !header.contains("Mobile") => Some("tablet"),
                 ("smartphone" | "mobilephone", _) => Some("mobile"),

@@ -1,6 +1,6 @@
 //! Takes an exported file back in, as a stream.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::time::Duration;
 
@@ -9,20 +9,21 @@ use futures_util::TryStreamExt;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use jiff::{Timestamp, ToSpan};
+use tokio::io::AsyncReadExt;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::io::{StreamReader, SyncIoBridge};
 use tower_http::timeout::TimeoutBody;
-use ttft_api::{Imported, RejectedLine};
+use ttft_api::Imported;
 use ttft_sample::countries::continent_of;
 use ttft_sample::{Invalid, Label, Sample};
-use ttft_store::{Site, Store, Written};
-use ttft_transfer::{ReadError, Row, Spelling};
+use ttft_store::{HISTORY_STARTS_WITH, Site, Store, Written};
+use ttft_transfer::{ReadError, Row, Spelling, UnknownColumns};
 
+use super::history::import_history;
 use super::privacy::minimize;
 use crate::problem::Problem;
 
 const BATCH_ROWS: usize = 2_000;
-const REJECTIONS_LISTED: usize = 100;
 const SILENT_SENDER: Duration = Duration::from_secs(60);
 /// More imports than this would take the write queue from the beacons.
 static RUNNING: Semaphore = Semaphore::const_new(4);
@@ -37,22 +38,26 @@ pub async fn import(
     let bytes = Body::new(TimeoutBody::new(SILENT_SENDER, body))
         .into_data_stream()
         .map_err(io::Error::other);
-    let file = SyncIoBridge::new(StreamReader::new(bytes));
-    let (sender, mut batches) = mpsc::channel(1);
-    let reading = tokio::task::spawn_blocking(move || read_batches(file, spelling, &sender));
+    let (mut file, mut start) = (StreamReader::new(bytes), Vec::new());
+    let mut head = (&mut file).take(HISTORY_STARTS_WITH.len() as u64);
+    head.read_to_end(&mut start).await.map_err(Problem::bad_request)?;
+    let is_history = start == HISTORY_STARTS_WITH;
+    let mut file = AsyncReadExt::chain(io::Cursor::new(start), file);
 
-    let mut import =
-        Import { store, site, recalled_days: HashSet::new(), result: Imported::default() };
-    let outcome = async {
-        while let Some(rows) = batches.recv().await {
-            import.write(rows).await?;
-        }
-        reading.await.expect("the reader does not panic").map_err(Problem::bad_request)
+    let mut result = Imported::default();
+    let outcome = if is_history {
+        let outcome = import_history(store, site, &mut file, &mut result).await;
+        let _ = tokio::io::copy(&mut file, &mut tokio::io::sink()).await;
+        outcome
+    } else {
+        let (recalled_days, is_history) = Default::default();
+        let import = Import { store, site, recalled_days, is_history, result: &mut result };
+        import.run(SyncIoBridge::new(file), spelling).await
     };
-    match outcome.await {
-        Ok(()) => Ok(import.result),
+    match outcome {
+        Ok(()) => Ok(result),
         Err(mut problem) => {
-            if let stored @ 1.. = import.result.accepted {
+            if let stored @ 1.. = result.accepted {
                 problem.detail += &format!(
                     ". {stored} samples were stored before that, and the import is safe to repeat"
                 );
@@ -66,9 +71,9 @@ fn read_batches(
     mut file: impl Read,
     spelling: Spelling,
     batches: &mpsc::Sender<Vec<Row>>,
-) -> Result<(), ReadError> {
-    let mut batch = Vec::new();
-    let outcome = ttft_transfer::read(&mut file, spelling).and_then(|rows| {
+) -> Result<UnknownColumns, ReadError> {
+    let (mut batch, mut unknown) = (Vec::new(), UnknownColumns::default());
+    let outcome = ttft_transfer::read(&mut file, spelling, &mut unknown).and_then(|rows| {
         for row in rows {
             batch.push(row?);
             if batch.len() == BATCH_ROWS
@@ -82,28 +87,48 @@ fn read_batches(
     let _ = batches.blocking_send(batch);
     // A client that is still sending would see a broken connection instead of the answer.
     let _ = io::copy(&mut file, &mut io::sink());
-    outcome
+    outcome.map(|()| unknown)
 }
 
 struct Import<'a> {
     store: &'a Store,
     site: Site,
     recalled_days: HashSet<Date>,
-    result: Imported,
+    is_history: HashMap<Date, bool>,
+    result: &'a mut Imported,
 }
 
 impl Import<'_> {
+    async fn run(
+        mut self,
+        file: impl Read + Send + 'static,
+        spelling: Spelling,
+    ) -> Result<(), Problem> {
+        let (sender, mut batches) = mpsc::channel(1);
+        let reading = tokio::task::spawn_blocking(move || read_batches(file, spelling, &sender));
+        while let Some(rows) = batches.recv().await {
+            self.write(rows).await?;
+        }
+        let read = reading.await.expect("the reader does not panic");
+        self.result.unknown_columns = read.map_err(Problem::bad_request)?.names();
+        Ok(())
+    }
+
     async fn write(&mut self, rows: Vec<Row>) -> Result<(), ttft_store::Error> {
         let now = Timestamp::now();
         let (mut lines, mut samples) = (Vec::new(), Vec::with_capacity(rows.len()));
         for Row { line, sample } in rows {
             match sample.and_then(|sample| self.prepare(sample, now)) {
+                Ok(sample) if self.is_in_history(sample.time).await? => {
+                    let problem = "that day is history, which has no ids to tell a repeat by; delete the day first";
+                    self.result.reject(line, problem.into());
+                }
                 Ok(sample) => {
                     self.recall_ids_around(sample.time).await?;
                     lines.push(line);
                     samples.push(sample);
                 }
-                Err(invalid) => self.reject(line, invalid.0),
+                Err(invalid) => self.result.reject(line, invalid.0),
             }
         }
         for (line, written) in
@@ -112,15 +137,15 @@ impl Import<'_> {
             match written {
                 Written::Stored => self.result.accepted += 1,
                 Written::Duplicate => self.result.duplicates += 1,
-                Written::Refused(reason) => self.reject(line, reason),
+                Written::Refused(reason) => self.result.reject(line, reason),
             }
         }
         Ok(())
     }
 
     fn prepare(&self, mut sample: Sample, now: Timestamp) -> Result<Sample, Invalid> {
-        if sample.time < self.site.oldest_kept(now) {
-            let days = self.site.settings.retention_days;
+        if sample.time < self.oldest_taken(now) {
+            let days = now.duration_since(self.oldest_taken(now)).as_hours() / 24;
             return Err(Invalid(format!(
                 "time is past the site's retention of {days} days; raise that and import again"
             )));
@@ -136,6 +161,22 @@ impl Import<'_> {
         Ok(sample)
     }
 
+    /// Rows within the site's history become part of it at the next round of retention.
+    fn oldest_taken(&self, now: Timestamp) -> Timestamp {
+        match self.store.is_on_clickhouse() {
+            true => self.site.oldest_kept(now),
+            false => self.site.oldest_reported(now),
+        }
+    }
+
+    async fn is_in_history(&mut self, time: Timestamp) -> Result<bool, ttft_store::Error> {
+        let day = Offset::UTC.to_datetime(time).date();
+        if !self.is_history.contains_key(&day) {
+            self.is_history.insert(day, self.store.has_history_of(self.site.id, day).await?);
+        }
+        Ok(self.is_history[&day])
+    }
+
     /// The days on either side count too, in case a spreadsheet has rounded or shifted the time.
     async fn recall_ids_around(&mut self, time: Timestamp) -> Result<(), ttft_store::Error> {
         for hours in [-24, 0, 24] {
@@ -145,12 +186,5 @@ impl Import<'_> {
             }
         }
         Ok(())
-    }
-
-    fn reject(&mut self, line: u64, reason: String) {
-        self.result.rejected_count += 1;
-        if self.result.rejected.len() < REJECTIONS_LISTED {
-            self.result.rejected.push(RejectedLine { line, reason });
-        }
     }
 }

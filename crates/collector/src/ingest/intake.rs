@@ -14,9 +14,10 @@ use ttft_store::{DropCount, Site, Store, Written};
 use super::agent::Agents;
 use super::aliases::Aliases;
 use super::beacon;
+use super::daily_cap::DailyCounts;
 use super::drops::{Reason, Refusal, UnsavedDrops};
 use super::privacy::minimize;
-use super::rate_limit::RateLimit;
+use super::rate_limit::{Allowance, RateLimit};
 use super::sites::{self, KnownSites};
 use crate::location::Locator;
 use crate::metrics::Metrics;
@@ -26,6 +27,7 @@ use crate::problem::Problem;
 pub struct Intake {
     pub sites: KnownSites,
     drops: UnsavedDrops,
+    daily_counts: DailyCounts,
     agents: Agents,
     aliases: Aliases,
     rate_limit: RateLimit,
@@ -50,6 +52,7 @@ impl Intake {
         Self {
             sites: KnownSites::default(),
             drops: UnsavedDrops::default(),
+            daily_counts: DailyCounts::default(),
             agents: Agents::new(),
             aliases: Aliases::new(),
             rate_limit: RateLimit::new(rate_limit),
@@ -74,8 +77,9 @@ impl Intake {
         })
     }
 
-    pub async fn save_drops(&self) {
+    pub async fn save_counts(&self) {
         self.drops.save(&self.store).await;
+        self.daily_counts.save(&self.store, &self.sites.with_a_cap()).await;
     }
 
     async fn ingest(
@@ -86,13 +90,16 @@ impl Intake {
         sender: &mut Sender,
     ) -> Result<Receipt, Refusal> {
         let received = Timestamp::now();
+        let address = self.locator.client_address(peer.ip(), headers);
+        let allowance = self.rate_limit.allowance_of(address.unwrap_or(peer.ip()));
+        let reading = allowance.as_deref().map(Allowance::begin_body).transpose()?;
         let body = read_body(body).await?;
+        drop(reading);
         let beacon = beacon::parse(&body)?;
         *sender = Sender { site: self.sites.get(&beacon.site), samples: beacon.samples.len() };
         beacon::check(&beacon)?;
 
-        let address = self.locator.client_address(peer.ip(), headers);
-        self.rate_limit.check(address.unwrap_or(peer.ip()))?;
+        allowance.as_deref().map_or(Ok(()), |allowance| allowance.spend(body.len()))?;
         let site = self.sites.find(&self.store, &beacon.site).await?;
         sender.site = Some(site.clone());
         sites::check_sender(&site, headers.get(ORIGIN))?;
@@ -106,11 +113,22 @@ impl Intake {
         let place = self.locator.locate(peer.ip(), address, headers);
         let (mut indexes, mut samples) = (Vec::new(), Vec::with_capacity(beacon.samples.len()));
         let mut open = Vec::new();
+        let room =
+            self.daily_counts.reserve(&site, beacon.samples.len() + beacon.open.len(), received);
         for (index, json) in beacon.samples.iter().chain(&beacon.open).enumerate() {
             match Sample::from_beacon(json.get(), received) {
                 Err(invalid) => reject(index, Reason::InvalidSample, invalid.0),
                 Ok(_) if agent.is_crawler => {
                     reject(index, Reason::Crawler, "the user agent is a crawler's".into())
+                }
+                // Not a 429, after which the probe would send it again.
+                Ok(_) if samples.len() + open.len() == room.samples => {
+                    let cap = site.settings.daily_cap.unwrap_or_default();
+                    reject(
+                        index,
+                        Reason::OverDailyCap,
+                        format!("the site has had its {cap} samples for today"),
+                    )
                 }
                 Ok(mut sample) => {
                     agent.describe(&mut sample);
@@ -142,6 +160,7 @@ impl Intake {
                 Written::Refused(detail) => reject(index, Reason::InvalidSample, detail),
             }
         }
+        room.fill(receipt.accepted);
         receipt.rejected.sort_by_key(|rejection| rejection.index);
         self.metrics.accepted.with_label_values(&[&site.name]).inc_by(receipt.accepted);
         self.metrics.duplicates.with_label_values(&[&site.name]).inc_by(receipt.duplicates);

@@ -3,7 +3,9 @@
 mod agent;
 mod aliases;
 mod beacon;
+mod daily_cap;
 mod drops;
+mod history;
 mod import;
 mod intake;
 mod privacy;

@@ -15,30 +15,26 @@ const REVEALS: [(Label, LocationPrecision); 7] = [
 ];
 
 pub fn minimize(sample: &mut Sample, settings: &SiteSettings) {
-    for (label, _) in
-        REVEALS.into_iter().filter(|(_, precision)| *precision > settings.location_precision)
-    {
-        sample[label] = None;
-    }
-    for name in &settings.dropped_fields {
-        match (Field::from_name(name), name.strip_prefix("tag.")) {
-            (Some(field), _) => clear(sample, field),
-            (None, Some(tag)) => drop(sample.tags.remove(tag)),
-            (None, None) => {}
+    for field in discarded(settings) {
+        sample.clear(field);
+        if field == Field::Label(Label::SlowestTool) {
+            sample.timeline.iter_mut().for_each(|span| span.name = None);
         }
     }
+    sample.tags.retain(|name, _| keeps_tag(settings, name));
 }
 
-/// With the other places that would tell the same.
-fn clear(sample: &mut Sample, field: Field) {
-    sample.clear(field);
-    match field {
-        Field::Label(Label::Model) => {
-            (sample[Label::RequestedModel], sample[Label::PreviousModel]) = (None, None);
-        }
-        Field::Label(Label::SlowestTool) => {
-            sample.timeline.iter_mut().for_each(|it| it.name = None)
-        }
-        _ => {}
-    }
+/// With the other fields that would tell the same.
+pub fn discarded(settings: &SiteSettings) -> impl Iterator<Item = Field> {
+    let too_fine = REVEALS.into_iter().filter(|(_, it)| *it > settings.location_precision);
+    let dropped = settings.dropped_fields.iter().filter_map(|name| Field::from_name(name));
+    let other_models = [Label::RequestedModel, Label::PreviousModel]
+        .into_iter()
+        .filter(|_| settings.dropped_fields.iter().any(|name| name == Label::Model.name()));
+    too_fine.map(|(label, _)| label).chain(other_models).map(Field::Label).chain(dropped)
+}
+
+pub fn keeps_tag(settings: &SiteSettings, name: &str) -> bool {
+    settings.allowed_tags.iter().any(|allowed| allowed == "*" || allowed == name)
+        && !settings.dropped_fields.iter().any(|field| field.strip_prefix("tag.") == Some(name))
 }

@@ -9,6 +9,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use ttft_api::DropTotal;
 use ttft_api::is_site_name;
+use ttft_question::SiteId;
 use ttft_store::{Error, Site, Store};
 
 use super::drops::{Reason, Refusal};
@@ -27,6 +28,11 @@ pub struct KnownSites {
 impl KnownSites {
     pub fn get(&self, name: &str) -> Option<Arc<Site>> {
         self.by_name.read().expect("no holder panics").get(name).cloned()
+    }
+
+    pub fn with_a_cap(&self) -> Vec<SiteId> {
+        let sites = self.by_name.read().expect("no holder panics");
+        sites.values().filter(|it| it.settings.daily_cap.is_some()).map(|it| it.id).collect()
     }
 
     /// An unknown name is looked up afresh, since another collector may just have added it.

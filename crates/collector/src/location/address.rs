@@ -1,6 +1,6 @@
 //! The client's address, as far as trusted proxies vouch for it.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use axum::http::{HeaderMap, HeaderName};
 use ipnet::{IpNet, Ipv4Net};
@@ -57,6 +57,14 @@ fn parse_hop(hop: &str) -> Option<IpAddr> {
             .and_then(|(host, _)| parse(host))
     };
     parse(text).or_else(without_port).map(|address| address.to_canonical())
+}
+
+/// One IPv6 subscriber has a whole /64 to pick addresses from.
+pub fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
 }
 
 pub fn is_private(address: IpAddr) -> bool {

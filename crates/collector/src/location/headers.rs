@@ -108,6 +108,10 @@ impl Cdn {
     }
 }
 
+/// What is sent in place of a name that is not known. `(null)` is a variable that VCL never set.
+const NOTHING: [&str; 9] =
+    ["", "-", "?", "***", "(null)", "no region", "private", "reserved", "unknown"];
+
 /// Of two headers named for one part, the later counts. Of two lines, the nearest proxy's does.
 pub fn read(named: &[LocationHeader], headers: &HeaderMap) -> Place {
     let text = |wanted: Part| {
@@ -117,13 +121,15 @@ pub fn read(named: &[LocationHeader], headers: &HeaderMap) -> Place {
         let text = percent_decode(headers.get_all(name).iter().next_back()?.as_bytes())
             .decode_utf8()
             .ok()?;
-        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+        Some(text.trim().to_owned()).filter(|text| !NOTHING.contains(&&*text.to_lowercase()))
     };
     Place {
         country: text(Part::Country),
         subdivision: text(Part::Subdivision),
         city: text(Part::City),
-        as_number: text(Part::Asn).and_then(|asn| asn.trim_start_matches("AS").parse().ok()),
+        as_number: text(Part::Asn)
+            .and_then(|asn| asn.trim_start_matches("AS").parse().ok())
+            .filter(|&asn| asn > 0),
         ..Place::default()
     }
 }

@@ -2,13 +2,16 @@
 
 mod address;
 mod audit;
+mod download;
 mod geoip;
 mod headers;
 mod place;
+mod relays;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 
+pub use address::subscriber;
 use axum::http::{HeaderMap, HeaderName};
 pub use geoip::GeoipError;
 pub use headers::{Cdn, LocationHeader};
@@ -55,6 +58,10 @@ impl Locator {
         })
     }
 
+    pub fn trusts(&self, peer: IpAddr) -> bool {
+        self.proxies.trusts(peer)
+    }
+
     /// `None` if a trusted proxy did not say.
     pub fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
         self.proxies.client(peer, headers)
@@ -70,7 +77,10 @@ impl Locator {
             for file in &self.files {
                 place.add("ip", file.look_up(client));
             }
-            place.add("ip", Place::in_country(iptocc::country_code(client)));
+            place.is_of_a_relay = relays::is_relay(client);
+            if !place.is_of_a_relay {
+                place.add("ip", Place::in_country(iptocc::country_code(client)));
+            }
         }
         place
     }
@@ -81,15 +91,27 @@ impl Locator {
         self.audit.observe(client, place.country.as_deref().zip(by_clock));
     }
 
-    pub fn warnings(&self) -> Vec<&'static str> {
-        self.audit.warnings()
+    pub fn warnings(&self) -> Vec<String> {
+        // A file after one that is kept fresh only fills its gaps.
+        let stale = self
+            .files
+            .iter()
+            .take_while(|it| !it.is_downloaded())
+            .filter_map(geoip::GeoipFile::staleness);
+        self.audit.warnings().into_iter().map(String::from).chain(stale).collect()
     }
 
     pub fn credits(&self) -> Vec<Credit> {
-        let mut credits: Vec<_> = self.files.iter().map(geoip::GeoipFile::credit).collect();
+        let mut credits: Vec<_> = self.files.iter().filter_map(geoip::GeoipFile::credit).collect();
         credits.sort();
         credits.dedup();
         credits
+    }
+
+    pub async fn download_due_files(&self) {
+        for file in &self.files {
+            file.download_if_due().await;
+        }
     }
 
     pub fn reload_changed_files(&self) {

@@ -9,6 +9,7 @@ pub struct Place {
     pub as_name: Option<String>,
     /// What told the country.
     pub source: Option<&'static str>,
+    pub is_of_a_relay: bool,
 }
 
 impl Place {
@@ -40,7 +41,12 @@ impl Place {
     pub fn describe(&self, sample: &mut Sample) {
         let by_clock =
             || Some((countries::of_time_zone(sample[Label::Timezone].as_deref()?)?, "timezone"));
-        let (country, source) = self.country.as_deref().zip(self.source).or_else(by_clock).unzip();
+        // A relay keeps its user's time zone, and a CDN knows where its exits are.
+        let is_overruled = self.is_of_a_relay
+            && self.source == Some("ip")
+            && by_clock().is_some_and(|(country, _)| Some(country) != self.country.as_deref());
+        let own = self.country.as_deref().zip(self.source).filter(|_| !is_overruled);
+        let (country, source) = own.or_else(by_clock).unzip();
         sample[Label::Continent] = country.and_then(countries::continent_of).map(String::from);
         sample[Label::Country] = country.map(String::from);
         sample[Label::GeoSource] = source.map(String::from);
@@ -49,8 +55,8 @@ impl Place {
             .as_number
             .map(|number| format!("AS{number} {}", self.as_name.as_deref().unwrap_or_default()));
         for (label, text) in [
-            (Label::Subdivision, self.subdivision.clone()),
-            (Label::City, self.city.clone()),
+            (Label::Subdivision, self.subdivision.clone().filter(|_| !is_overruled)),
+            (Label::City, self.city.clone().filter(|_| !is_overruled)),
             (Label::Network, network),
         ] {
             // A name that breaks a label's limits is left out, and the sample is kept.

@@ -1,6 +1,7 @@
 //! What `/metrics` shows. The labels of the collector's own counters are sites and fixed words only.
 
 mod families;
+mod podium;
 mod registration;
 mod turns;
 

@@ -1,4 +1,4 @@
-//! Gives each turn its series. Anyone can send any model's name, so a site has only so many.
+//! Gives each turn its series. Anyone can send any model's name, so only a site's commonest have their own.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -10,6 +10,7 @@ use ttft_sample::{Label, Sample};
 use ttft_store::{Site, Written};
 
 use super::families::{Families, Series, Turn};
+use super::podium::Podium;
 
 const MODELS: usize = 20;
 /// Of a country and a model. Past this, each model still has its `OTHER` country.
@@ -18,6 +19,9 @@ const OTHER: &str = "(other)";
 /// Then a retired model makes room for a new one.
 const KEPT_UNUSED: Duration = Duration::from_hours(24);
 
+/// A model and a country.
+type Pair = (String, String);
+
 pub struct Turns {
     families: Families,
     sites: Mutex<BTreeMap<SiteId, SiteSeries>>,
@@ -25,7 +29,9 @@ pub struct Turns {
 
 struct SiteSeries {
     site: Arc<Site>,
-    by_model_and_country: BTreeMap<String, BTreeMap<String, Slot>>,
+    models: Podium<String>,
+    pairs: Podium<Pair>,
+    slots: BTreeMap<Pair, Slot>,
 }
 
 struct Slot {
@@ -47,59 +53,73 @@ impl Turns {
         if !sites.contains_key(&site.id) {
             // A removed site of the same name would otherwise share its series with this one.
             let namesakes = sites.values_mut().filter(|old| old.site.name == site.name);
-            namesakes.for_each(|old| old.retain(&self.families, |_| false));
+            namesakes.for_each(|old| old.retain(&self.families, |_, _| false));
         }
         let own = sites.entry(site.id).or_insert_with(|| SiteSeries {
             site: site.clone(),
-            by_model_and_country: BTreeMap::new(),
+            models: Podium::new(MODELS),
+            pairs: Podium::new(PAIRS),
+            slots: BTreeMap::new(),
         });
-        let turns = samples.iter().map(|sample| {
-            let label = |label: Label| sample[label].as_deref().unwrap_or_default();
-            (
-                own.series(&self.families, label(Label::Model), label(Label::Country)),
-                Turn::of(sample),
-            )
-        });
-        Uncounted(turns.collect())
+        let mut turns = BTreeMap::<_, u64>::new();
+        samples.iter().for_each(|sample| *turns.entry(labels_of(sample)).or_default() += 1);
+        let series = BTreeMap::from_iter(
+            turns
+                .into_iter()
+                .map(|(labels, turns)| (labels, own.series(&self.families, labels, turns))),
+        );
+        Uncounted(samples.iter().map(|it| (series[&labels_of(it)].clone(), Turn::of(it))).collect())
     }
 
     pub fn forget_unused(&self, now: Instant, exists: impl Fn(&Site) -> bool) {
         let mut sites = self.sites.lock().expect("no holder panics");
         sites.retain(|_, own| {
             let exists = exists(&own.site);
-            own.retain(&self.families, |slot| {
+            own.retain(&self.families, |_, slot| {
                 exists && now - *slot.unused_since.get_or_insert(now) < KEPT_UNUSED
             });
-            !own.by_model_and_country.is_empty()
+            !own.slots.is_empty()
         });
     }
 }
 
+fn labels_of(sample: &Sample) -> [&str; 2] {
+    [Label::Model, Label::Country].map(|label| sample[label].as_deref().unwrap_or_default())
+}
+
 impl SiteSeries {
-    fn retain(&mut self, families: &Families, stays: impl Fn(&mut Slot) -> bool) {
-        self.by_model_and_country.retain(|model, countries| {
-            for (country, _) in countries.extract_if(.., |_, slot| !stays(slot)) {
-                families.remove([&self.site.name, &country, model]);
-            }
-            !countries.is_empty()
-        });
+    fn retain(&mut self, families: &Families, stays: impl Fn(&Pair, &mut Slot) -> bool) {
+        for ((model, country), _) in self.slots.extract_if(.., |pair, slot| !stays(pair, slot)) {
+            families.remove([&self.site.name, &country, &model]);
+        }
+        self.pairs.retain(|pair| self.slots.contains_key(pair));
+        self.models.retain(|model| self.slots.keys().any(|pair| pair.0 == *model));
     }
 
-    fn series(&mut self, families: &Families, model: &str, country: &str) -> Arc<Series> {
-        let models = &mut self.by_model_and_country;
-        if let Some(slot) = models.get_mut(model).and_then(|countries| countries.get_mut(country)) {
-            slot.unused_since = None;
-            return slot.series.clone();
+    fn series(
+        &mut self,
+        families: &Families,
+        [model, country]: [&str; 2],
+        turns: u64,
+    ) -> Arc<Series> {
+        let model_lost = self.models.count(model.into(), turns);
+        let model = if self.models.holds(model) { model } else { OTHER };
+        let mut pair = (model.to_owned(), country.to_owned());
+        let pair_lost = self.pairs.count(pair.clone(), turns);
+        if !self.pairs.holds(&pair) {
+            pair.1 = OTHER.into();
         }
-        if model != OTHER && models.len() >= MODELS && !models.contains_key(model) {
-            return self.series(families, OTHER, country);
+        let slot = self.slots.entry(pair).or_insert_with_key(|(model, country)| Slot {
+            series: Arc::new(families.add([&self.site.name, country, model])),
+            unused_since: None,
+        });
+        slot.unused_since = None;
+        let series = slot.series.clone();
+        if model_lost.is_some() || pair_lost.is_some() {
+            self.retain(families, |pair, _| {
+                Some(pair) != pair_lost.as_ref() && Some(&pair.0) != model_lost.as_ref()
+            });
         }
-        if country != OTHER && models.values().map(BTreeMap::len).sum::<usize>() >= PAIRS {
-            return self.series(families, model, OTHER);
-        }
-        let series = Arc::new(families.add([&self.site.name, country, model]));
-        let slot = Slot { series: series.clone(), unused_since: None };
-        models.entry(model.into()).or_default().insert(country.into(), slot);
         series
     }
 }
@@ -123,7 +143,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn series_are_bounded_lose_no_turn_and_make_room_after_a_day_unused() {
+    async fn series_are_bounded_and_make_room_after_a_day_unused() {
         let store = Store::open(testing::database().await).await.unwrap();
         let site = store.add_site("shop", &SiteSettings::default(), false).await.unwrap();
         let (site, registry) = (Arc::new(site.unwrap()), Registry::new());
@@ -138,8 +158,10 @@ mod tests {
         let counters = || registry.gather().pop().unwrap().take_metric();
 
         (0..100).for_each(|country| (0..100).for_each(|model| send(model, country)));
-        assert_eq!(counters().len(), 4 * (PAIRS + MODELS + 1));
-        assert_eq!(counters().iter().map(|one| one.get_counter().get_value()).sum::<f64>(), 1e4);
+        assert!(counters().len() <= 4 * (PAIRS + MODELS + 1));
+        // A pair that has lost its place takes its one turn with it.
+        let counted: f64 = counters().iter().map(|one| one.get_counter().get_value()).sum();
+        assert!((1e4 - PAIRS as f64..=1e4).contains(&counted), "{counted}");
 
         let began = Instant::now();
         turns.forget_unused(began, |_| true);

@@ -146,7 +146,7 @@ async fn the_second_listener_serves_the_probe_and_ingest_alone() {
     assert!(policy.to_str().unwrap().starts_with("default-src 'none'; script-src 'self';"));
     let document = app.get("/openapi.json").await;
 
-    app.address = serve(app.collector.ingest_router()).await;
+    app.address = serve(&app.collector, app.collector.ingest_router()).await;
     app.beacon("shop", [sample(json!({}))]).expect(200).await;
     app.request(Method::GET, "/ttft.js").expect(200).await;
     let others = document["paths"]

@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use ttft_collector::{Collector, Config, listen};
+use ttft_collector::{Collector, Config};
 use ttft_store::{PgConnectOptions, Store, testing};
 
 pub const ADMIN: &str = "the-admin-token-of-the-tests";
@@ -35,7 +35,7 @@ impl TestApp {
         let collector =
             Collector::start(store, Config { admin_tokens: vec![ADMIN.into()], ..config }).unwrap();
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        Self { address: serve(collector.router()).await, database, collector, http }
+        Self { address: serve(&collector, collector.router()).await, database, collector, http }
     }
 
     /// With no credentials.
@@ -86,10 +86,18 @@ impl TestApp {
     }
 }
 
-pub async fn serve(router: axum::Router) -> SocketAddr {
+pub async fn serve(collector: &Collector, router: axum::Router) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    tokio::spawn(listen(listener, router, CancellationToken::new()));
+    tokio::spawn(collector.listen(listener, router, CancellationToken::new()));
+    address
+}
+
+/// For a server that is not ttft.
+pub async fn serve_plainly(router: axum::Router) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(axum::serve(listener, router).into_future());
     address
 }
 

@@ -8,17 +8,22 @@ use serde_json::{Value, json};
 use ttft_collector::{Collector, Config, LocationConfig};
 use ttft_store::{Store, testing};
 
-use crate::app::{TestApp, until};
+use crate::app::{TestApp, serve_plainly, until};
 use crate::location::{behind_proxy, place};
 
 /// A file whose one record covers 192.0.2.0/24.
-fn write_mmdb(path: PathBuf, database_type: &str, record: impl Serialize) -> PathBuf {
+fn database_of(database_type: &str, record: impl Serialize) -> maxminddb_writer::Database {
     let mut database = maxminddb_writer::Database::default();
     database.metadata.database_type = database_type.into();
     database.metadata.binary_format_major_version = 2;
     let data = database.insert_value(record).unwrap();
     database.insert_node("192.0.2.0/24".parse::<IpAddrWithMask>().unwrap(), data);
-    std::fs::write(&path, database.write_to(Vec::new()).unwrap()).unwrap();
+    database
+}
+
+fn write_mmdb(path: PathBuf, database_type: &str, record: impl Serialize) -> PathBuf {
+    std::fs::write(&path, database_of(database_type, record).write_to(Vec::new()).unwrap())
+        .unwrap();
     path
 }
 
@@ -95,5 +100,40 @@ async fn a_file_that_yields_nothing_is_an_error_at_start() {
             .err()
             .unwrap();
         assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_url_is_fetched_and_comes_before_the_file_after_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, country| {
+        write_mmdb(folder.path().join(name), "", json!({"country_code": country}))
+    };
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, &std::fs::read(file("new", "NZ")).unwrap()).unwrap();
+    let packed = packed.finish().unwrap();
+    let this_month = jiff::Timestamp::now().strftime("/dbip-%Y-%m.mmdb.gz").to_string();
+    let server =
+        serve_plainly(axum::Router::new().route(&this_month, axum::routing::get(async || packed)))
+            .await;
+
+    let url = |name: &str| PathBuf::from(format!("http://{server}/{name}?key=secret"));
+    let app =
+        with_files(vec![url("missing.mmdb"), url("dbip-{month}.mmdb.gz"), file("old", "AU")]).await;
+    until("the download", async || located(&app).await[0] == "NZ").await;
+    let status = app.get("/v1/status").await.to_string();
+    assert!(status.contains("DB-IP") && !status.contains("secret"), "{status}");
+}
+
+#[tokio::test]
+async fn an_old_file_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    for (days, warnings) in [(30, 0), (200, 1)] {
+        let mut database = database_of("", json!({"country_code": "AU"}));
+        database.metadata.build_epoch = (jiff::Timestamp::now().as_second() - days * 86_400) as u64;
+        let path = folder.path().join("countries.mmdb");
+        std::fs::write(&path, database.write_to(Vec::new()).unwrap()).unwrap();
+        let status = with_files(vec![path]).await.get("/v1/status").await;
+        assert_eq!(status["warnings"].as_array().unwrap().len(), warnings, "{status}");
     }
 }

@@ -244,3 +244,25 @@ async fn how_a_turn_went_is_stored_grouped_and_can_be_dropped() {
         json!([null, null, null, null, "stop", {"status": "gold"}])
     );
 }
+
+#[tokio::test]
+async fn apps_and_headless_browsers_count_and_monitors_are_marked() {
+    let app = TestApp::new().await;
+    let system = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko)";
+    for (rest, device) in [
+        ("acme-chatbot/1.4.0 Chrome/130.0.6723.191 Electron/33.4.11 Safari/537.36", "desktop"),
+        ("HelpBot/2.0 Chrome/130.0.6723.191 Electron/33.4.11 Safari/537.36", "desktop"),
+        ("Chrome/140.0.0.0 Safari/537.36 AcmeChatbot/3", "desktop"),
+        ("HeadlessChrome/140.0.0.0 Safari/537.36", "desktop"),
+        ("Chrome/88.0.4324.150 Safari/537.36 RuxitSynthetic/1.0", "synthetic"),
+        ("Chrome/140.0.0.0 Safari/537.36 DatadogSynthetics", "synthetic"),
+        ("Chrome/140.0.0.0 Safari/537.36 (Checkly, https://www.checklyhq.com)", "synthetic"),
+    ] {
+        let stored = app.stored(json!({}), &[("user-agent", &format!("{system} {rest}"))]).await;
+        assert_eq!(stored["device"], device, "{rest}");
+    }
+    assert_eq!(
+        app.get("/v1/sites/shop/report?where=device!=synthetic").await["total"]["samples"],
+        4
+    );
+}

@@ -143,3 +143,28 @@ async fn the_operator_is_warned_while_traffic_looks_like_a_proxys() {
     );
     assert!(warnings_after(|at| format!("129.187.1.{at}"), "Europe/Berlin").await.is_empty());
 }
+
+#[tokio::test]
+async fn behind_a_known_relay_the_time_zone_gives_the_country() {
+    let app = behind_proxy(LocationConfig::default()).await;
+    for relay in ["172.224.226.1", "104.28.40.170", "146.75.168.84", "2a02:26f7:e2c0:4000::1"] {
+        let stored =
+            app.stored(json!({"timezone": "Europe/London"}), &[("x-forwarded-for", relay)]).await;
+        assert_eq!(pick(&stored, &PLACE), only("GB", "timezone"), "{relay}");
+    }
+}
+
+#[tokio::test]
+async fn a_cdns_words_for_nowhere_are_no_place() {
+    let app =
+        behind_proxy(LocationConfig { cdn: "fastly".parse().ok(), ..Default::default() }).await;
+    for (region, city) in [("NO REGION", "?"), ("***", "reserved")] {
+        let headers = [
+            ("fastly-geo-country", "SG"),
+            ("fastly-geo-region", region),
+            ("fastly-geo-city", city),
+            ("fastly-geo-asn", "0"),
+        ];
+        assert_eq!(place(&app, &headers).await, only("SG", "header"));
+    }
+}

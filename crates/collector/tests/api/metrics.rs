@@ -78,3 +78,18 @@ async fn a_new_site_with_an_old_name_counts_from_nothing() {
         assert_eq!(counts, [format!(r#"{{country="",model="",site="shop"}} {count}"#)]);
     }
 }
+
+#[tokio::test]
+async fn junk_models_give_their_series_up_to_a_real_one() {
+    let app = TestApp::new().await;
+    let junk =
+        |names: std::ops::Range<u32>| names.map(|it| sample(json!({"model": format!("junk{it}")})));
+    app.beacon("shop", junk(0..20)).expect(200).await;
+    for round in 1..=10 {
+        app.beacon("shop", [sample(json!({"model": "real", "ttft_ms": 1}))]).expect(200).await;
+        app.beacon("shop", junk(20 * round..20 * round + 20)).expect(200).await;
+    }
+    let counts = series(&app.get("/metrics").await, "ttft_time_to_first_token_seconds_count");
+    assert!(counts.contains(&r#"{country="",model="real",site="shop"} 8"#.into()), "{counts:?}");
+    assert_eq!(counts.len(), 20 + 1);
+}

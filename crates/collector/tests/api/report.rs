@@ -277,7 +277,10 @@ async fn reports_that_take_forever_hold_up_neither_beacons_nor_the_rest_of_the_a
         futures_util::future::join_all((0..20).map(|_| app.get("/v1/sites/shop/report"))).await
     };
     let other_work = async {
-        until("reports to wait", async || sessions("wait_event_type = 'Lock'").await >= 3).await;
+        until("reports to wait", async || {
+            sessions("wait_event_type = 'Lock' AND query LIKE '%both_shelves%'").await >= 2
+        })
+        .await;
         app.beacon("shop", [sample(json!({}))]).expect(200).await;
         app.add_site(json!({"name": "done"})).await;
     };

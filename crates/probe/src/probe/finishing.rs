@@ -103,17 +103,19 @@ impl Probe {
                 self.reported.retain(|other| *other != id);
                 self.outbox.add(&id, News::Closed(Some(&sample)));
             }
-            None => self.outbox.add(&self.random_id(), News::Whole(&sample)),
+            None => self.outbox.add(&self.new_id(), News::Whole(&sample)),
         }
         self.history = History { count: self.history.count + 1, last: Some(sample) };
     }
 
     /// 128 bits in hexadecimal.
-    pub(super) fn random_id(&self) -> String {
+    pub(super) fn new_id(&self) -> String {
         let mut id = String::new();
-        for _ in 0..4 {
-            let word = (self.random_word)();
-            id.extend((0..8).filter_map(|digit| char::from_digit(word >> (4 * digit) & 15, 16)));
+        for place in 0..4 {
+            let word = (self.id_word)(place);
+            id.extend(
+                (0..8).filter_map(|digit| char::from_digit(word >> (28 - 4 * digit) & 15, 16)),
+            );
         }
         id
     }

@@ -28,7 +28,7 @@ use crate::wire::Wire;
 use crate::{Id, Time};
 
 pub struct Probe {
-    random_word: fn() -> u32,
+    id_word: fn(u32) -> u32,
     /// Oldest first.
     #[allow(clippy::vec_box, reason = "turns are large, and the list is often rearranged")]
     turns: Vec<Box<Turn>>,
@@ -54,9 +54,9 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(random_word: fn() -> u32) -> Self {
+    pub fn new(id_word: fn(u32) -> u32) -> Self {
         Self {
-            random_word,
+            id_word,
             turns: Vec::new(),
             labels: Labels::default(),
             chats: Chats::default(),
@@ -93,8 +93,8 @@ impl Probe {
     fn take(&mut self, time: Time, fact: Fact) -> bool {
         match fact {
             Fact::Start { sample_rate, trusts_page_alone, timezone, site } => {
-                *self = Self::new(self.random_word);
-                let page = self.random_id();
+                *self = Self::new(self.id_word);
+                let page = self.new_id();
                 self.labels.facts.set_label(Label::Page, &page);
                 self.labels.facts.set_label(Label::Timezone, timezone);
                 self.labels.facts.set_number(Number::SampleRate, Some(sample_rate));

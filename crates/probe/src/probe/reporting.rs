@@ -41,7 +41,7 @@ impl Probe {
     }
 
     fn review(&mut self, index: usize, now: Time) {
-        let new_id = self.random_id();
+        let new_id = self.new_id();
         let turn = &mut *self.turns[index];
         // A tab that is hidden just now may be on its way out, as in `leave`.
         let (hidden_at, was_hidden_just_now) = (turn.hidden_at, self.tab.may_be_leaving(now));

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use super::Invalid;
 
-/// 128 random bits, chosen by the sender so that a retry is counted once.
+/// 128 bits, chosen by the sender so that a retry is counted once. The probe's are its minute and 96 random ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SampleId(pub u128);
 

@@ -21,7 +21,7 @@ impl Sample {
             Field::Label(label) => label.source() == Source::Probe,
             _ => field != Field::Flag(Flag::Inferred),
         };
-        Reader::read(json, "age_ms", is_sent, |age| {
+        Reader::read(json, "age_ms", is_sent, &mut |_| {}, |age| {
             let age_ms = check_number(Unit::Milliseconds, age)
                 .map_err(|problem| Invalid::new("age_ms", problem))?;
             Timestamp::from_millisecond(received.as_millisecond() - age_ms.round() as i64)
@@ -32,9 +32,10 @@ impl Sample {
     /// Reads an exported sample. `read_time` decides which spellings of `time` are understood.
     pub fn from_export(
         json: &str,
+        note_unknown: &mut dyn FnMut(&str),
         read_time: impl FnOnce(&Value) -> Result<Timestamp, Invalid>,
     ) -> Result<Self, Invalid> {
-        Reader::read(json, "time", |_| true, read_time)
+        Reader::read(json, "time", |_| true, note_unknown, read_time)
     }
 
     /// Fails if a required field was never set.
@@ -69,7 +70,7 @@ impl<'de> Deserialize<'de> for Sample {
             Timestamp::deserialize(time).map_err(|problem| Invalid::new("time", problem))
         };
         let json = Box::<RawValue>::deserialize(deserializer)?;
-        Self::from_export(json.get(), read_time).map_err(D::Error::custom)
+        Self::from_export(json.get(), &mut |_| {}, read_time).map_err(D::Error::custom)
     }
 }
 
@@ -93,10 +94,11 @@ macro_rules! as_text {
 as_text!(Number, Filter);
 
 /// Reads a sample in one pass.
-struct Reader {
+struct Reader<'a> {
     /// The name of the entry that says when the turn began.
     time_name: &'static str,
     is_wanted: fn(Field) -> bool,
+    note_unknown: &'a mut dyn FnMut(&str),
     sample: Sample,
     id: Value,
     time: Value,
@@ -108,16 +110,18 @@ struct Reader {
 #[derive(Deserialize)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl Reader {
+impl<'a> Reader<'a> {
     fn read(
         json: &str,
         time_name: &'static str,
         is_wanted: fn(Field) -> bool,
+        note_unknown: &'a mut dyn FnMut(&str),
         read_time: impl FnOnce(&Value) -> Result<Timestamp, Invalid>,
     ) -> Result<Sample, Invalid> {
         let mut reader = Self {
             time_name,
             is_wanted,
+            note_unknown,
             sample: Sample::new(SampleId(0), Timestamp::UNIX_EPOCH),
             id: Value::Null,
             time: Value::Null,
@@ -149,7 +153,7 @@ impl Reader {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Reader {
+impl<'de> Visitor<'de> for &mut Reader<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -170,6 +174,8 @@ impl<'de> Visitor<'de> for &mut Reader {
             } else if is_too_deep(map.next_value()?) {
                 let fault = format!("a field is nested more than {} levels deep", limits::NESTING);
                 self.first_fault.get_or_insert(Invalid(fault));
+            } else {
+                (self.note_unknown)(&name);
             }
         }
         Ok(())

@@ -22,6 +22,8 @@ pub struct Check {
     #[sqlx(json)]
     pub definition: RuleText,
     pub notify: Option<Vec<String>>,
+    /// How many of its groups have fired in the last hour.
+    pub fired_lately: i64,
     #[sqlx(skip)]
     pub firing: Vec<(AlertKey, Watch)>,
 }
@@ -30,6 +32,8 @@ pub struct Change {
     pub key: AlertKey,
     pub step: Step,
     pub observation: Observation,
+    /// If not, it fires without a notice, and so it ends without one.
+    pub is_told: bool,
 }
 
 impl Store {
@@ -45,7 +49,9 @@ impl Store {
              WHERE sites.id = site_id AND r.id =
                  (SELECT id FROM alert_rules WHERE due_at <= $1 ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
                  AND ($3 OR NOT EXISTS (TABLE clickhouse_shards))
-             RETURNING to_jsonb(sites) AS site, r.id AS rule_id, claims, r.name AS rule, definition, notify",
+             RETURNING to_jsonb(sites) AS site, r.id AS rule_id, claims, r.name AS rule, definition, notify,
+                 (SELECT count(*) FROM alerts
+                  WHERE site_id = sites.id AND rule = r.name AND fired_at > $1 - interval '1 hour') AS fired_lately",
         );
         let claim =
             claim.bind(now.to_sqlx()).bind((now + pause).to_sqlx()).bind(self.shards.is_some());
@@ -89,7 +95,7 @@ impl Store {
 async fn apply(
     connection: &mut PgConnection,
     check: &Check,
-    Change { key, step, observation }: &Change,
+    Change { key, step, observation, is_told }: &Change,
     destinations: &[String],
     now: Timestamp,
 ) -> Result<(), Error> {
@@ -104,7 +110,7 @@ async fn apply(
                 INSERT INTO alert_notices (alert_id, event, destination, created_at, due_at)
                 SELECT id, 'fired', unnest($8::text[]), $6, $6 FROM alert";
             let insert = about(insert, watch).bind(Json(&check.definition)).bind(now.to_sqlx());
-            insert.bind(Json(observation)).bind(destinations)
+            insert.bind(Json(observation)).bind(if *is_told { destinations } else { &[] })
         }
         Step::GoOn(watch) => about(
             "UPDATE alerts SET watch = $4 WHERE site_id = $1 AND rule = $2 AND key = $3 AND resolved_at IS NULL",

@@ -66,6 +66,14 @@ impl Store {
         Ok(())
     }
 
+    pub async fn give_up_notice(&self, notice: &DueNotice, problem: &str) -> Result<(), Error> {
+        let update = sqlx::query(
+            "UPDATE alert_notices SET state = 'failed', problem = $2 WHERE id = $1 AND state = 'pending'",
+        );
+        update.bind(notice.id).bind(problem).execute(&self.pool).await?;
+        Ok(())
+    }
+
     /// Returns how many there were.
     pub async fn give_up_notices(&self, made_before: Timestamp) -> Result<u64, Error> {
         let update = sqlx::query(

@@ -9,6 +9,7 @@ use sqlx::postgres::{PgRow, PgValueRef};
 use sqlx::{Row, ValueRef};
 use ttft_sample::{Dimension, Label};
 
+use super::keys::Key;
 use super::packed::Packed;
 use super::source::Coding;
 use super::{Block, Column, Extent, Source};
@@ -18,7 +19,7 @@ use crate::selection::start_of;
 /// which phases a turn has, and the others are the commonest filters.
 const SORTED_BY: [Label; 4] = [Label::Connection, Label::Model, Label::Country, Label::Route];
 /// Large enough that a block's overhead is lost in its rows, and small enough to rewrite often.
-const BLOCK_SAMPLES: usize = 65_536;
+pub const BLOCK_SAMPLES: usize = 65_536;
 /// A block ends early at this much text, since senders can make every label long and different.
 const BLOCK_TEXT_BYTES: usize = 4 << 20;
 const DAY_MICROSECONDS: i64 = 86_400_000_000;
@@ -69,18 +70,30 @@ impl Builder {
         Ok(())
     }
 
-    pub fn push_block(&mut self, block: &Block) {
+    /// `rows` are places in the block. No text of any other comes along.
+    fn push_rows(&mut self, block: &Block, rows: &[usize]) {
         for growing in &mut self.columns {
             let column = block.column(&growing.source);
             let codes = column.unpacked(block.extent.samples);
-            let mut new_codes = vec![0];
-            new_codes.extend(column.texts.iter().map(|text| growing.place(text.as_bytes())));
-            new_codes.extend(column.reals.iter().map(|real| growing.place(&real.to_be_bytes())));
-            match growing.coding {
-                Coding::Scaled(_) => growing.codes.extend(codes),
-                _ => growing.codes.extend(codes.iter().map(|&code| new_codes[code as usize])),
+            if let Coding::Scaled(_) = growing.coding {
+                growing.codes.extend(rows.iter().map(|&row| codes[row]));
+                continue;
+            }
+            let mut new_codes = vec![0; 1 + column.texts.len() + column.reals.len()];
+            for code in rows.iter().map(|&row| codes[row]) {
+                if code > 0 && new_codes[code as usize] == 0 {
+                    new_codes[code as usize] = match growing.coding {
+                        Coding::Reals => growing.place(&column.number(code).to_be_bytes()),
+                        _ => growing.place(column.texts[code as usize - 1].as_bytes()),
+                    };
+                }
+                growing.codes.push(new_codes[code as usize]);
             }
         }
+    }
+
+    pub fn push_block(&mut self, block: &Block) {
+        self.push_rows(block, &Vec::from_iter(0..block.extent.samples));
     }
 
     pub fn finish(self) -> Block {
@@ -117,8 +130,22 @@ impl Builder {
     }
 }
 
+impl Block {
+    /// A block of the samples at these places, of which there must be one or more.
+    pub fn only(&self, rows: &[usize]) -> Self {
+        let others = self.columns.keys().filter(|source| **source != Source::Time).cloned();
+        let sources = Vec::from_iter([Source::Time].into_iter().chain(others));
+        let mut builder = Builder::new(self.extent.day, &sources);
+        builder.push_rows(self, rows);
+        builder.finish()
+    }
+}
+
 impl ColumnBuilder {
     fn code_of(&mut self, value: &PgValueRef) -> Result<u32, sqlx::error::BoxDynError> {
+        if let Source::Key(_) = self.source {
+            return Ok(Key::code((!value.is_null()).then(|| value.as_bytes()).transpose()?));
+        }
         if value.is_null() {
             return Ok(0);
         }

@@ -3,20 +3,50 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use sqlx::PgConnection;
+use jiff::civil::Date;
+use jiff_sqlx::ToSqlx;
+use sqlx::{AssertSqlSafe, PgConnection};
 use ttft_question::SiteId;
 
 use crate::Error;
 
-/// Voids the blocks of each day that has a row in `gone`, a table with `site_id` and `time`.
-pub const VOID_DAYS_OF_GONE: &str = "INSERT INTO unsealed (site_id, day)
-    SELECT DISTINCT site_id, (time AT TIME ZONE 'UTC')::date FROM gone";
+/// Whoever changes a site's day holds this lock until they commit.
+const DAY: &str = "hashtext('ttft day ' || $1), $2 - date '2000-01-01'";
 
-/// Voids every site's blocks of a day whose partition is dropped.
-pub fn void_day(day: jiff::civil::Date) -> String {
-    format!(
-        "INSERT INTO unsealed (site_id, day) SELECT DISTINCT site_id, day FROM blocks WHERE day = '{day}'"
-    )
+pub async fn lock_day(connection: &mut PgConnection, site: SiteId, day: Date) -> Result<(), Error> {
+    let lock = sqlx::query(AssertSqlSafe(format!("SELECT pg_advisory_xact_lock({DAY})")));
+    lock.bind(site).bind(day.to_sqlx()).execute(connection).await?;
+    Ok(())
+}
+
+/// For a snapshot, which would be stale after a wait.
+pub async fn try_lock_day(
+    connection: &mut PgConnection,
+    site: SiteId,
+    day: Date,
+) -> Result<bool, Error> {
+    let lock = AssertSqlSafe(format!("SELECT pg_try_advisory_xact_lock({DAY})"));
+    Ok(sqlx::query_scalar(lock).bind(site).bind(day.to_sqlx()).fetch_one(connection).await?)
+}
+
+/// Has the day's blocks made again, and its rows read meanwhile.
+pub async fn void_day(connection: &mut PgConnection, site: SiteId, day: Date) -> Result<(), Error> {
+    let insert = sqlx::query("INSERT INTO unsealed (site_id, day) VALUES ($1, $2)");
+    insert.bind(site).bind(day.to_sqlx()).execute(connection).await?;
+    Ok(())
+}
+
+/// The marks go first: that waits for whoever is sealing them, whose blocks can then be seen.
+pub async fn forget_day(
+    connection: &mut PgConnection,
+    site: SiteId,
+    day: Date,
+) -> Result<(), Error> {
+    for table in ["unsealed", "blocks"] {
+        let delete = AssertSqlSafe(format!("DELETE FROM {table} WHERE site_id = $1 AND day = $2"));
+        sqlx::query(delete).bind(site).bind(day.to_sqlx()).execute(&mut *connection).await?;
+    }
+    Ok(())
 }
 
 /// The columns of `unsealed` for the rows of one batch. They are marked by the hour, so that a late
@@ -44,23 +74,4 @@ impl Marks {
             samples: marks.values().map(|mark| mark.2).collect(),
         }
     }
-}
-
-/// The marks go first: that waits for whoever is sealing them, whose blocks can then be seen.
-pub async fn forget_site(connection: &mut PgConnection, site: SiteId) -> Result<(), Error> {
-    for sql in ["DELETE FROM unsealed WHERE site_id = $1", "DELETE FROM blocks WHERE site_id = $1"]
-    {
-        sqlx::query(sql).bind(site).execute(&mut *connection).await?;
-    }
-    Ok(())
-}
-
-/// Sealing would drop them too, a moment later. It is always safe, since no report reads them.
-pub async fn drop_void_blocks(connection: &mut PgConnection, site: SiteId) -> Result<(), Error> {
-    let delete = sqlx::query(
-        "DELETE FROM blocks WHERE (site_id, day) IN
-             (SELECT site_id, day FROM unsealed WHERE site_id = $1 AND batch IS NULL FOR UPDATE)",
-    );
-    delete.bind(site).execute(connection).await?;
-    Ok(())
 }

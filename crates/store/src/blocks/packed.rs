@@ -123,5 +123,5 @@ impl Packed {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn add_to_each(values: &mut Chunk, least: u32) {
-    values.iter_mut().for_each(|value| *value += least);
+    values.iter_mut().for_each(|value| *value = value.wrapping_add(least));
 }

@@ -7,9 +7,9 @@ use sqlx::PgConnection;
 use ttft_question::{Selection, SiteId};
 
 use super::builder::Builder;
-use super::stored::{self, Stored};
+use super::stored::{self, Shelf, Stored};
 use super::tail::Tail;
-use super::{Source, begin_snapshot};
+use super::{Source, begin_snapshot, marks};
 use crate::{Error, Store};
 
 /// Reports read this many rows in a few milliseconds; more are sealed without waiting.
@@ -48,8 +48,8 @@ impl Store {
     async fn seal_day(&self, site: SiteId, day: Date) -> Result<(), Error> {
         let mut transaction = begin_snapshot(&self.scanner.pool).await?;
         let Some(tail) = take_marks(&mut transaction, site, day).await? else { return Ok(()) };
-        let mut old = stored::list(&mut transaction, site, (day, day)).await?;
-        if tail.marked.is_none() {
+        let mut old = stored::list(&mut transaction, site, (day, day), &[Shelf::Sealed]).await?;
+        if tail.is_whole_day() {
             stored::delete(&mut transaction, &std::mem::take(&mut old)).await?;
         }
         old.sort_by_key(|block| std::cmp::Reverse(block.extent.samples));
@@ -62,7 +62,7 @@ impl Store {
                 stored::delete(&mut transaction, &[small]).await?;
             }
             let block = ttft_question::off_the_runtime(|| builder.finish()).await;
-            stored::insert(&mut transaction, site, &block).await?;
+            stored::insert(&mut transaction, site, &block, None).await?;
         }
         Ok(transaction.commit().await?)
     }
@@ -75,8 +75,7 @@ async fn take_marks(
     site: SiteId,
     day: Date,
 ) -> Result<Option<Tail>, Error> {
-    let lock = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock(hashtext('ttft seal'), $1)");
-    if !lock.bind(site).fetch_one(&mut *connection).await? {
+    if !marks::try_lock_day(connection, site, day).await? {
         return Ok(None);
     }
     let tail = Tail::list(connection, site, (day, day)).await?.pop();

@@ -1,20 +1,21 @@
 //! All the samples that a selection may pick, as they were at one moment, to be gone over as often as needed.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indexmap::IndexSet;
 use jiff::Timestamp;
-use jiff::civil::date;
-use jiff::tz::Offset;
+use jiff::civil::Date;
 use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Transaction};
 use tokio::sync::mpsc::Sender;
-use ttft_question::Selection;
+use ttft_question::{History, Selection};
 
-use super::stored::{self, Stored};
-use super::tail::Tail;
-use super::{Block, Cache, Source, begin_snapshot};
+use super::stored::{self, Shelf, Stored, usable_history};
+use super::tail::{Batches, Tail};
+use super::{Block, Cache, Source, begin_snapshot, keys};
 use crate::Error;
+use crate::selection::{days_of, end_of, start_of};
 
 /// Rows are slow to read, so up to this much of them is kept for the next pass.
 const KEPT_TAIL_BYTES: usize = 4 << 20;
@@ -34,6 +35,7 @@ pub struct Snapshot<'a> {
     stored: Vec<Stored>,
     unread: Vec<Tail>,
     kept: Vec<Block>,
+    pub history: Option<History>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -44,24 +46,27 @@ impl<'a> Snapshot<'a> {
         sources: Vec<Source>,
         cuts: &[Timestamp],
     ) -> Result<Self, Error> {
-        let Selection { site, from, to, .. } = *selection;
-        let day_of = |moment| Offset::UTC.to_datetime(moment).date();
-        let days = (from.map_or(date(1, 1, 1), day_of), day_of(to.unwrap_or(Timestamp::MAX)));
+        let (Selection { site, from, to, .. }, days) = (selection, days_of(selection));
+        let (site, from, to) = (*site, *from, *to);
         let mut transaction = begin_snapshot(pool).await?;
-        let mut stored = stored::list(&mut transaction, site, days).await?;
+        let listed = stored::list(&mut transaction, site, days, &[Shelf::Sealed, Shelf::History]);
+        let (mut stored, old): (Vec<_>, Vec<_>) = (listed.await?.into_iter())
+            .filter(|block| block.extent.overlaps(selection))
+            .partition(|block| block.shelf == Shelf::Sealed);
         let mut unread = Tail::list(&mut transaction, site, days).await?;
 
         // Blocks hold no ids.
         if selection.filters.iter().any(|filter| filter.is_on_id()) {
-            let days = stored.iter().map(|block| block.extent.day);
+            let days = stored.drain(..).map(|block| block.extent.day);
             let days = BTreeSet::from_iter(days.chain(unread.iter().map(|tail| tail.day)));
-            unread = days.into_iter().map(|day| Tail { day, marked: None }).collect();
+            let periods = keys::periods(&mut transaction, selection).await?;
+            unread = days.into_iter().filter_map(|day| rows_of(day, periods.as_deref())).collect();
         }
-        stored.retain(|Stored { extent, .. }| {
-            from.is_none_or(|from| extent.latest >= from)
-                && to.is_none_or(|to| extent.earliest < to)
-                && !unread.iter().any(|tail| tail.day == extent.day && tail.marked.is_none())
-        });
+        let is_void = |day| unread.iter().any(|tail| tail.day == day && tail.is_whole_day());
+        stored.retain(|block| !is_void(block.extent.day));
+        let (usable, history) = usable_history(&mut transaction, old, selection).await?;
+        stored.extend(usable.into_iter().map(|(block, _)| block));
+
         let wants_time = sources.contains(&Source::Time);
         let sources =
             Vec::from_iter(IndexSet::<_>::from_iter([Source::Time].into_iter().chain(sources)));
@@ -77,6 +82,7 @@ impl<'a> Snapshot<'a> {
             stored,
             unread,
             kept: Vec::new(),
+            history,
         })
     }
 
@@ -143,6 +149,13 @@ impl<'a> Snapshot<'a> {
         }
         Ok(read)
     }
+}
+
+fn rows_of(day: Date, periods: Option<&[Range<Timestamp>]>) -> Option<Tail> {
+    let Some(periods) = periods else { return Some(Tail::whole(day)) };
+    let own = periods.iter().filter(|it| it.start < end_of(day) && it.end > start_of(day));
+    let own = Vec::from_iter(own.cloned());
+    (!own.is_empty()).then(|| Tail::of(day, own, Batches::Any))
 }
 
 async fn join_snapshot(pool: &PgPool, name: &str) -> Result<Transaction<'static, Postgres>, Error> {

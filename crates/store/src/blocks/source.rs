@@ -3,6 +3,7 @@
 use ttft_sample::{Dimension, Number};
 use ttft_stats::FOLDS;
 
+use super::keys::Key;
 use crate::classes::EndingCode;
 use crate::selection::{Sql, push_dimension};
 use crate::units::scale;
@@ -19,6 +20,8 @@ pub enum Source {
     Dimension(Dimension),
     /// All of a sample's tags as one JSON text, since senders may make up any number of names.
     Tags,
+    /// A short hash of an id, which tells where to look for its rows.
+    Key(Key),
 }
 
 /// How values become codes. In each, 0 is an absent value, and numbers sort as their codes do.
@@ -33,8 +36,12 @@ pub enum Coding {
 }
 
 impl Source {
-    /// What a sealed block holds. Ids are left to the rows: they would double its size.
+    /// What a block holds while it has rows. Ids are left to those: they would double its size.
     pub fn sealed() -> Vec<Self> {
+        Self::of_history().into_iter().chain(Key::ALL.map(Self::Key)).collect()
+    }
+
+    pub fn of_history() -> Vec<Self> {
         let dimensions = Dimension::fixed().filter(|dimension| !dimension.is_id());
         ([Self::Time, Self::Ending, Self::Fold, Self::Tags].into_iter())
             .chain(Number::ALL.map(Self::Number))
@@ -59,18 +66,19 @@ impl Source {
             Self::Number(number) => number.to_string(),
             Self::Tags | Self::Dimension(Dimension::Tag(_) | Dimension::TagNames) => "tags".into(),
             Self::Dimension(dimension) => format!("by {dimension}"),
+            Self::Key(key) => format!("key {}", key.column()),
         }
     }
 
     pub fn coding(&self) -> Coding {
         match self {
-            Self::Time | Self::Ending | Self::Fold => Coding::Scaled(1.0),
+            Self::Time | Self::Ending | Self::Fold | Self::Key(_) => Coding::Scaled(1.0),
             Self::Number(number) => scale(*number).map_or(Coding::Reals, Coding::Scaled),
             Self::Dimension(_) | Self::Tags => Coding::Texts,
         }
     }
 
-    /// Adds an expression of type `timestamptz`, `integer`, `double precision` or `text`.
+    /// Adds an expression of type `timestamptz`, `integer`, `double precision`, `text` or `uuid`.
     pub fn push_expression(&self, sql: &mut Sql) {
         match self {
             Self::Time => sql.push("time"),
@@ -81,6 +89,7 @@ impl Source {
             }
             Self::Number(number) => sql.push(number),
             Self::Tags => sql.push("tags::text"),
+            Self::Key(key) => sql.push(key.column()),
             Self::Dimension(dimension) => {
                 push_dimension(sql, dimension);
                 sql

@@ -21,3 +21,10 @@ pub fn value_in<'a>(json: &'a str, name: &str) -> Option<Cow<'a, str>> {
 pub fn names_in(json: &str) -> Option<Cow<'_, str>> {
     Some(Vec::from_iter(tags_in(json)?.into_keys().map(|name| name.0)).join(",").into())
 }
+
+/// `None` if it has none of them.
+pub fn only<'a>(json: &'a str, names: &[String]) -> Option<Cow<'a, str>> {
+    let tags = tags_in(json)?.into_iter().map(|(name, value)| (name.0, value.0));
+    let kept = BTreeMap::from_iter(tags.filter(|(name, _)| names.iter().any(|kept| kept == name)));
+    serde_json::to_string(&kept).ok().filter(|_| !kept.is_empty()).map(Cow::from)
+}

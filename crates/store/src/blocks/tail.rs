@@ -1,34 +1,54 @@
-//! The rows of one day that no block holds.
+//! Rows of one day that are read from the table: mostly those that no block holds.
+
+use std::ops::Range;
 
 use futures_util::TryStreamExt;
-use jiff::ToSpan;
 use jiff::civil::Date;
+use jiff::{Timestamp, ToSpan};
+use jiff_sqlx::ToSqlx;
 use sqlx::{AssertSqlSafe, PgConnection};
 use ttft_question::{Selection, SiteId};
 
 use super::Source;
 use super::builder::Builder;
 use crate::Error;
-use crate::selection::{Sql, push_source, start_of};
+use crate::selection::{Sql, end_of, on_day, push_source, start_of};
 
 /// Postgres gathers what is fetched before it sends any, and goes to disk for more than about this.
 const FETCH_SAMPLES: usize = 4_096;
 
 pub struct Tail {
     pub day: Date,
-    /// `None` if all the day's rows are meant, and none of its blocks.
-    pub marked: Option<Marked>,
+    /// In order and apart, they hold all the rows.
+    periods: Vec<Range<Timestamp>>,
+    batches: Batches,
 }
 
-#[derive(Default)]
-pub struct Marked {
-    batches: Vec<i64>,
-    /// Periods that hold all the rows, no more than one for each hour.
-    starts: Vec<jiff_sqlx::Timestamp>,
-    ends: Vec<jiff_sqlx::Timestamp>,
+pub(super) enum Batches {
+    Any,
+    Only(Vec<i64>),
+    /// Those that no mark names, as of the moment that they are read.
+    Sealed,
 }
 
 impl Tail {
+    pub fn whole(day: Date) -> Self {
+        Self::of(day, vec![start_of(day)..end_of(day)], Batches::Any)
+    }
+
+    pub(super) fn of(day: Date, periods: Vec<Range<Timestamp>>, batches: Batches) -> Self {
+        Self { day, periods, batches }
+    }
+
+    /// Of a listed one: whether all the day's rows are meant, and none of its blocks.
+    pub fn is_whole_day(&self) -> bool {
+        matches!(self.batches, Batches::Any)
+    }
+
+    pub fn periods(&self) -> Vec<Range<Timestamp>> {
+        self.periods.clone()
+    }
+
     /// In order, for the days from `first` to `last` that have one.
     pub async fn list(
         connection: &mut PgConnection,
@@ -47,13 +67,12 @@ impl Tail {
             .fetch_all(connection)
             .await?;
         let days = hours.chunk_by(|a, b| a.0.to_jiff() == b.0.to_jiff()).map(|hours| {
-            let marked = hours.iter().try_fold(Marked::default(), |mut marked, hour| {
-                marked.starts.push(hour.1?);
-                marked.ends.push(hour.2?);
-                marked.batches.extend(&hour.3);
-                Some(marked)
-            });
-            Self { day: hours[0].0.to_jiff(), marked }
+            let day = hours[0].0.to_jiff();
+            let periods =
+                hours.iter().map(|it| Some(it.1?.to_jiff()..it.2?.to_jiff() + 1.millisecond()));
+            let batches = hours.iter().flat_map(|hour| &hour.3).copied().collect();
+            let marked = |periods| Self::of(day, periods, Batches::Only(batches));
+            periods.collect::<Option<_>>().map_or_else(|| Self::whole(day), marked)
         });
         Ok(days.collect())
     }
@@ -65,27 +84,27 @@ impl Tail {
         selection: &Selection,
         sources: &'a [Source],
     ) -> Result<Reading<'a>, Error> {
-        let mut sql = Sql::new("DECLARE tail NO SCROLL CURSOR FOR ");
-        if let Some(marked) = &self.marked {
-            sql.push("SELECT found.* FROM unnest(").push_bind(&marked.starts);
-            sql.push(", ")
-                .push_bind(&marked.ends)
-                .push(") AS period (earliest, latest), LATERAL (");
-        }
+        let ends = self.periods.iter().map(|it| (it.start.to_sqlx(), it.end.to_sqlx()));
+        let (starts, ends): (Vec<_>, Vec<_>) = ends.unzip();
+        let mut sql = Sql::new("DECLARE tail NO SCROLL CURSOR FOR SELECT found.* FROM unnest(");
+        sql.push_bind(starts).push(", ").push_bind(ends);
+        sql.push(") AS period (starts, ends), LATERAL (");
         for (at, source) in sources.iter().enumerate() {
             source.push_expression(sql.push(if at == 0 { "SELECT " } else { ", " }));
         }
-        let (start, end) = (start_of(self.day), start_of(self.day.saturating_add(1.day())));
-        let from = Some(selection.from.map_or(start, |from| from.max(start)));
-        let to = Some(selection.to.map_or(end, |to| to.min(end)));
-        push_source(&mut sql, &Selection { from, to, ..selection.clone() });
-        match &self.marked {
-            Some(marked) => sql
-                .push(" AND time BETWEEN earliest AND latest AND batch = ANY(")
-                .push_bind(&marked.batches)
-                .push(") ORDER BY time) AS found"),
-            None => sql.push(" ORDER BY time"),
+        push_source(&mut sql, &on_day(selection, self.day));
+        sql.push(" AND time >= starts AND time < ends");
+        match &self.batches {
+            Batches::Any => &mut sql,
+            Batches::Only(batches) => sql.push(" AND batch = ANY(").push_bind(batches).push(")"),
+            Batches::Sealed => (sql.push(" AND (batch = ANY(ARRAY(SELECT batch FROM unsealed"))
+                .push(" WHERE site_id = ")
+                .push_bind(selection.site)
+                .push(" AND day = ")
+                .push_bind(self.day.to_sqlx())
+                .push("))) IS NOT TRUE"),
         };
+        sql.push(" ORDER BY time) AS found");
         sql.build().persistent(false).execute(connection).await?;
         Ok(Reading { day: self.day, sources, is_over: false })
     }

@@ -2,9 +2,9 @@
 
 use ttft_question::{Draw, Drawn, Lots, off_the_runtime};
 
+use super::Shards;
 use super::schema::Tables;
 use super::sql::{BETWEEN_VALUES, dimensions, list, selected, value};
-use super::{AT_ONCE, Shards};
 use crate::Error;
 use crate::classes::EndingCode;
 
@@ -13,7 +13,6 @@ type Row = (i64, u32, u8, Vec<f64>, String);
 
 impl Shards {
     pub async fn draw(&self, draw: &Draw, memory: usize) -> Result<Drawn, Error> {
-        let _turn = self.turns.acquire().await;
         let sql = |Tables { samples, .. }: &Tables| {
             format!(
                 "SELECT time, toUInt8(1 + {ending}), fold, [{numbers}], {texts} FROM {samples}
@@ -27,7 +26,7 @@ impl Shards {
                 lots = draw.lots.0,
             )
         };
-        let drawn = self.fold(sql, memory / AT_ONCE, Drawn::empty(draw), add).await?;
+        let drawn = self.fold(sql, memory, Drawn::empty(draw), add).await?;
         Ok(off_the_runtime(|| drawn.sorted()).await)
     }
 }

@@ -18,7 +18,6 @@ mod write;
 pub use address::ShardAddress;
 use futures_util::future::try_join_all;
 use serde::de::DeserializeOwned;
-use tokio::sync::Semaphore;
 use ttft_question::off_the_runtime;
 pub use write::Inserter;
 
@@ -26,13 +25,9 @@ use self::schema::Tables;
 use self::server::Server;
 use crate::Error;
 
-/// Questions that are worked on at once. Others wait their turn.
-const AT_ONCE: usize = 3;
-
 pub struct Shards {
     /// In the order that ids are shared out by.
     shards: Vec<Shard>,
-    turns: Semaphore,
 }
 
 struct Shard {
@@ -42,7 +37,7 @@ struct Shard {
 
 impl Shards {
     fn new(shards: Vec<Shard>) -> Self {
-        Self { shards, turns: Semaphore::new(AT_ONCE) }
+        Self { shards }
     }
 
     async fn on_each<'a, T, F: Future<Output = Result<T, Error>>>(

@@ -35,8 +35,11 @@ const SETTINGS: [(&str, &str); 15] = [
     ("result_overflow_mode", "throw"),
 ];
 
-/// Error codes: no such table, too many queries, no disk space, too many parts, shutting down, cancelled.
-const PASSING_CODES: [u32; 6] = [60, 202, 243, 252, 236, 394];
+/// Error codes: no such table, too many queries, out of memory, no disk space, too many parts,
+/// shutting down, cancelled.
+const PASSING_CODES: [u32; 7] = [60, 202, 241, 243, 252, 236, 394];
+/// Some versions write an error in the format that was asked for, so its text starts with no code.
+const CODE_HEADER: &str = "x-clickhouse-exception-code";
 pub const SAME_QUERY_ID_IS_RUNNING: u32 = 216;
 
 pub struct Server {
@@ -127,13 +130,17 @@ impl Server {
     async fn send(&self, request: RequestBuilder) -> Result<Answer<'_>, Error> {
         let response = request.send().await.map_err(|error| self.cut_off(&error))?;
         let status = response.status();
-        if status.is_success() {
+        let code =
+            response.headers().get(CODE_HEADER).and_then(|it| it.to_str().ok()?.parse().ok());
+        if status.is_success() && code.is_none() {
             self.is_away.store(false, Relaxed);
             return Ok(Answer { server: self, response });
         }
         let text = response.text().await.map_err(|error| self.cut_off(&error))?;
-        let cause = text.lines().next().map_or(status.to_string(), String::from);
-        match code_in(&cause) {
+        let json = serde_json::from_str::<serde_json::Value>(&text).unwrap_or_default();
+        let message = json["exception"].as_str().unwrap_or(&text);
+        let cause = message.lines().next().map_or(status.to_string(), String::from);
+        match code.or_else(|| code_in(&cause)) {
             Some(code) if PASSING_CODES.contains(&code) => Err(self.away(&cause)),
             // From a proxy.
             None if status.is_server_error() => Err(self.away(&status.to_string())),

@@ -45,7 +45,7 @@ impl Home {
             && (owner.is_some() || folder.as_os_str().len() > LONGEST_SOCKET_FOLDER);
         let path = if by_handle {
             fcntl(&handle, FcntlArg::F_SETFD(FdFlag::empty())).map_err(std::io::Error::from)?;
-            PathBuf::from(format!("/proc/self/fd/{}", handle.as_raw_fd()))
+            path_of(&handle)
         } else {
             folder
         };
@@ -66,10 +66,7 @@ impl Home {
     }
 
     pub fn connect_options(&self) -> PgConnectOptions {
-        (PgConnectOptions::new_without_pgpass().socket(&self.path).port(PORT))
-            .ssl_mode(PgSslMode::Disable)
-            .username(ROLE)
-            .database("postgres")
+        connect_options(&self.path)
     }
 
     /// Runs as the folder's owner, and in a group of its own so that Ctrl-C lets writes drain first.
@@ -86,6 +83,17 @@ impl Home {
         }
         command
     }
+}
+
+pub fn path_of(handle: &File) -> PathBuf {
+    PathBuf::from(format!("/proc/self/fd/{}", handle.as_raw_fd()))
+}
+
+pub fn connect_options(folder: &Path) -> PgConnectOptions {
+    (PgConnectOptions::new_without_pgpass().socket(folder).port(PORT))
+        .ssl_mode(PgSslMode::Disable)
+        .username(ROLE)
+        .database("postgres")
 }
 
 /// Keeps the owner that the folder has, so that the data stays usable when users come and go.

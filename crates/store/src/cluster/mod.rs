@@ -4,6 +4,7 @@ mod home;
 mod installation;
 mod server;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -58,6 +59,18 @@ impl Cluster {
         let (options, stopping) = (home.connect_options(), CancellationToken::new());
         let supervisor = tokio::spawn(supervise(server, home, installation, stopping.clone()));
         Ok(Self { options, stopping, supervisor })
+    }
+
+    /// The way to a cluster that another process runs. It works for as long as the file is open.
+    pub fn of_another(data_dir: &Path) -> Result<(PgConnectOptions, File), ClusterError> {
+        let folder = std::path::absolute(data_dir.join("postgres"))?;
+        let handle = File::open(&folder)?;
+        let path = if cfg!(target_os = "linux") { home::path_of(&handle) } else { folder };
+        Ok((home::connect_options(&path), handle))
+    }
+
+    pub fn exists(data_dir: &Path) -> bool {
+        data_dir.join("postgres/data").exists()
     }
 
     pub fn connect_options(&self) -> PgConnectOptions {

@@ -18,19 +18,19 @@ use std::sync::{Arc, Mutex};
 
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
 use ttft_question::{Draw, Drawn, Groups, Question, Split, Summary, off_the_runtime};
 use ttft_sample::Number;
 
 use self::drawer::Drawer;
 use self::group_counter::GroupCounter;
+pub(crate) use self::rows::{sources_to_pick, unpicked};
 use self::slot_finder::Keys;
 use self::tallier::Tallier;
 use crate::blocks::{Block, Cache, Snapshot, Source};
+use crate::queue::ALL_PLACES;
 use crate::{Error, PATIENCE, slots};
 
-/// Questions that are worked on at once. Others wait their turn.
-const AT_ONCE: usize = 3;
 const MOST_THREADS: usize = 8;
 /// What one tally takes, with a distribution that spans eight doublings.
 const TALLY_BYTES: usize = 6_000;
@@ -39,25 +39,22 @@ const BLOCKS_AHEAD: usize = 8;
 
 pub(crate) struct Scanner {
     /// Its own, so that neither beacons nor the rest of the API wait for a report. A question
-    /// takes up to two connections, and sealing one.
+    /// takes up to two connections; sealing, deletion and retention one each.
     pub pool: PgPool,
     cache: Cache,
-    /// Bytes for tallies, which questions take while they are worked on.
-    room: Semaphore,
-    room_bytes: usize,
+    /// The bytes for tallies that come with each place in the queue.
+    place_bytes: usize,
     threads: usize,
 }
 
 impl Scanner {
     pub fn new(options: PgConnectOptions, memory: usize) -> Self {
-        let room_bytes = (memory / 8 * 3).min(u32::MAX as usize);
         Self {
-            pool: (PgPoolOptions::new().max_connections(2 * AT_ONCE as u32 + 1))
+            pool: (PgPoolOptions::new().max_connections(2 * ALL_PLACES + 3))
                 .acquire_timeout(PATIENCE)
                 .connect_lazy_with(options),
-            cache: Cache::new(memory - room_bytes),
-            room: Semaphore::new(room_bytes),
-            room_bytes,
+            cache: Cache::new(memory / 2),
+            place_bytes: memory / 2 / ALL_PLACES as usize,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS),
         }
     }
@@ -66,20 +63,28 @@ impl Scanner {
         self.cache.bytes()
     }
 
-    pub async fn summarize(&self, question: &Question) -> Result<Summary, Error> {
+    /// How many places a question can make use of.
+    pub fn places_for(&self, question: &Question) -> u32 {
+        (set_bytes(question) * (self.threads + 1)).div_ceil(self.place_bytes) as u32
+    }
+
+    pub async fn summarize(&self, question: &Question, places: u32) -> Result<Summary, Error> {
+        let bytes = self.place_bytes * places as usize;
         // Each thread has its own tallies, and they are merged into one more set.
-        let set_bytes = (question.tallies() + 2 * question.split.parts()) * TALLY_BYTES;
-        let threads = (self.room_bytes / set_bytes).saturating_sub(1).clamp(1, self.threads);
-        let bytes = (set_bytes * (threads + 1)).clamp(self.room_bytes / AT_ONCE, self.room_bytes);
-        match self.answer(question, threads, bytes).await {
-            // One thread needs each key only once, and has all the room to itself.
-            Err(Error::TooLarge(_)) => self.answer(question, 1, self.room_bytes).await,
-            answer => answer,
-        }
+        let threads = (bytes / set_bytes(question)).saturating_sub(1).clamp(1, self.threads);
+        self.answer(question, threads, bytes).await
+    }
+
+    /// One thread needs each key only once.
+    pub async fn summarize_sparingly(
+        &self,
+        question: &Question,
+        places: u32,
+    ) -> Result<Summary, Error> {
+        self.answer(question, 1, self.place_bytes * places as usize).await
     }
 
     pub async fn draw(&self, draw: &Draw) -> Result<Drawn, Error> {
-        let _room = self.room.acquire_many((self.room_bytes / AT_ONCE) as u32).await;
         let sources = drawer::sources_of(draw);
         let snapshot = Snapshot::take(&self.pool, &self.cache, &draw.selection, sources, &[]);
         let shared = Arc::new(draw.clone());
@@ -93,7 +98,6 @@ impl Scanner {
         threads: usize,
         bytes: usize,
     ) -> Result<Summary, Error> {
-        let _room = self.room.acquire_many(bytes as u32).await;
         let cuts = if let Split::Time(cuts) = &question.split { &cuts[..] } else { &[] };
         let (selection, sources) = (&question.selection, sources_of(question));
         let snapshot = Snapshot::take(&self.pool, &self.cache, selection, sources, cuts);
@@ -107,8 +111,12 @@ impl Scanner {
         if summary.total.whole.values.is_rounded() && !question.exact_at.is_empty() {
             exact::make_exact(&mut scan, &mut summary).await?;
         }
-        Ok(summary)
+        Ok(Summary { history: scan.snapshot.history.take(), ..summary })
     }
+}
+
+fn set_bytes(question: &Question) -> usize {
+    (question.tallies() + 2 * question.split.parts()) * TALLY_BYTES
 }
 
 /// One thread's share of a pass.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ttft_question::Selection;
 
-use super::code_filter::CodeFilter;
+use super::code_filter::{CodeFilter, source_of};
 use super::kernels::{self, mask_of};
 use crate::blocks::{Block, CHUNK, Chunk, Column, Source};
 
@@ -134,4 +134,19 @@ pub fn for_each_chunk<E>(
         }
     }
     Ok(())
+}
+
+/// The columns that [`unpicked`] needs.
+pub fn sources_to_pick(selection: &Selection) -> Vec<Source> {
+    [Source::Time].into_iter().chain(selection.filters.iter().filter_map(source_of)).collect()
+}
+
+/// The places of the rows that a selection does not mean.
+pub fn unpicked(block: &Block, selection: &Selection) -> Vec<usize> {
+    let mut is_picked = vec![false; block.extent.samples];
+    let Ok(()) = for_each_chunk(block, selection, |rows| {
+        rows.places().for_each(|(chunk, place)| is_picked[chunk * CHUNK + place] = true);
+        Ok::<_, std::convert::Infallible>(())
+    });
+    (0..is_picked.len()).filter(|&row| !is_picked[row]).collect()
 }

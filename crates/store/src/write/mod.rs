@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout};
 use ttft_question::SiteId;
 use ttft_sample::{Sample, SampleId};
 
+use crate::disk::Disk;
 use crate::{Error, PATIENCE, Store};
 
 pub(crate) use postgres::{Copier, recall_ids};
@@ -79,11 +80,11 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub fn start<C: Committer>(committers: impl IntoIterator<Item = C>) -> Self {
+    pub fn start<C: Committer>(committers: impl IntoIterator<Item = C>, disk: &Arc<Disk>) -> Self {
         let (jobs, queue) = mpsc::unbounded_channel();
         let queue = Arc::new(Mutex::new(queue));
         for committer in committers {
-            tokio::spawn(worker::run(committer, queue.clone()));
+            tokio::spawn(worker::run(committer, queue.clone(), disk.clone()));
         }
         Self { jobs, room: Arc::new(Semaphore::new(QUEUE_SAMPLES)), encode: C::encode }
     }
@@ -129,9 +130,12 @@ impl Writer {
     }
 
     /// Sends an empty write down the real path.
-    pub async fn is_ready(&self) -> bool {
+    pub async fn write_nothing(&self) -> Result<(), Error> {
         let write = self.write(SiteId(0), Vec::new(), Duration::ZERO);
-        matches!(timeout(PATIENCE, write).await, Ok(Ok(_) | Err(Error::Busy)))
+        match timeout(PATIENCE, write).await.map_err(|_| Error::timed_out())? {
+            Ok(_) | Err(Error::Busy) => Ok(()),
+            Err(error) => Err(error),
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::types::Uuid;
 use sqlx::{Connection, PgConnection, PgPool};
@@ -16,12 +15,13 @@ use super::{Committer, Encoded, Written};
 use crate::Error;
 use crate::blocks::marks::Marks;
 use crate::columns::{self, COPY_STATEMENT, copy_data};
-use crate::selection::start_of;
+use crate::selection::{day_of, start_of};
 
 /// If the link is cut mid-transaction, Postgres must let go of the ids so that a retry can have them.
 /// Planning [`CLAIM`] anew would take longer than running it.
-const SETTINGS: &str =
-    "SET idle_in_transaction_session_timeout = '10s'; SET plan_cache_mode = force_generic_plan";
+const BEGIN: &str = "BEGIN;
+    SET LOCAL idle_in_transaction_session_timeout = '10s';
+    SET LOCAL plan_cache_mode = force_generic_plan";
 
 /// One statement, since a small commit's time goes into its round trips. It locks the sites that still
 /// exist, so that removing one waits for this commit and finds its rows. It claims their ids, waiting
@@ -87,20 +87,20 @@ struct Session {
 
 impl Session {
     async fn open(options: &PgConnectOptions) -> Result<Self, Error> {
-        let mut connection = PgConnection::connect_with(options).await?;
-        sqlx::raw_sql(SETTINGS).execute(&mut connection).await?;
+        let connection = PgConnection::connect_with(options).await?;
         Ok(Self { connection, days_with_partitions: HashSet::default() })
     }
 
     async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
         self.ensure_partitions(rows).await?;
         let batch = rand::random();
-        let mut transaction = self.connection.begin().await?;
+        let mut transaction = self.connection.begin_with(BEGIN).await?;
         let written = claim(&mut transaction, batch, rows).await?;
         let new_rows =
             rows.iter().zip(&written).filter(|(_, written)| **written == Written::Stored);
         let new_rows = Vec::from_iter(new_rows.map(|(row, _)| *row));
-        if !new_rows.is_empty() {
+        // A write of nothing asks whether rows would be taken.
+        if !new_rows.is_empty() || rows.is_empty() {
             let mut copy = transaction.copy_in_raw(&COPY_STATEMENT).await?;
             copy.send(copy_data(batch, &new_rows)).await?;
             copy.finish().await?;
@@ -110,8 +110,7 @@ impl Session {
     }
 
     async fn ensure_partitions(&mut self, rows: &[&Encoded]) -> Result<(), Error> {
-        let days =
-            BTreeSet::from_iter(rows.iter().map(|row| Offset::UTC.to_datetime(row.time).date()));
+        let days = BTreeSet::from_iter(rows.iter().map(|row| day_of(row.time)));
         for day in days {
             if self.days_with_partitions.insert(day) {
                 let ensure = sqlx::query("SELECT ensure_samples_partition($1)")

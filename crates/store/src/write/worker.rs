@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{ANSWER_WITHIN, Committer, Encoded, Job, Written};
 use crate::Error;
+use crate::disk::Disk;
 
 const COMMIT_SAMPLES: usize = 5_000;
 const FEW_SAMPLES: usize = 1_000;
@@ -17,8 +18,9 @@ const RETRY_PAUSE: Duration = Duration::from_millis(100);
 pub(super) async fn run<C: Committer>(
     committer: C,
     queue: Arc<Mutex<mpsc::UnboundedReceiver<Job>>>,
+    disk: Arc<Disk>,
 ) {
-    let mut worker = Worker { committer, failing: false };
+    let mut worker = Worker { committer, disk, failing: false };
     while let Some(jobs) = take_waiting(&queue).await {
         let (began, samples) = (Instant::now(), jobs.iter().map(|job| job.samples.len()).sum());
         worker.finish(jobs).await;
@@ -43,6 +45,7 @@ async fn take_waiting(queue: &Mutex<mpsc::UnboundedReceiver<Job>>) -> Option<Vec
 
 struct Worker<C> {
     committer: C,
+    disk: Arc<Disk>,
     failing: bool,
 }
 
@@ -50,16 +53,20 @@ impl<C: Committer> Worker<C> {
     async fn finish(&mut self, mut jobs: Vec<Job>) {
         loop {
             let rows = Vec::from_iter(jobs.iter().flat_map(|job| &job.samples));
-            let error = match self.commit_sound_rows(&rows).await {
+            let cause = match self.commit_sound_rows(&rows).await {
                 Ok(results) => return self.answer(jobs, results),
-                Err(Error::Unavailable(cause)) => cause,
-                Err(error) => error.to_string(),
+                Err(error) if self.disk.explains(&error) => None,
+                Err(Error::Unavailable(cause)) => Some(cause),
+                Err(error) => Some(error.to_string()),
             };
-            if !std::mem::replace(&mut self.failing, true) {
-                tracing::error!("samples cannot be written: {error}");
+            if let Some(cause) = &cause
+                && !std::mem::replace(&mut self.failing, true)
+            {
+                tracing::error!("samples cannot be written: {cause}");
             }
             for job in jobs.extract_if(.., |job| job.give_up_at <= Instant::now()) {
-                let _ = job.answer.send(Err(Error::Unavailable(error.clone())));
+                let error = cause.clone().map_or(Error::DiskFull, Error::Unavailable);
+                let _ = job.answer.send(Err(error));
             }
             if jobs.is_empty() {
                 return;
@@ -69,7 +76,10 @@ impl<C: Committer> Worker<C> {
     }
 
     fn answer(&mut self, jobs: Vec<Job>, results: Vec<Written>) {
-        if std::mem::take(&mut self.failing) {
+        if results.contains(&Written::Stored)
+            && !self.disk.is_full()
+            && std::mem::take(&mut self.failing)
+        {
             tracing::info!("samples are being written again");
         }
         let mut results = results.into_iter();

@@ -14,7 +14,7 @@ const IN_BLOCKS: &str = "SELECT coalesce(sum(samples), 0) FROM blocks";
 
 impl TestStore {
     /// Each sample's `ttft_ms` is its id.
-    async fn write_numbered(
+    pub async fn write_numbered(
         &self,
         ids: impl Iterator<Item = u64>,
         time: impl Fn(u64) -> Timestamp,
@@ -24,18 +24,18 @@ impl TestStore {
         self.store.write(self.site, ids.map(numbered).collect()).await.unwrap();
     }
 
-    async fn seal(&self) {
+    pub async fn seal(&self) {
         self.store.seal(Duration::ZERO).await.unwrap();
     }
 
     /// The ids that a report counts, each as often as it does.
-    async fn reported(&self) -> Vec<u64> {
+    pub async fn reported(&self) -> Vec<u64> {
         let question = Question::new(Selection::all_of(self.site), Number::TtftMs);
         let steps = self.store.summarize(&question).await.unwrap().total.whole.values.steps();
         steps.iter().flat_map(|step| vec![step.low as u64; step.count as usize]).collect()
     }
 
-    async fn count(&self, sql: &str) -> i64 {
+    pub async fn count(&self, sql: &str) -> i64 {
         testing::count(&self.database, sql).await
     }
 }
@@ -118,7 +118,10 @@ async fn many_blocks_are_fetched_as_of_one_moment_while_all_are_being_replaced()
             .reported()
             .await;
             assert!(ids[0] >= done);
-            assert_eq!(ids, Vec::from_iter((0..200).filter(|id| id % 10 >= ids[0])));
+            // A deletion goes from day to day, from the highest id down.
+            let reached = *ids.iter().rfind(|id| *id % 10 == ids[0]).unwrap();
+            let is_left = |id: &u64| id % 10 >= ids[0] + u64::from(*id > reached);
+            assert_eq!(ids, Vec::from_iter((0..200).filter(is_left)));
             if done == 5 {
                 break;
             }
@@ -218,4 +221,49 @@ async fn labels_that_are_all_long_and_different_make_smaller_blocks() {
     test.seal().await;
     assert_eq!(test.count("SELECT count(*) FROM blocks").await, 2);
     assert_eq!(test.reported().await, Vec::from_iter(0..4_200));
+}
+
+#[tokio::test]
+async fn a_deletion_can_stop_after_any_step_and_leaves_no_day_to_be_read_from_rows() {
+    let (test, start) = (TestStore::new().await, crate::history::midnight(3));
+    // Three to a millisecond, and the last few not yet sealed.
+    for first in (0..25_000).step_by(5_000) {
+        test.seal().await;
+        test.write_numbered(first..first + 5_000, |id| start + (id as i64 / 3).milliseconds())
+            .await;
+    }
+    let doomed = selection(test.site, &["turn!=4"]);
+    let first = test.store.delete_some(&doomed).await.unwrap();
+    assert_eq!(first.deleted, 20_000);
+    let mut rows = Vec::from_iter(test.ids(test.site, &[]).await.into_iter().map(|id| id as u64));
+    rows.sort_unstable();
+    assert_eq!(test.reported().await, rows);
+    assert_eq!(test.count("SELECT count(*) FROM recent_ids").await, 5_000);
+    assert_eq!(test.count("SELECT count(*) FROM unsealed WHERE batch IS NULL").await, 0);
+
+    let last = test.store.delete_some(&Selection { from: first.next, ..doomed }).await.unwrap();
+    assert_eq!((last.deleted, last.next), (2_500, None));
+    test.seal().await;
+    assert_eq!(test.reported().await, Vec::from_iter((4..25_000).step_by(10)));
+}
+
+#[tokio::test]
+async fn a_deleted_value_leaves_the_blocks_even_if_they_are_damaged() {
+    let test = TestStore::new().await;
+    let tagged = |id| {
+        sample(id, days_ago(0), json!({"ttft_ms": id, "tags": {"user": format!("person{id}")}}))
+    };
+    test.store.write(test.site, (0..3).map(tagged).collect()).await.unwrap();
+    test.seal().await;
+    for (id, damage) in [(0, "SELECT"), (1, "UPDATE block_columns SET codes = ''")] {
+        testing::execute(&test.database, damage).await;
+        let person = selection(test.site, &[&format!("tag.user:person{id}")]);
+        assert_eq!(test.store.delete_samples(&person).await.unwrap(), 1);
+        let traces =
+            format!("SELECT count(*) FROM block_columns WHERE texts::text LIKE '%person{id}%'");
+        assert_eq!(
+            (test.count(&traces).await, test.reported().await),
+            (0, Vec::from_iter(id + 1..3))
+        );
+    }
 }

@@ -1,5 +1,8 @@
+mod backup;
 mod blocks;
 mod engines;
+mod history;
+mod lookups;
 mod plain_summary;
 mod relay;
 mod removal;

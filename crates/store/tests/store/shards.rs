@@ -86,10 +86,10 @@ async fn while_a_shard_is_down_all_fails_and_nothing_is_partly_answered_or_delet
             "{outcome:?}"
         );
     }
-    assert!(!store.is_ready().await);
+    assert!(store.readiness().await.is_err());
 
     relay.set(Fault::None);
-    assert!(store.is_ready().await);
+    assert!(store.readiness().await.is_ok());
     store.write(test.site, numbered(20..40, days_ago(0) + 1.second())).await.unwrap();
     let mut ids = test.ids(test.site, &[]).await;
     ids.sort_unstable();
@@ -265,4 +265,27 @@ async fn exact_percentiles_are_those_of_one_moment_while_samples_arrive() {
         counts.insert(zeros);
     }
     arrivals.abort();
+}
+
+#[tokio::test]
+async fn an_error_in_json_is_read_and_a_lack_of_memory_passes() {
+    for (code, passes) in [(241, true), (62, false)] {
+        let refuse = async move || {
+            let body = format!(
+                "{{\n\"data\": [],\n\"exception\": \"Code: {code}. DB::Exception: no\"\n}}"
+            );
+            (
+                axum::http::StatusCode::INTERNAL_SERVER_ERROR,
+                [("x-clickhouse-exception-code", code.to_string())],
+                body,
+            )
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/ttft", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(refuse)).into_future());
+        let store = TestStore::new().await.store;
+        let error = store.with_clickhouse(&[url.parse().unwrap()]).await.err().unwrap();
+        assert_eq!(matches!(error, Error::Unavailable(_)), passes, "{error}");
+        assert!(error.to_string().contains("DB::Exception: no"), "{error}");
+    }
 }

@@ -103,7 +103,7 @@ async fn a_full_queue_refuses_at_once() {
 #[tokio::test]
 async fn a_database_that_takes_no_writes_is_not_ready() {
     let test = TestStore::new().await;
-    assert!(test.store.is_ready().await);
+    assert!(test.store.readiness().await.is_ok());
     let read_only = format!(
         "ALTER DATABASE {} SET default_transaction_read_only = on",
         test.database.get_database().unwrap()
@@ -111,5 +111,5 @@ async fn a_database_that_takes_no_writes_is_not_ready() {
     testing::execute(&test.database, &read_only).await;
     let cut = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'ttft'";
     testing::execute(&test.database, cut).await;
-    assert!(!test.store.is_ready().await);
+    assert!(test.store.readiness().await.is_err());
 }

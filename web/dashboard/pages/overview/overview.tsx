@@ -70,7 +70,7 @@ function remarksOn({ metric, total, exact, mixed_sample_rates }: Report): string
 
 function Figures({ report }: { report: Report }): VNode {
   const view = useView();
-  const { metric, total, objectives, unattributed, objective_problems = [] } = report;
+  const { metric, total, objectives, unattributed, objective_problems = [], history_problems = [] } = report;
   const comparison = useComparison({ percentiles: typicalAndTail(metric) });
   const explanation = useExplanation(!!(comparison.data ?? comparison.error));
   const overTime = useSeries();
@@ -90,11 +90,13 @@ function Figures({ report }: { report: Report }): VNode {
           {headline(metric, total, limitOf(objectives, metric, view.filters), trouble)}
         </h2>
         <FiringNow />
-        {[...(unattributed ? [unattributed.summary] : []), ...objective_problems].map((problem) => (
-          <p class="notice" key={problem}>
-            {plainly(problem)}
-          </p>
-        ))}
+        {[...(unattributed ? [unattributed.summary] : []), ...objective_problems, ...history_problems].map(
+          (problem) => (
+            <p class="notice" key={problem}>
+              {plainly(problem)}
+            </p>
+          ),
+        )}
         <Tiles report={report} comparison={comparison.data} />
         <Trend whole={overTime} explanation={explanation?.data} />
         {explanation && <Why live={explanation} />}

@@ -20,7 +20,14 @@ const PRECISIONS = {
   continent: 'Continent',
   none: 'None',
 };
-const BLAME = { origins: /origin|did you mean/, dropped_fields: /dropped/, trace_url: /trace_url/ };
+const BLAME = {
+  origins: /origin|did you mean/,
+  dropped_fields: /dropped/,
+  trace_url: /trace_url/,
+  history_days: /history_days/,
+  history_tags: /history_tags/,
+  allowed_tags: /allowed_tags/,
+};
 const MOST_DAYS = 3650;
 
 type Fields = Record<keyof SettingsChange, string>;
@@ -33,17 +40,33 @@ function fieldsOf(site: Site): Fields {
     trace_url: site.trace_url ?? '',
     location_precision: site.location_precision,
     dropped_fields: site.dropped_fields.join(', '),
+    history_days: String(site.history_days ?? ''),
+    history_tags: site.history_tags?.join(', ') ?? '',
+    allowed_tags: site.allowed_tags?.join(', ') ?? '',
+    daily_cap: String(site.daily_cap ?? ''),
   };
+}
+
+const readList = (typed: string): string[] => typed.split(/[\s,;]+/).filter(Boolean);
+
+function readDays(field: string, typed: string): number {
+  const days = readNumber(typed.replace(/d(ays?)?\s*$/i, ''));
+  if (days && Number.isInteger(days) && days <= MOST_DAYS) return days;
+  throw new Mistake(field, 'Give a whole number of days, from 1 to 3,650.');
 }
 
 /** From what is typed to what the API takes. */
 const READERS: Record<string, (typed: string) => unknown> = {
   origins: readOrigins,
-  dropped_fields: (typed) => typed.split(/[\s,;]+/).filter(Boolean),
-  retention_days(typed) {
-    const days = readNumber(typed.replace(/d(ays?)?\s*$/i, ''));
-    if (days && Number.isInteger(days) && days <= MOST_DAYS) return days;
-    throw new Mistake('retention_days', 'Give a whole number of days, from 1 to 3,650.');
+  dropped_fields: readList,
+  history_tags: readList,
+  allowed_tags: readList,
+  retention_days: (typed) => readDays('retention_days', typed),
+  history_days: (typed) => (/^\s*0?\s*$/.test(typed) ? 0 : readDays('history_days', typed)),
+  daily_cap(typed) {
+    const cap = readNumber(typed.trim() || '0');
+    if (cap !== undefined && Number.isInteger(cap) && cap < 2 ** 31) return cap;
+    throw new Mistake('daily_cap', 'Give a whole number of turns, or nothing for no cap.');
   },
   trace_url(typed) {
     if (/^\s*(https?:\/\/.*\{trace_id\}.*)?$/i.test(typed)) return typed.trim();
@@ -51,21 +74,31 @@ const READERS: Record<string, (typed: string) => unknown> = {
   },
 };
 
+/** What a change would delete, in words. */
+function losses(edits: SettingsChange, now: Site): string[] {
+  const kept = edits.retention_days ?? now.retention_days;
+  const reach = Math.max(kept, edits.history_days ?? now.history_days ?? 0);
+  const tags = (now.history_tags ?? []).filter((tag) => edits.history_tags?.includes(tag) === false);
+  return [
+    reach < Math.max(now.retention_days, now.history_days ?? 0) &&
+      `Turns older than ${counted(reach, 'day')} will be deleted`,
+    kept < Math.min(now.retention_days, reach) &&
+      `Turns older than ${counted(kept, 'day')} will lose their ids, timelines and unlisted tags`,
+    tags.length > 0 && !!now.history_days && `History will lose ${tags.join(' and ')}`,
+  ].flatMap((loss) => (loss ? `${loss} within the hour, for good.` : []));
+}
+
 /** Asks about each change that loses turns. */
-async function isMeant({ origins, retention_days: days }: SettingsChange, now: Site): Promise<boolean> {
+async function isMeant(edits: SettingsChange, now: Site): Promise<boolean> {
   const refusing = {
     title: 'Refuse every page?',
     consequence:
       'With no origin, the turns of all pages are refused, and lost. To take those of any page, write * instead.',
     action: 'Refuse every page',
   };
-  const deleting = {
-    title: 'Delete older turns?',
-    consequence: `Turns older than ${counted(days ?? 0, 'day')} will be deleted within the hour, for good.`,
-    action: 'Delete them',
-  };
-  if (origins?.length === 0 && !(await confirmed(refusing))) return false;
-  return !days || days >= now.retention_days || confirmed(deleting);
+  if (edits.origins?.length === 0 && !(await confirmed(refusing))) return false;
+  const consequence = losses(edits, now).join(' ');
+  return !consequence || confirmed({ title: 'Delete older turns?', consequence, action: 'Delete them' });
 }
 
 export function SiteForm(): VNode {
@@ -127,8 +160,17 @@ export function SiteForm(): VNode {
           hint="Links each turn to its trace."
         />
         <Field name="retention_days" label="Days to keep turns" />
+        <Field
+          name="history_days"
+          label="Days of history"
+          example="400"
+          hint="Older turns stay in reports until then, without their ids, traces and timelines."
+        />
+        <Field name="history_tags" label="Tags kept in history" example="plan, env" />
         <Choice name="location_precision" label="Finest place stored" names={PRECISIONS} />
         <Field name="dropped_fields" label="Fields not stored" example="trace_id, tags" />
+        <Field name="allowed_tags" label="Tags stored" hint="Others are discarded. * takes any." />
+        <Field name="daily_cap" label="Most turns a day" hint="Later ones are refused until midnight UTC." />
       </Form>
     </Card>
   );

@@ -18,7 +18,8 @@ const REASONS: Record<string, string> = {
   too_slow: 'Sent too slowly',
   malformed: 'Not readable',
   rate_limited: 'Too many from one address. The probe tries again',
-  unavailable: 'While the database was away. The probe tries again',
+  over_daily_cap: 'After the site’s cap for the day was reached',
+  unavailable: 'While the database was away or full. The probe tries again',
   lost_in_outage: 'Open while no collector could store their end',
 };
 

@@ -13,12 +13,14 @@ pub fn paragraphs(site: &str, report: &Report) -> Vec<String> {
     let Report { metric, from, to, total: Group { figures: total, histogram, .. }, .. } = report;
     let heading = format!("{metric} of {}, {from} to {to}", site_title(site, report.simulated));
     let unattributed = report.unattributed.as_ref().map(|it| printable(&it.summary));
+    let history = Some(printable(&report.history_problems.join(" "))).filter(|it| !it.is_empty());
     if total.samples == 0 {
         let hint = format!("No samples. `ttft site show {site}` tells whether any were refused.");
-        return vec![heading, unattributed.unwrap_or(hint)];
+        return vec![heading, unattributed.or(history).unwrap_or(hint)];
     }
     let notes = [
         unattributed,
+        history,
         Some(printable(&report.objective_problems.join(" "))).filter(|it| !it.is_empty()),
         (total.bands.is_some() && total.gave_up > 0).then(|| {
             let share = percent(total.gave_up as f64 / total.samples as f64);

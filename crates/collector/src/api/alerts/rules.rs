@@ -10,11 +10,13 @@ use ttft_api::{NewRule, ProblemDocument, RuleText, Rules, StoredRule, Survey, re
 use ttft_store::MOST_RULES;
 use utoipa_axum::routes;
 
-use crate::api::guard::{AdminOf, ReaderOf};
+use crate::api::guard::{AdminOf, ReaderOf, Reading};
 use crate::app::{Routes, State};
 use crate::params::{JsonBody, NoQuery, Query};
 use crate::problem::Problem;
-use crate::subject::subject;
+
+/// Every country fits.
+const GROUPS_SHOWN: usize = 250;
 
 pub fn routes() -> Routes {
     (Routes::new().routes(routes!(list_rules)))
@@ -94,9 +96,10 @@ async fn remove_rule(
     responses((status = 200, body = Survey), (status = "default", body = ProblemDocument))
 )]
 async fn preview_rule(
-    app: State,
-    ReaderOf(site): ReaderOf,
+    reading: Reading,
     Query(rule, _): Query<RuleText>,
 ) -> Result<Json<Survey>, Problem> {
-    Ok(Json(survey(subject(&app.store, &site), &Rule::read(&rule)?, &[], Timestamp::now()).await?))
+    let mut survey = survey(reading.subject(), &Rule::read(&rule)?, &[], Timestamp::now()).await?;
+    survey.groups.truncate(GROUPS_SHOWN);
+    Ok(Json(survey))
 }

@@ -125,3 +125,40 @@ async fn a_destination_can_be_listed_and_tested_but_not_seen() {
     );
     assert!(test("pager").problem(404).await.ends_with("known: chat, hook"));
 }
+
+#[tokio::test]
+async fn a_destination_that_is_gone_is_not_tried_again() {
+    let scene = outage().await;
+    scene.receiver.lock().unwrap().refusal = Some(StatusCode::GONE);
+    scene.tend(0..=3).await;
+    assert_eq!(
+        notices(&scene, "hook").await,
+        json!([["fired", "failed", 1, "it answered 410 Gone"]])
+    );
+    assert_eq!(scene.take("/hook").len(), 1);
+}
+
+#[tokio::test]
+async fn made_up_groups_make_few_notices_and_silence_no_real_one() {
+    let scene = Scene::new().await;
+    scene.set("slow", json!({"when": "p50 > 1s", "by": "model", "min_count": 10})).await;
+    let turn = |model: &str, ms: u32| json!({"model": model, "ttft_ms": ms});
+    scene.turns(-60, 12, [turn("regular", 300)]).await;
+    scene.turns(0, 15, (0..300).map(|it| turn(&format!("junk{it}"), 9_000))).await;
+    scene.turns(0, 12, [turn("regular", 2_000), turn("worst", 20_000)]).await;
+    scene.tend(0..=1).await;
+    let told = scene.take("/hook");
+    let models = Vec::from_iter(told.iter().filter_map(|it| it["data"]["key"]["model"].as_str()));
+    assert!(
+        models.len() == 20 && models.contains(&"regular") && models.contains(&"worst"),
+        "{models:?}"
+    );
+    assert!(told[0]["data"]["summary"].as_str().unwrap().contains("282 more groups fired"));
+
+    scene.turns(2, 12, [turn("later", 9_000)]).await;
+    scene.tend(2..=2).await;
+    assert_eq!(scene.news(), ["alert.fired later"]);
+    scene.app.as_admin(Method::DELETE, &format!("{ALERTS}/rules/slow")).expect(204).await;
+    scene.app.collector.tend_alerts(jiff::Timestamp::now()).await;
+    assert_eq!(scene.news().len(), 21);
+}

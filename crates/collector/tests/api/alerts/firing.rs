@@ -148,13 +148,13 @@ async fn groups_are_bounded_but_one_that_fires_stays_watched() {
     let model = |name: String, ttft_ms| json!({"model": name, "ttft_ms": ttft_ms});
     scene.turns(0, 10, [model("small".into(), 3000)]).await;
     scene.tend(0..=0).await;
-    scene.turns(20, 2, (0..300).map(|number| model(format!("m{number}"), 300))).await;
+    scene.turns(20, 2, (0..2_050).map(|number| model(format!("m{number}"), 300))).await;
     scene.turns(20, 1, [model("small".into(), 300)]).await;
     scene.tend(20..=20).await;
     scene.tend(30..=30).await;
     assert_eq!(scene.news(), ["alert.fired small", "alert.resolved small recovered"]);
     let rules = scene.app.get(&format!("{ALERTS}/rules")).await;
-    assert_eq!(rules["rules"][0]["problem"], "only the 250 busiest groups are watched");
+    assert_eq!(rules["rules"][0]["problem"], "only the 2000 busiest groups are watched");
 }
 
 #[tokio::test]

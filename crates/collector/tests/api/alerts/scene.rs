@@ -10,7 +10,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_collector::{AlertConfig, Config, Destination, SigningKey};
 
-use crate::app::{Expect, TestApp, sample, serve};
+use crate::app::{Expect, TestApp, sample, serve_plainly};
 
 pub const ALERTS: &str = "/v1/sites/shop/alerts";
 pub const DAY: i64 = 24 * 60;
@@ -60,7 +60,8 @@ impl Scene {
             let status = receiver.refusal.filter(|_| uri.path() == "/hook").unwrap_or_default();
             (status, [("location", "/elsewhere"), ("retry-after", "120")])
         };
-        let receiver_url = format!("http://{}", serve(axum::Router::new().fallback(take)).await);
+        let receiver_url =
+            format!("http://{}", serve_plainly(axum::Router::new().fallback(take)).await);
         let start = Timestamp::from_second(Timestamp::now().as_second() - 5 * DAY * 60).unwrap();
         Self { app: TestApp::with(config(&receiver_url)).await, receiver, receiver_url, start }
     }

@@ -21,7 +21,7 @@ pub struct Page {
     last_id: u32,
 }
 
-fn counter() -> u32 {
+fn counter(_: u32) -> u32 {
     thread_local!(static COUNT: Cell<u32> = const { Cell::new(0) });
     COUNT.replace(COUNT.get() + 1)
 }

@@ -15,9 +15,9 @@ use ttft_question::{Groups, Key, Question, Summary, off_the_runtime};
 use ttft_stats::Bucket;
 
 use self::tally::{Rounding, Tallies};
+use super::Shards;
 use super::schema::Tables;
 use super::sql::{dimension, list, selected};
-use super::{AT_ONCE, Shards};
 use crate::Error;
 use crate::slots::{self, Slots};
 
@@ -34,8 +34,7 @@ struct ShardedScan<'a> {
 
 impl Shards {
     pub async fn summarize(&self, question: &Question, memory: usize) -> Result<Summary, Error> {
-        let _turn = self.turns.acquire().await;
-        let most_bytes = memory / AT_ONCE / COPIES_OF_AN_ANSWER;
+        let most_bytes = memory / COPIES_OF_AN_ANSWER;
         let scan = ShardedScan { shards: self, question, most_bytes };
 
         let counts = scan.count_groups().await?;

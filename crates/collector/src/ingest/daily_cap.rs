@@ -1,0 +1,96 @@
+//! Counts each site's samples of the day. Collectors share their counts every second, and so may
+//! together pass a cap by what they take in that time.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+use ttft_question::SiteId;
+use ttft_store::{Site, Store};
+
+#[derive(Default)]
+pub struct DailyCounts(Mutex<Counts>);
+
+#[derive(Default)]
+struct Counts {
+    day: Date,
+    by_site: HashMap<SiteId, Count>,
+}
+
+#[derive(Default)]
+struct Count {
+    /// Of all collectors, as last read.
+    saved: i64,
+    unsaved: i64,
+    /// Being written, which may yet fail or find duplicates.
+    reserved: i64,
+}
+
+/// Room under a site's cap. What is not used is given back when this is dropped.
+pub struct Room<'a> {
+    counts: &'a DailyCounts,
+    site: SiteId,
+    pub samples: usize,
+}
+
+impl DailyCounts {
+    fn lock(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    fn on(&self, now: Timestamp) -> MutexGuard<'_, Counts> {
+        let (mut counts, day) = (self.lock(), Offset::UTC.to_datetime(now).date());
+        if day > counts.day {
+            counts.day = day;
+            counts.by_site.values_mut().for_each(|it| (it.saved, it.unsaved) = (0, 0));
+        }
+        counts
+    }
+
+    /// For as many of `wanted` samples as fit.
+    pub fn reserve(&self, site: &Site, wanted: usize, now: Timestamp) -> Room<'_> {
+        let mut counts = self.on(now);
+        let count = counts.by_site.entry(site.id).or_default();
+        let left = |cap| (i64::from(cap) - count.saved - count.unsaved - count.reserved).max(0);
+        let samples = site.settings.daily_cap.map_or(wanted, |cap| wanted.min(left(cap) as usize));
+        count.reserved += samples as i64;
+        Room { counts: self, site: site.id, samples }
+    }
+
+    /// It also learns the totals of the `capped` sites. What cannot be saved now is kept for the next time.
+    pub async fn save(&self, store: &Store, capped: &[SiteId]) {
+        let (day, added) = {
+            let mut counts = self.on(Timestamp::now());
+            capped.iter().for_each(|site| _ = counts.by_site.entry(*site).or_default());
+            let due =
+                counts.by_site.iter().filter(|(id, it)| it.unsaved > 0 || capped.contains(id));
+            (counts.day, Vec::from_iter(due.map(|(site, count)| (*site, count.unsaved))))
+        };
+        if added.is_empty() {
+            return;
+        }
+        let Ok(totals) = store.add_to_daily_counts(day, &added).await else { return };
+        let (totals, mut counts) = (HashMap::<_, _>::from_iter(totals), self.lock());
+        if counts.day == day {
+            for (site, saved) in added {
+                let count = counts.by_site.entry(site).or_default();
+                count.unsaved -= saved;
+                count.saved = totals.get(&site).copied().unwrap_or_default();
+            }
+        }
+    }
+}
+
+impl Room<'_> {
+    pub fn fill(self, stored: u64) {
+        self.counts.lock().by_site.entry(self.site).or_default().unsaved += stored as i64;
+    }
+}
+
+impl Drop for Room<'_> {
+    fn drop(&mut self) {
+        self.counts.lock().by_site.entry(self.site).or_default().reserved -= self.samples as i64;
+    }
+}

@@ -66,11 +66,11 @@ want_conda_programs() {
   done
 }
 
-# Off PATH, so that it is used only where a test names it.
-want_later_postgres() {
-  if has micromamba && [ ! -x "$cache/postgres-18/bin/postgres" ]; then
-    say "Installing Postgres 18 in $cache/postgres-18"
-    micromamba create --yes --quiet --prefix "$cache/postgres-18" --channel conda-forge postgresql=18
+# want_postgres FOLDER VERSION, off PATH, so that it is used only where a test names it.
+want_postgres() {
+  if has micromamba && [ ! -x "$1/bin/postgres" ]; then
+    say "Installing Postgres $2 in $1"
+    micromamba create --yes --quiet --prefix "$1" --channel conda-forge "postgresql=$2"
   fi
 }
 

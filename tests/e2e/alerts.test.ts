@@ -170,3 +170,23 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
   assert.equal(await page.getByRole('main').getByRole('button').count(), 0);
   assert.deepEqual(it.problems, []);
 });
+
+test('links lead to the dashboard, also where the public address serves only the probe', async (t) => {
+  const [machine, chat] = [new Machine(t), await receiver(t)];
+  machine.env = { TTFT_ADMIN_TOKEN: ADMIN_TOKEN, TTFT_ALERT_SLACK: `chat=${chat.url}` };
+  for (const [flags, expected] of [
+    ['--public-url https://ttft.example', 'https://ttft.example'],
+    ['--public-url https://shop.example/ttft'],
+    ['--public-url https://ttft.example --ingest-listen 0'],
+    [
+      '--public-url shop.example/ttft --dashboard-url shop.example/tools/ttft/',
+      'https://shop.example/tools/ttft',
+    ],
+  ]) {
+    const collector = await machine.start('serve', ...flags.split(' '));
+    await collector.addSite('shop').catch(() => {});
+    await machine.ttft('alert', 'test', 'chat');
+    assert.ok(chat.requests.pop().body.includes(`<${expected ?? collector.url}/?site=shop`), flags);
+    await collector.stop('SIGTERM');
+  }
+});

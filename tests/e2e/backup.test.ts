@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ADMIN_TOKEN, Machine, sample, until } from '../support/collector';
 import { sql } from '../support/postgres';
-import { needs, scratchFolder } from '../support/programs';
+import { needs } from '../support/programs';
 
 const LATER = process.env.LATER_POSTGRES ?? '';
 const REPORT = [
@@ -76,13 +76,7 @@ test(
   'a backup restores into Postgres 18',
   needs({ name: 'Postgres 18', isPresent: () => existsSync(join(LATER, 'bin/postgres')) }),
   async (t) => {
-    // Postgres's own user cannot enter root's cache.
-    const copy = scratchFolder();
-    chmodSync(copy, 0o755);
-    for (const part of ['bin', 'lib', 'share']) {
-      cpSync(join(LATER, part), join(copy, part), { recursive: true, verbatimSymlinks: true });
-    }
-    const fresh = await assertRestores(t, await backedUp(t), '--postgres-bin', join(copy, 'bin'));
+    const fresh = await assertRestores(t, await backedUp(t), '--postgres-bin', join(LATER, 'bin'));
     assert.match(sql(fresh, 'SHOW server_version'), /^18/);
   },
 );

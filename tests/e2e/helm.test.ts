@@ -87,6 +87,7 @@ test(
     const values = {
       image: 'ttft:test',
       secretEnv: { TTFT_DATABASE_URL: database.tcpUrl, TTFT_ADMIN_TOKEN: ADMIN_TOKEN },
+      dashboardUrl: 'https://tools.example/ttft',
       env: { TTFT_TRUSTED_PROXY: '10.0.0.0/8,fd00::/8', TTFT_RATE_LIMIT: 1_000_000 },
       ingress: { host: 'ttft.example', className: 'nginx', tlsSecret: 'tls' },
     };
@@ -112,6 +113,7 @@ test(
       ...Object.entries<string>(data).map(([name, value]) => [name, atob(value)]),
       ...container.env.map(({ name, value }) => [name, value]),
     ]);
+    assert.equal(variables.TTFT_DASHBOARD_URL, 'https://tools.example/ttft');
     const collector = await image.start(variables);
     const listeners = {
       [variables.TTFT_LISTEN]: collector.url,

@@ -26,7 +26,7 @@ export function startLoad(
       const samples = Array.from({ length: 1 + sender }, () => sample());
       for (let attempt = 0; load.running && beacons++ < mostBeacons; attempt++) {
         const aged = samples.map((fields) => ({ ...fields, age_ms: (attempt % 24) * 3_600_000 }));
-        const response = await collectors[attempt % collectors.length].beacon('shop', aged).catch(() => {});
+        const response = await collectors[attempt % collectors.length]?.beacon('shop', aged).catch(() => {});
         const receipt = await response?.json().catch(() => {});
         if (receipt && response?.status === 200) {
           assert.equal(receipt.accepted + receipt.duplicates, samples.length);

@@ -43,10 +43,11 @@ impl Backup {
 
     /// With what must be held for as long as the database is used.
     async fn reach(&mut self) -> Result<(Option<Cluster>, Option<File>, PgConnectOptions)> {
-        let database = &mut self.database;
+        let (database, mut is_a_collectors) = (&mut self.database, false);
         if database.database_url.is_none() {
             if let (None, [only]) = (&database.data_dir, &LocalCollector::running()[..]) {
                 database.data_dir.clone_from(&only.data_dir);
+                is_a_collectors = true;
             }
             let folder = database.needed_folder()?;
             if !Cluster::exists(&folder) {
@@ -57,6 +58,13 @@ impl Backup {
             }
         }
         match database.start().await {
+            // Otherwise an old private database would pass for the one in use.
+            Ok((Some(unused), _)) if is_a_collectors => {
+                unused.stop().await;
+                bail!(Usage(
+                    "the collector that runs here has a --database-url; pass the same".into()
+                ))
+            }
             Ok((cluster, options)) => Ok((cluster, None, options)),
             Err(error) => match error.downcast_ref() {
                 Some(ClusterError::InUse(folder)) => {

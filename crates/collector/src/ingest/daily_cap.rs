@@ -28,7 +28,7 @@ struct Count {
     reserved: i64,
 }
 
-/// Room under a site's cap. What is not used is given back when this is dropped.
+/// Room under a site's cap. It is given back when this is dropped, by when what was stored has been added.
 pub struct Room<'a> {
     counts: &'a DailyCounts,
     site: SiteId,
@@ -59,6 +59,10 @@ impl DailyCounts {
         Room { counts: self, site: site.id, samples }
     }
 
+    pub fn add(&self, site: SiteId, stored: u64) {
+        self.lock().by_site.entry(site).or_default().unsaved += stored as i64;
+    }
+
     /// It also learns the totals of the `capped` sites. What cannot be saved now is kept for the next time.
     pub async fn save(&self, store: &Store, capped: &[SiteId]) {
         let (day, added) = {
@@ -80,12 +84,6 @@ impl DailyCounts {
                 count.saved = totals.get(&site).copied().unwrap_or_default();
             }
         }
-    }
-}
-
-impl Room<'_> {
-    pub fn fill(self, stored: u64) {
-        self.counts.lock().by_site.entry(self.site).or_default().unsaved += stored as i64;
     }
 }
 

@@ -160,7 +160,6 @@ impl Intake {
                 Written::Refused(detail) => reject(index, Reason::InvalidSample, detail),
             }
         }
-        room.fill(receipt.accepted);
         receipt.rejected.sort_by_key(|rejection| rejection.index);
         self.metrics.accepted.with_label_values(&[&site.name]).inc_by(receipt.accepted);
         self.metrics.duplicates.with_label_values(&[&site.name]).inc_by(receipt.duplicates);
@@ -179,6 +178,8 @@ impl Intake {
         let turns = self.metrics.turns.prepare(site, &samples);
         let written = self.store.write(site.id, samples).await?;
         turns.count_stored(&written);
+        let stored = written.iter().filter(|it| **it == Written::Stored).count();
+        self.daily_counts.add(site.id, stored as u64);
         Ok(written)
     }
 

@@ -92,7 +92,7 @@ impl Connections {
     }
 
     /// It never returns.
-    pub async fn close_slow_ones(&self) {
+    pub async fn close_slow_ones(self) {
         loop {
             tokio::time::sleep(Duration::from_secs(1)).await;
             for state in self.table().by_holder.values().flat_map(BTreeMap::values) {

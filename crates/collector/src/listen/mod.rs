@@ -13,10 +13,12 @@ use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
+use nix::sys::resource::{Resource, getrlimit};
 use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutStream;
 use tokio_util::io::InspectReader;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 use tower::ServiceExt;
 
 use self::connections::{Connections, Phase};
@@ -31,6 +33,12 @@ const STALLED_READER: Duration = Duration::from_secs(60);
 /// Longer than any beacon can take; only an export or an import is cut off.
 const DRAIN_WITHIN: Duration = Duration::from_secs(25);
 
+/// Out of files, nothing could be accepted, and so nobody could be made to give way. There may be two listeners.
+fn room() -> usize {
+    let files = getrlimit(Resource::RLIMIT_NOFILE).map_or(usize::MAX, |(soft, _)| soft as usize);
+    CONNECTIONS.min(files / 5 * 2)
+}
+
 pub async fn listen(
     mut listener: TcpListener,
     router: Router,
@@ -40,7 +48,7 @@ pub async fn listen(
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(IDLE);
     http.max_header_size(HEADER_BYTES).max_buf_size(BUFFER_BYTES);
-    let (open, draining) = (Connections::new(CONNECTIONS), GracefulShutdown::new());
+    let (open, draining) = (Connections::new(room()), GracefulShutdown::new());
 
     let accept = async {
         loop {
@@ -69,13 +77,11 @@ pub async fn listen(
             });
         }
     };
-    tokio::select! {
-        () = stopping.cancelled() => {}
-        () = open.close_slow_ones() => {}
-        () = accept => {}
-    }
+    let sweeping = AbortOnDropHandle::new(tokio::spawn(open.clone().close_slow_ones()));
+    stopping.run_until_cancelled(accept).await;
     drop(listener);
     if tokio::time::timeout(DRAIN_WITHIN, draining.shutdown()).await.is_err() {
         tracing::warn!("some requests were still running after {DRAIN_WITHIN:?} and were cut off");
     }
+    drop(sweeping);
 }

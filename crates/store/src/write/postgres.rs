@@ -1,7 +1,8 @@
 //! One transaction: claim the ids, then copy the rows whose ids were new.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 use jiff::civil::Date;
@@ -26,23 +27,34 @@ const BEGIN: &str = "BEGIN;
 /// One statement, since a small commit's time goes into its round trips. It locks the sites that still
 /// exist, so that removing one waits for this commit and finds its rows. It claims their ids, waiting
 /// for any claim that is not yet committed elsewhere. And it marks the rows as unsealed.
-const CLAIM: &str = "
-    WITH living AS (SELECT id FROM sites WHERE id = ANY($4) FOR KEY SHARE),
-    claimed AS (
-        INSERT INTO recent_ids (id, site_id)
-        SELECT * FROM unnest($1::uuid[], $2::int[]) AS given (id, site_id)
-        WHERE site_id = ANY(ARRAY(TABLE living))
-        ON CONFLICT DO NOTHING RETURNING id, site_id
-    ),
-    marked AS (
-        INSERT INTO unsealed (batch, day, site_id, earliest, latest, samples)
-        SELECT $3, (earliest AT TIME ZONE 'UTC')::date, *
-        FROM unnest($4::int[], $5::timestamptz[], $6::timestamptz[], $7::int[])
-            AS mark (site_id, earliest, latest, samples)
-        WHERE site_id = ANY(ARRAY(TABLE living)) AND EXISTS (TABLE claimed)
+fn claim_statement(on_conflict: &str) -> String {
+    format!(
+        "WITH living AS (SELECT id FROM sites WHERE id = ANY($4) FOR KEY SHARE),
+         claimed AS (
+             INSERT INTO recent_ids (id, site_id)
+             SELECT * FROM unnest($1::uuid[], $2::int[]) AS given (id, site_id)
+             WHERE site_id = ANY(ARRAY(TABLE living)) {on_conflict} RETURNING id, site_id
+         ),
+         marked AS (
+             INSERT INTO unsealed (batch, day, site_id, earliest, latest, samples)
+             SELECT $3, (earliest AT TIME ZONE 'UTC')::date, *
+             FROM unnest($4::int[], $5::timestamptz[], $6::timestamptz[], $7::int[])
+                 AS mark (site_id, earliest, latest, samples)
+             WHERE site_id = ANY(ARRAY(TABLE living)) AND EXISTS (TABLE claimed)
+         )
+         SELECT ARRAY(TABLE living), coalesce(array_agg(id), '{{}}'), coalesce(array_agg(site_id), '{{}}')
+         FROM claimed"
     )
-    SELECT ARRAY(TABLE living), coalesce(array_agg(id), '{}'), coalesce(array_agg(site_id), '{}')
-    FROM claimed";
+}
+
+static CLAIM: LazyLock<String> = LazyLock::new(|| claim_statement("ON CONFLICT DO NOTHING"));
+/// Takes half the time, but one duplicate fails it.
+static CLAIM_ALL: LazyLock<String> = LazyLock::new(|| claim_statement(""));
+/// With fewer, the time goes into round trips either way.
+const MANY_ROWS: usize = 200;
+/// Duplicates come in bouts, and each failure is a line in Postgres's log.
+const WARY_FOR: Duration = Duration::from_mins(1);
+const UNIQUE_VIOLATION: &str = "23505";
 
 pub struct Copier {
     options: PgConnectOptions,
@@ -83,19 +95,38 @@ impl Committer for Copier {
 struct Session {
     connection: PgConnection,
     days_with_partitions: HashSet<Date>,
+    last_duplicate: Option<Instant>,
 }
 
 impl Session {
     async fn open(options: &PgConnectOptions) -> Result<Self, Error> {
         let connection = PgConnection::connect_with(options).await?;
-        Ok(Self { connection, days_with_partitions: HashSet::default() })
+        Ok(Self { connection, days_with_partitions: HashSet::default(), last_duplicate: None })
     }
 
     async fn commit(&mut self, rows: &[&Encoded]) -> Result<Vec<Written>, Error> {
         self.ensure_partitions(rows).await?;
+        if rows.len() >= MANY_ROWS && self.last_duplicate.is_none_or(|it| it.elapsed() > WARY_FOR) {
+            match self.write(&CLAIM_ALL, rows).await {
+                Err(error) if error.sql_state().as_deref() == Some(UNIQUE_VIOLATION) => {}
+                outcome => return outcome,
+            }
+        }
+        let written = self.write(&CLAIM, rows).await?;
+        if written.contains(&Written::Duplicate) {
+            self.last_duplicate = Some(Instant::now());
+        }
+        Ok(written)
+    }
+
+    async fn write(
+        &mut self,
+        claiming: &'static str,
+        rows: &[&Encoded],
+    ) -> Result<Vec<Written>, Error> {
         let batch = rand::random();
         let mut transaction = self.connection.begin_with(BEGIN).await?;
-        let written = claim(&mut transaction, batch, rows).await?;
+        let written = claim(&mut transaction, claiming, batch, rows).await?;
         let new_rows =
             rows.iter().zip(&written).filter(|(_, written)| **written == Written::Stored);
         let new_rows = Vec::from_iter(new_rows.map(|(row, _)| *row));
@@ -125,6 +156,7 @@ impl Session {
 /// What is to become of each row.
 async fn claim(
     connection: &mut PgConnection,
+    statement: &'static str,
     batch: i64,
     rows: &[&Encoded],
 ) -> Result<Vec<Written>, Error> {
@@ -135,7 +167,7 @@ async fn claim(
     let (ids, sites): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
     let marks = Marks::of(rows.iter().map(|row| (row.site, row.time)));
     let (living, ids, sites): (Vec<SiteId>, Vec<Uuid>, Vec<SiteId>) =
-        (sqlx::query_as(CLAIM).bind(ids).bind(sites).bind(batch))
+        (sqlx::query_as(statement).bind(ids).bind(sites).bind(batch))
             .bind(marks.sites)
             .bind(marks.earliest)
             .bind(marks.latest)

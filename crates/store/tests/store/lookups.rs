@@ -11,7 +11,7 @@ async fn an_id_a_trace_or_a_page_is_found_in_any_state_of_its_block() {
     let (test, start) = (TestStore::new().await, days_ago(5));
     let write = async |ids: std::ops::Range<u128>| {
         let turn = |id: u128| {
-            let fields = json!({"trace_id": (id % 50 > 0).then(|| format!("t{id}")), "page": format!("p{}", id % 3)});
+            let fields = json!({"trace_id": (!id.is_multiple_of(50)).then(|| format!("t{id}")), "page": format!("p{}", id % 3)});
             sample(id, start + (id as i64 * 10).minutes(), fields)
         };
         test.store.write(test.site, ids.map(turn).collect()).await.unwrap();

@@ -113,3 +113,15 @@ async fn a_database_that_takes_no_writes_is_not_ready() {
     testing::execute(&test.database, cut).await;
     assert!(test.store.readiness().await.is_err());
 }
+
+#[tokio::test]
+async fn one_duplicate_among_many_rows_fails_none_of_them() {
+    let test = TestStore::new().await;
+    let write = async |ids: std::ops::Range<u128>| {
+        let samples = ids.map(|id| sample(id, days_ago(0), json!({}))).collect();
+        let written = test.store.write(test.site, samples).await.unwrap();
+        written.iter().filter(|it| **it == ttft_store::Written::Stored).count()
+    };
+    assert_eq!([write(0..300).await, write(299..600).await, write(0..900).await], [300; 3]);
+    assert_eq!(test.ids(test.site, &[]).await.len(), 900);
+}

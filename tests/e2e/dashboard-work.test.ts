@@ -109,6 +109,21 @@ test('work on the dashboard', async (t) => {
     ]);
   });
 
+  await t.test('history is set freely, and ending it is asked about', async () => {
+    await it.field('Days of history').fill('400 days');
+    await it.field('Tags kept in history').fill('plan; tag.env');
+    await it.button('Save').click();
+    await until('the setting', async () => (await site()).history_days === 400);
+    assert.deepEqual((await site()).history_tags, ['plan', 'env']);
+    await page.getByText('Saved.', { exact: true }).waitFor();
+    await it.field('Days of history').fill('');
+    await it.button('Save').click();
+    assert.match(await dialog.innerText(), /older than 120 days will be deleted/);
+    await it.button('Delete them').click();
+    await until('its end', async () => (await site()).history_days === null);
+    await page.getByText('Saved.', { exact: true }).waitFor();
+  });
+
   await t.test('clearing the origins and shortening retention are asked about', async () => {
     for (const [label, typed, warning] of [
       ['Origins', '', /the turns of all pages are refused/],

@@ -11,6 +11,10 @@ export function NoTurns(): VNode {
   const view = useView();
   const latest = useLatestTurn();
   function reason(time?: string): [string, string, string] {
+    if (!time && view.site.history_days) {
+      const year = view.href({ since: '365d', from: null, to: null });
+      return ['This site has no recent turn. Older ones may be in its history.', 'Show the last year', year];
+    }
     if (!time) return ['This site has had no turn yet.', 'Set it up', view.page('setup')];
     if (view.filters.length > 0)
       return [

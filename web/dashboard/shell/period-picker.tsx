@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Site } from '../generated/api';
 import { Failure } from '../parts/card';
 import { Link } from '../parts/link';
 import { Popover } from '../parts/popover';
@@ -9,6 +10,10 @@ import { useView } from '../state/view';
 import { localIso, timeZone } from '../words/times';
 
 const PRESETS = ['1h', '6h', '24h', '7d', '14d', '30d', '90d'];
+
+function presetsOf({ retention_days, history_days }: Site): string[] {
+  return Math.max(retention_days, history_days ?? 0) > 90 ? [...PRESETS, '365d'] : PRESETS;
+}
 
 /** As a field for a date and a time holds it. */
 function fieldValue(time: number): string {
@@ -90,7 +95,7 @@ export function PeriodPicker(): VNode {
         <div class="periods">
           {/* biome-ignore lint/a11y/useKeyWithClickEvents: Enter on a link is a click */}
           <nav class="menu" aria-label="Periods" onClick={close}>
-            {PRESETS.map((since) => (
+            {presetsOf(view.site).map((since) => (
               <Link
                 key={since}
                 href={view.href({ since, from: null, to: null })}

@@ -23,7 +23,7 @@ impl Store {
         let pool = self.scanner.pool.clone();
         let clearing = tokio::spawn(async move {
             clear_away(&pool, site).await?;
-            sqlx::query("DELETE FROM recent_ids WHERE site_id = $1")
+            sqlx::query("DELETE FROM recent_ids WHERE abs(site_id) = $1")
                 .bind(site)
                 .execute(&pool)
                 .await?;

@@ -179,13 +179,20 @@ async fn claim(
     Ok(rows.iter().map(written).collect())
 }
 
+/// Once a day is enough, since every later write adds its own id. The note that it was done is an id
+/// of the site's negative, which no sender can write, and which expires with the others.
 pub async fn recall_ids(pool: &PgPool, site: SiteId, day: Date) -> Result<(), Error> {
     let insert = sqlx::query(
-            "INSERT INTO recent_ids (id, site_id)
-             SELECT DISTINCT id, site_id FROM samples WHERE site_id = $1 AND time >= $2 AND time < $2 + interval '24 hours'
-             ORDER BY id ON CONFLICT (id, site_id) DO UPDATE SET seen_on = excluded.seen_on
-             WHERE recent_ids.seen_on < excluded.seen_on",
-        );
-    insert.bind(site).bind(jiff_sqlx::Timestamp::from(start_of(day))).execute(pool).await?;
+        "WITH due AS (
+             INSERT INTO recent_ids (id, site_id) VALUES ($3, -$1) ON CONFLICT (id, site_id)
+             DO UPDATE SET seen_on = excluded.seen_on WHERE recent_ids.seen_on < excluded.seen_on RETURNING 1)
+         INSERT INTO recent_ids (id, site_id)
+         SELECT DISTINCT id, site_id FROM samples
+         WHERE EXISTS (TABLE due) AND site_id = $1 AND time >= $2 AND time < $2 + interval '24 hours'
+         ORDER BY id ON CONFLICT (id, site_id) DO UPDATE SET seen_on = excluded.seen_on
+         WHERE recent_ids.seen_on < excluded.seen_on",
+    );
+    let (start, note) = (start_of(day), Uuid::from_u128(start_of(day).as_second() as u128));
+    insert.bind(site).bind(jiff_sqlx::Timestamp::from(start)).bind(note).execute(pool).await?;
     Ok(())
 }

@@ -125,3 +125,22 @@ async fn one_duplicate_among_many_rows_fails_none_of_them() {
     assert_eq!([write(0..300).await, write(299..600).await, write(0..900).await], [300; 3]);
     assert_eq!(test.ids(test.site, &[]).await.len(), 900);
 }
+
+#[tokio::test]
+async fn a_days_ids_are_recalled_once_a_day() {
+    let (test, time) = (TestStore::new().await, days_ago(9));
+    test.store.write(test.site, vec![sample(1, time, json!({}))]).await.unwrap();
+    let day = time.to_zoned(jiff::tz::TimeZone::UTC).date();
+    let recalled_after = async |change: &str| {
+        testing::execute(
+            &test.database,
+            &format!("DELETE FROM recent_ids WHERE site_id > 0; {change}"),
+        )
+        .await;
+        test.store.recall_ids(test.site, day).await.unwrap();
+        test.count("SELECT count(*) FROM recent_ids WHERE site_id > 0").await
+    };
+    assert_eq!(recalled_after("").await, 1);
+    assert_eq!(recalled_after("UPDATE recent_ids SET seen_on = seen_on + 1").await, 0);
+    assert_eq!(recalled_after("UPDATE recent_ids SET seen_on = seen_on - 2").await, 1);
+}

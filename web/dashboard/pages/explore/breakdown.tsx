@@ -59,6 +59,11 @@ export function Breakdown(): VNode {
           />
         }
       >
+        {live.data?.history_problems?.map((problem) => (
+          <p class="notice" key={problem}>
+            {problem}
+          </p>
+        ))}
         <Loaded live={live}>
           {(report) => (
             <GroupTable

@@ -38,7 +38,9 @@ export function Overview(): VNode {
 }
 
 function Quiet(): VNode {
-  const isNew = useLatestTurn().data === null;
+  const { site } = useView();
+  const isOldEnoughForHistory = !!site.history_days && Date.now() - Date.parse(site.created_at) > DAY_MS;
+  const isNew = useLatestTurn().data === null && !isOldEnoughForHistory;
   return (
     <>
       <WaitingNow />

@@ -7,9 +7,10 @@ import { Link, Tabs } from '../../parts/link';
 import { NoTurns } from '../../parts/no-turns';
 import { barColumn, type Column, metricColumn, Table } from '../../parts/table';
 import { numberOf } from '../../parts/waterfall';
-import { ALL_TIME } from '../../state/period';
-import { useView } from '../../state/view';
+import { ALL_TIME, DAY_MS } from '../../state/period';
+import { useView, type View } from '../../state/view';
 import { hasId } from '../../words/filters';
+import { counted } from '../../words/format';
 import { metricName, moreIs } from '../../words/metrics';
 import { formatTime, localIso, timeZone } from '../../words/times';
 import { Turn } from './turn';
@@ -91,6 +92,11 @@ function List(): VNode {
             <Rows key={view.path('samples', asked)} {...page} />
           ) : isElsewhere ? (
             <Empty>No turn has that id.</Empty>
+          ) : isHistory(view) ? (
+            <Empty>
+              Single turns are kept for {counted(view.site.retention_days, 'day')}. This period is history,
+              which the other pages show.
+            </Empty>
           ) : OUTCOMES.has(ending) ? (
             <Empty>No turn here ended that way.</Empty>
           ) : (
@@ -100,6 +106,10 @@ function List(): VNode {
       </Loaded>
     </Card>
   );
+}
+
+function isHistory({ site, period }: View): boolean {
+  return !!site.history_days && period.endMs < Date.now() - site.retention_days * DAY_MS;
 }
 
 function Rows({ samples, next }: SamplePage): VNode {

@@ -40,7 +40,7 @@ export class Bench {
     if (existsSync(bench.rows)) return bench;
 
     // A month's ids are not all recent.
-    const forgetting = setInterval(() => sql(machine, 'TRUNCATE recent_ids'), 60_000);
+    const forgetting = setInterval(() => sql(machine, 'TRUNCATE recent_ids'), 60_000).unref();
     await machine.ttft('simulate', '--site', 'bench', '--samples', size, '--days', '30');
     clearInterval(forgetting);
     await until('sealing', () => sql(machine, 'SELECT count(*) FROM unsealed') === '0', 600_000);

@@ -4,6 +4,7 @@
 mod compare;
 mod error;
 mod explain;
+mod history;
 mod idle_rules;
 mod insights;
 mod load;
@@ -24,6 +25,7 @@ mod words;
 pub use compare::compare;
 pub use error::Error;
 pub use explain::{explain, explain_alerts};
+pub use history::history_problems;
 pub use insights::insights;
 pub use load::load;
 pub use objectives::objective_problems;

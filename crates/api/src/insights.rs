@@ -22,6 +22,9 @@ pub struct Insights {
     pub too_few: bool,
     /// A change that loses turns first, and then the costliest.
     pub findings: Vec<Finding>,
+    /// As in a report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history_problems: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

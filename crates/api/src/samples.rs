@@ -60,6 +60,9 @@ pub struct Deleted {
     /// Only in a dry run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub would_delete: Option<u64>,
+    /// In a dry run: what history lacks to tell its samples by, so that it keeps them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history_problems: Vec<String>,
     /// Set after a step that may have left some.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next: Option<Timestamp>,

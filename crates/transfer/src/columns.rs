@@ -9,13 +9,30 @@ const MOST_NAMED: usize = 50;
 const LONGEST_NAMED: usize = 60;
 /// What an export or the SQL view has besides the fields.
 const OURS: [&str; 5] = ["id", "time", "simulated", "site", "hour"];
-const UNITS: [&str; 8] = ["ms", "msec", "millis", "milliseconds", "s", "sec", "secs", "seconds"];
+const UNITS: [&str; 13] = [
+    "ms",
+    "msec",
+    "millis",
+    "milliseconds",
+    "s",
+    "sec",
+    "secs",
+    "seconds",
+    "µs",
+    "μs",
+    "us",
+    "ns",
+    "min",
+];
 
-/// `TTFT (ms)` is `ttft_ms`.
+/// `TTFT (ms)` is `ttft_ms`. A time without a zone is in UTC anyway.
 pub fn field_name(heading: &str) -> String {
     let plain = plain_name(heading);
     let words = plain.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    Vec::from_iter(words).join("_")
+    match Vec::from_iter(words).join("_") {
+        name if name == "time_utc" => "time".into(),
+        name => name,
+    }
 }
 
 /// The duration that a name such as `ttft` or `ttft_s` surely means, though not in which unit.

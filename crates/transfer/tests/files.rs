@@ -175,7 +175,7 @@ fn a_column_is_read_named_or_refused_and_never_dropped_in_silence() {
         assert_eq!(csv(heading), Ok((Some(5.0), Vec::new())));
     }
     assert_eq!(csv("My notes"), Ok((None, vec!["My notes".into()])));
-    for heading in ["TTFT (s)", "TTFT"] {
+    for heading in ["TTFT (s)", "TTFT (µs)", "TTFT"] {
         assert!(csv(heading).unwrap_err().contains(&format!("{heading:?} looks like ttft_ms")));
     }
     let line =

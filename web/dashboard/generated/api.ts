@@ -149,6 +149,8 @@ export interface components {
              * @description 0 in a dry run.
              */
             deleted: number;
+            /** @description In a dry run: what history lacks to tell its samples by, so that it keeps them. */
+            history_problems?: string[];
             /**
              * Format: date-time
              * @description Set after a step that may have left some.
@@ -386,6 +388,8 @@ export interface components {
         Insights: {
             /** @description A change that loses turns first, and then the costliest. */
             findings: components["schemas"]["Finding"][];
+            /** @description As in a report. */
+            history_problems?: string[];
             /** @description The wait that they are about. */
             metric?: string;
             simulated: boolean;

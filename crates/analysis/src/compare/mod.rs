@@ -5,6 +5,7 @@ mod mix;
 mod request;
 mod words;
 
+use indexmap::IndexSet;
 use ttft_api::{CompareParams, Comparison, SelectionParams, Verdict};
 use ttft_question::{Groups, Question, Selection, Split, Summed, off_the_runtime};
 use ttft_sample::Number;
@@ -13,6 +14,7 @@ use self::answer::answer;
 use self::mix::Mix;
 pub use self::request::Request;
 use crate::error::Error;
+use crate::history::find_history_problems;
 use crate::parameters::parts;
 use crate::site::Site;
 use crate::unattributed::unattributed;
@@ -35,6 +37,9 @@ pub async fn compare(
         (comparison.verdict, comparison.explained_by) = (Verdict::CannotTell, None);
     }
     comparison.summary = words::summary(&comparison, request.metric);
+    let mut problems = find_history_problems(site, &request.a, &request.hold).await?;
+    problems.extend(find_history_problems(site, &request.b, &request.hold).await?);
+    comparison.summary.extend(IndexSet::<_>::from_iter(problems).iter().map(|it| format!(" {it}")));
     Ok(comparison)
 }
 

@@ -15,6 +15,7 @@ pub use self::alert::explain_alerts;
 pub use self::event::{Contrast, Event};
 use self::gather::{Gathered, gather};
 use crate::error::Error;
+use crate::history::find_history_problems;
 use crate::parameters::read_metric;
 use crate::selection::{read_moment, read_period};
 use crate::site::Site;
@@ -40,7 +41,9 @@ pub async fn explain(
     }
     let (mut period, ..) = read_period(selection, site.id)?;
     match (&params.at_from, &params.at_to) {
-        (None, None) => return Ok(Events::within(site, &period, metric).await?.explanation(site)),
+        (None, None) => {
+            return told(site, &period, Events::within(site, &period, metric).await?).await;
+        }
         (None, Some(_)) => return Err(Invalid::new("at_to", "needs at_from").into()),
         (Some(from), to) => {
             period.from = Some(read_moment("at_from", from)?);
@@ -59,7 +62,14 @@ pub async fn explain(
         event.from = period.from.unwrap_or(event.from);
         event.to = period.to.filter(|_| params.at_to.is_some());
     }
-    Ok(found.explanation(site))
+    told(site, &period, found).await
+}
+
+async fn told(site: Site<'_>, period: &Selection, events: Events) -> Result<Explanation, Error> {
+    let (mut explanation, problems) =
+        (events.explanation(site), find_history_problems(site, period, &[]).await?);
+    explanation.summary.extend(problems.iter().map(|problem| format!(" {problem}")));
+    Ok(explanation)
 }
 
 impl Events {

@@ -15,6 +15,7 @@ use study::Study;
 use ttft_api::{InsightParams, Insights, SelectionParams};
 
 use crate::error::Error;
+use crate::history::find_history_problems;
 use crate::parameters::{read_wait, read_zone};
 use crate::selection::read_period;
 use crate::site::Site;
@@ -25,13 +26,15 @@ pub async fn insights(
     params: &InsightParams,
 ) -> Result<Insights, Error> {
     let (metric, zone) = (read_wait(&params.metric)?, read_zone(&params.timezone)?);
+    let (period, ..) = read_period(selection, site.id)?;
     let mut insights = Insights {
+        history_problems: find_history_problems(site, &period, &[]).await?,
         metric: metric.to_string(),
         simulated: site.simulated,
         too_few: true,
         findings: Vec::new(),
     };
-    if let Some(study) = Study::of(site, metric, read_period(selection, site.id)?.0).await? {
+    if let Some(study) = Study::of(site, metric, period).await? {
         let mut findings = changes::changes(&study, &zone).await?;
         findings.extend(regions::far_countries(&study).await?);
         findings.extend(causes::dominant_phases(&study));

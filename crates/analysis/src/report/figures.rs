@@ -19,7 +19,8 @@ pub fn figures(request: &Request, tally: &Tally, is_judged: bool) -> Figures {
     let measured = tally.values.count();
     let estimates = tally.values.estimates(&request.percentiles);
     let phase = |sum: &Sum| Phase {
-        mean: (sum.measured > 0).then(|| round(sum.total / measured as f64, 6)),
+        // The total too, or the order of its samples would decide a tie.
+        mean: (sum.measured > 0).then(|| round(round(sum.total, 6) / measured as f64, 6)),
         measured: sum.measured,
     };
     let banded: u64 = tally.bands.iter().sum();

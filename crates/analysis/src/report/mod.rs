@@ -4,7 +4,6 @@ mod answer;
 mod csv;
 mod excess;
 mod figures;
-mod history;
 mod intervals;
 mod order;
 mod ranking;
@@ -19,9 +18,9 @@ use self::answer::answer;
 pub use self::csv::report_as_csv;
 use self::excess::Excesses;
 pub use self::excess::LIKE_TURNS;
-use self::history::history_problems;
 use self::request::Request;
 use crate::error::Error;
+use crate::history::history_problems;
 use crate::objectives::why_none_is_good;
 use crate::selection::read_period;
 use crate::site::Site;
@@ -57,8 +56,7 @@ pub async fn report(
         0 => why_none_is_good(site, &question.selection, &summary.total.whole).await?,
         _ => Vec::new(),
     };
-    let history_problems =
-        summary.history.as_ref().map(|it| history_problems(&question, it)).unwrap_or_default();
+    let history_problems = history_problems(&question, summary.history.as_ref());
     let report = off_the_runtime(move || answer(&request, summary, &excesses)).await;
     Ok(Report {
         simulated: site.simulated,

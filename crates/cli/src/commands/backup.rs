@@ -11,6 +11,8 @@ use crate::service::Database;
 use crate::usage::Usage;
 
 /// Write all that is in Postgres to one file, while collectors run or not
+///
+/// It reads the database itself. Without flags, that is the one of the collector that you are running here.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttft backup ttft.backup
@@ -37,7 +39,9 @@ impl Backup {
             cluster.stop().await;
         }
         let backed_up = backed_up?;
-        eprintln!("Backed up {}.", contents(&backed_up));
+        let folder = self.database.folder().filter(|_| self.database.database_url.is_none());
+        let source = folder.map(|it| format!(", from {}", it.display())).unwrap_or_default();
+        eprintln!("Backed up {}{source}.", contents(&backed_up));
         Ok(())
     }
 

@@ -73,6 +73,7 @@ impl Check {
                 summary
                     .extend(report.objective_problems.iter().map(|problem| format!(" {problem}")));
             }
+            summary.extend(report.history_problems.iter().map(|problem| format!(" {problem}")));
             lines.push(Line { check: target.to_string(), outcome, summary });
             if comparison.is_none() {
                 scope = Some((report.simulated, format!(", {} to {}", report.from, report.to)));

@@ -7,7 +7,7 @@ use ttft_api::{DeleteParams, Deleted};
 
 use super::selection::Selection;
 use crate::client::{Connection, WithParams};
-use crate::output::{Output, Table, cells};
+use crate::output::{Output, Table, cells, printable};
 
 /// Delete the samples that `export` with the same flags would write, and their history
 #[derive(clap::Args)]
@@ -42,6 +42,12 @@ impl Delete {
             client.ask::<Deleted>(request).await
         };
         let counted = ask(DeleteParams { dry_run: Some(true), ..Default::default() }).await;
+        for problem in counted.iter().flat_map(|it| &it.history_problems) {
+            eprintln!(
+                "{} They stay, unless a period or another filter picks them.",
+                printable(problem)
+            );
+        }
         if self.dry_run {
             let counted = counted?;
             let samples = counted.would_delete.unwrap_or_default();

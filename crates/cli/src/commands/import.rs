@@ -74,7 +74,9 @@ impl Import {
             eprintln!("line {}: {}", rejection.line, printable(&rejection.reason));
         }
         if *rejected_count > 0 {
-            bail!("{rejected_count} rows were refused; mend them and import the file again");
+            bail!(
+                "{rejected_count} lines were refused; the rest is stored, and the import is safe to repeat"
+            );
         }
         Ok(())
     }

@@ -42,6 +42,9 @@ impl Insights {
             (false, false) => paragraphs.join("\n\n"),
         };
 
+        let notes = insights.history_problems.iter().map(|it| format!("\n\n{}", printable(it)));
+        let body = body + &String::from_iter(notes);
+
         let rows = insights
             .findings
             .iter()

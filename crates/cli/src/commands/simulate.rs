@@ -105,7 +105,7 @@ async fn send(
     imports.buffer_unordered(2).try_collect().await
 }
 
-fn read_count(typed: &str) -> Result<u64, &'static str> {
+pub fn read_count(typed: &str) -> Result<u64, &'static str> {
     let plain = typed.trim().to_lowercase().replace(['_', ' '], "");
     let in_threes =
         plain.split(',').skip(1).all(|group| group.len() == 3 && group.parse::<u16>().is_ok());

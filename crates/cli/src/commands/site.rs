@@ -1,7 +1,9 @@
 use anyhow::Result;
 use reqwest::Method;
 use ttft_api::{Drops, LocationPrecision, NewSite, SettingsChange, SiteWithSnippet, Sites};
+use ttft_sample::plain_name;
 
+use super::simulate::read_count;
 use crate::client::{Answer, Connection};
 use crate::output::{Output, Table, cells, merge};
 
@@ -54,7 +56,7 @@ struct Settings {
     #[arg(long = "origin", value_name = "ORIGIN", value_delimiter = ',')]
     origins: Option<Vec<String>>,
     /// How long samples are kept [at first: 90]
-    #[arg(long, value_name = "DAYS")]
+    #[arg(long, value_name = "DAYS", value_parser = read_days)]
     retention_days: Option<i32>,
     /// The finest location to store: none, continent, country, subdivision or city [at first: city]
     #[arg(long, value_name = "LEVEL", value_parser = read_precision)]
@@ -69,7 +71,7 @@ struct Settings {
     #[arg(long, value_name = "URL")]
     trace_url: Option<String>,
     /// How far reports reach back, from samples without ids; 0 for no further than retention [at first: 0]
-    #[arg(long, value_name = "DAYS")]
+    #[arg(long, value_name = "DAYS", value_parser = read_days)]
     history_days: Option<i32>,
     /// The tags that history keeps, such as plan,env; an empty value for none [at first: none]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -78,8 +80,26 @@ struct Settings {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     allowed_tags: Option<Vec<String>>,
     /// The most samples that beacons may add in one UTC day; 0 for no cap [at first: 0]
-    #[arg(long, value_name = "SAMPLES")]
+    #[arg(long, value_name = "SAMPLES", value_parser = read_cap)]
     daily_cap: Option<i32>,
+}
+
+fn is_none(typed: &str) -> bool {
+    matches!(plain_name(typed).as_str(), "0" | "none" | "off")
+}
+
+fn read_days(typed: &str) -> Result<i32, &'static str> {
+    let days = typed.trim().trim_end_matches(['d', 'D']).parse().ok();
+    days.or(is_none(typed).then_some(0)).ok_or("give a whole number of days, such as 400")
+}
+
+fn read_cap(typed: &str) -> Result<i32, &'static str> {
+    let cap = if is_none(typed) {
+        Some(0)
+    } else {
+        read_count(typed).ok().and_then(|it| it.try_into().ok())
+    };
+    cap.ok_or("give a whole number of samples, such as 500000 or 2M, or 0 for no cap")
 }
 
 fn read_precision(typed: &str) -> serde_json::Result<LocationPrecision> {
@@ -142,6 +162,12 @@ impl Site {
                 let request = client.request(Method::PATCH, &["sites", &name]);
                 let site: Answer<SiteWithSnippet> =
                     client.ask(request.json(&SettingsChange::from(settings))).await?;
+                let kept = &site.site.settings;
+                if kept.history_days.is_some_and(|days| days <= kept.retention_days) {
+                    eprintln!(
+                        "history_days counts from today, so it adds nothing unless it is above retention_days."
+                    );
+                }
                 let table = table_of([&*site]);
                 self.output.print_as(&site.json, &table, &table.down_the_page())
             }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Response};
-use ttft_analysis::read_selection;
+use ttft_analysis::{history_problems, read_selection};
 use ttft_api::{
     DeleteParams, Deleted, ListParams, OneSample, ProblemDocument, SamplePage, SelectionParams,
 };
@@ -118,12 +118,17 @@ async fn delete_samples(
     selection.from = params.after.or(selection.from);
     Ok(Json(match (params.dry_run, params.in_steps) {
         (Some(true), _) => {
-            let all = store.summarize(&Question::new(selection, Number::Steps)).await?;
-            Deleted { would_delete: Some(all.total.whole.samples), ..Deleted::default() }
+            let question = Question::new(selection, Number::Steps);
+            let all = store.summarize(&question).await?;
+            Deleted {
+                would_delete: Some(all.total.whole.samples),
+                history_problems: history_problems(&question, all.history.as_ref()),
+                ..Deleted::default()
+            }
         }
         (_, Some(true)) => {
             let DeletionStep { deleted, next } = store.delete_some(&selection).await?;
-            Deleted { deleted, next, would_delete: None }
+            Deleted { deleted, next, ..Deleted::default() }
         }
         _ => Deleted { deleted: store.delete_samples(&selection).await?, ..Deleted::default() },
     }))

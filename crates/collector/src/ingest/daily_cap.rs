@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 use ttft_question::SiteId;
-use ttft_store::{Site, Store};
+use ttft_store::{Error, Site, Store};
 
 #[derive(Default)]
 pub struct DailyCounts(Mutex<Counts>);
@@ -22,7 +22,7 @@ struct Counts {
 #[derive(Default)]
 struct Count {
     /// Of all collectors, as last read.
-    saved: i64,
+    saved: Option<i64>,
     unsaved: i64,
     /// Being written, which may yet fail or find duplicates.
     reserved: i64,
@@ -44,16 +44,41 @@ impl DailyCounts {
         let (mut counts, day) = (self.lock(), Offset::UTC.to_datetime(now).date());
         if day > counts.day {
             counts.day = day;
-            counts.by_site.values_mut().for_each(|it| (it.saved, it.unsaved) = (0, 0));
+            counts.by_site.values_mut().for_each(|it| (it.saved, it.unsaved) = (Some(0), 0));
         }
         counts
+    }
+
+    /// After a start, a capped site's total must be read before its first beacon is let in.
+    pub async fn learn(&self, store: &Store, site: &Site, now: Timestamp) -> Result<(), Error> {
+        if site.settings.daily_cap.is_none() {
+            return Ok(());
+        }
+        let (day, saved) = {
+            let counts = self.on(now);
+            (counts.day, counts.by_site.get(&site.id).and_then(|count| count.saved))
+        };
+        if saved.is_none() {
+            let total = store.add_to_daily_counts(day, &[(site.id, 0)]).await?.pop();
+            let mut counts = self.lock();
+            counts
+                .by_site
+                .entry(site.id)
+                .or_default()
+                .saved
+                .get_or_insert(total.map_or(0, |it| it.1));
+        }
+        Ok(())
     }
 
     /// For as many of `wanted` samples as fit.
     pub fn reserve(&self, site: &Site, wanted: usize, now: Timestamp) -> Room<'_> {
         let mut counts = self.on(now);
         let count = counts.by_site.entry(site.id).or_default();
-        let left = |cap| (i64::from(cap) - count.saved - count.unsaved - count.reserved).max(0);
+        let left = |cap| {
+            (i64::from(cap) - count.saved.unwrap_or_default() - count.unsaved - count.reserved)
+                .max(0)
+        };
         let samples = site.settings.daily_cap.map_or(wanted, |cap| wanted.min(left(cap) as usize));
         count.reserved += samples as i64;
         Room { counts: self, site: site.id, samples }
@@ -81,7 +106,7 @@ impl DailyCounts {
             for (site, saved) in added {
                 let count = counts.by_site.entry(site).or_default();
                 count.unsaved -= saved;
-                count.saved = totals.get(&site).copied().unwrap_or_default();
+                count.saved = totals.get(&site).copied();
             }
         }
     }

@@ -119,10 +119,7 @@ impl Import<'_> {
         let (mut lines, mut samples) = (Vec::new(), Vec::with_capacity(rows.len()));
         for Row { line, sample } in rows {
             match sample.and_then(|sample| self.prepare(sample, now)) {
-                Ok(sample) if self.is_in_history(sample.time).await? => {
-                    let problem = "that day is history, which has no ids to tell a repeat by; delete the day first";
-                    self.result.reject(line, problem.into());
-                }
+                Ok(sample) if self.is_in_history(line, sample.time).await? => {}
                 Ok(sample) => {
                     self.recall_ids_around(sample.time).await?;
                     lines.push(line);
@@ -169,12 +166,24 @@ impl Import<'_> {
         }
     }
 
-    async fn is_in_history(&mut self, time: Timestamp) -> Result<bool, ttft_store::Error> {
+    /// If so the row is refused, and the first of its day says why.
+    async fn is_in_history(
+        &mut self,
+        line: u64,
+        time: Timestamp,
+    ) -> Result<bool, ttft_store::Error> {
         let day = Offset::UTC.to_datetime(time).date();
-        if !self.is_history.contains_key(&day) {
-            self.is_history.insert(day, self.store.has_history_of(self.site.id, day).await?);
+        if let Some(&is_history) = self.is_history.get(&day) {
+            self.result.rejected_count += u64::from(is_history);
+            return Ok(is_history);
         }
-        Ok(self.is_history[&day])
+        let is_history = self.store.has_history_of(self.site.id, day).await?;
+        if is_history {
+            let problem = "is history, which has no ids to tell a repeat by, so its rows were left out; they may be in it already";
+            self.result.reject(line, format!("{day} {problem}"));
+        }
+        self.is_history.insert(day, is_history);
+        Ok(is_history)
     }
 
     /// The days on either side count too, in case a spreadsheet has rounded or shifted the time.

@@ -104,6 +104,8 @@ impl Intake {
         sender.site = Some(site.clone());
         sites::check_sender(&site, headers.get(ORIGIN))?;
 
+        self.daily_counts.learn(&self.store, &site, received).await?;
+
         let mut receipt = Receipt::default();
         let mut reject = |index, reason, detail: String| {
             self.count_drop(Some(&site), reason, 1, &detail);

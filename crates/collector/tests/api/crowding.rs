@@ -56,15 +56,10 @@ async fn a_daily_cap_holds_across_collectors_and_spares_other_sites() {
     assert_eq!(send(&app, "capped", new(4)).await, json!([3, 1]));
     assert_eq!(send(&app, "shop", new(9)).await, json!([9, 0]));
 
-    let second = TestApp::on(app.database.clone(), Config::default()).await;
+    let database = app.database.clone();
     app.collector.stop().await;
-    // A duplicate adds nothing to the count, and is refused once that is known.
-    let known = second.get("/v1/sites/capped/samples").await["samples"][0]["id"].take();
-    let repeat = vec![sample(json!({"id": known}))];
-    until("the count to be shared", async || {
-        send(&second, "capped", repeat.clone()).await == json!([0, 1])
-    })
-    .await;
+    let second = TestApp::on(database, Config::default()).await;
+    assert_eq!(send(&second, "capped", new(1)).await, json!([0, 1]));
     let drops = second.get("/v1/sites/capped/drops").await;
     assert_eq!(pick(&drops["drops"][0], &["reason"]), json!(["over_daily_cap"]));
 }

@@ -93,6 +93,14 @@ async fn a_report_says_what_history_lacks_and_a_dry_run_deletes_nothing() {
     assert_eq!(ask("by=tag.user").await, json!([1, lacks("in the group that has none")]));
     assert_eq!(ask("where=tag.user!=bob").await, json!([0, lacks("left out")]));
 
+    for question in ["explain?", "insights?", "compare?a=cache:miss&b=cache:prefix"] {
+        let answer = app.get(&format!("/v1/sites/old/{question}&where=tag.user:ann&{WEEK}")).await;
+        assert_eq!(answer.to_string().matches(&lacks("left out")).count(), 1, "{question}");
+    }
+    let unsearchable =
+        app.as_admin(Method::DELETE, "/v1/sites/old/samples?where=tag.user:ann&dry_run=true");
+    assert_eq!(unsearchable.expect(200).await["history_problems"][0], lacks("left out"));
+
     let delete = async |query: &str| {
         app.as_admin(Method::DELETE, &format!("/v1/sites/old/samples?where=tag.plan:pro{query}"))
             .expect(200)

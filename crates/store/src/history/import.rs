@@ -113,7 +113,7 @@ impl HistoryImport {
             }
             _ => {
                 return refuse(format!(
-                    "the site has samples of {day}, and history has no ids to tell them from its own; delete that day first"
+                    "the site has samples of {day}, and history has no ids to tell them from its own; to replace them, delete that day first"
                 ));
             }
         }

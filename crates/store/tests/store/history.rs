@@ -227,3 +227,30 @@ async fn reports_meet_each_sample_once_while_days_become_history() {
     tokio::join!(test.expire(), report);
     assert_eq!((test.reported().await.len(), test.ids(test.site, &[]).await), (200, vec![]));
 }
+
+/// The files are never made again: they stand for what people have stored.
+#[tokio::test]
+async fn history_of_the_first_format_is_read_from_an_export_and_from_a_backup() {
+    let imported = TestStore::new().await;
+    imported
+        .set(|it| (it.history_days, it.history_tags) = (Some(30_000), vec!["plan".into()]))
+        .await;
+    let line = include_bytes!("../formats/history-1.jsonl");
+    assert_eq!(imported.import(&[line.into()], &[]).await, [Stored(3)]);
+
+    let database = testing::database().await;
+    ttft_store::restore(database.clone(), &include_bytes!("../formats/backup-1.txt")[..])
+        .await
+        .unwrap();
+    let store = ttft_store::Store::open(database.clone()).await.unwrap();
+    for test in [imported, TestStore { store, database, site: SiteId(1), shards: Vec::new() }] {
+        let first =
+            ["ttft_ms:120.5", "tokens_per_s:41.25", "country:DE", "hidden:true", "tag.plan:pro"];
+        assert_eq!(test.picked(test.site, &first).await.unwrap(), 1);
+        let from = "2026-12-01T11:00:00Z".parse().ok();
+        let question =
+            Question::new(Selection { from, ..Selection::all_of(test.site) }, Number::TtftMs);
+        let later = test.store.summarize(&question).await.unwrap().total.whole;
+        assert_eq!((later.samples, later.errors, later.values.steps()[0].low), (2, 1, 900.0));
+    }
+}

@@ -7,6 +7,7 @@ import { ADMIN_TOKEN, Machine, TARGET, until } from '../support/collector';
 import { startLoad } from '../support/load';
 import { freePort } from '../support/loopback';
 import { emptyDatabase } from '../support/postgres';
+import { run } from '../support/programs';
 import { keepDeleting, keepFillingHistory, patiently } from './work';
 
 const KILLS = Number(process.env.KILLS ?? 1_000);
@@ -17,15 +18,22 @@ const WORK_IN_HAND = `
   WITH held AS (
     SELECT pid, array_agg(relation::regclass::text) FILTER (WHERE mode = 'RowExclusiveLock') AS writes,
       bool_or(locktype = 'advisory' AND objsubid = 2) AS has_a_day,
+      bool_or(relation = 'sites'::regclass) AS has_read_sites,
       bool_or(classid = hashtext('ttft day ' || (SELECT id FROM sites WHERE name = 'doomed'))::oid) AS is_doomed,
       bool_or(classid = hashtext('ttft day ' || (SELECT id FROM sites WHERE name = 'old'))::oid) AS is_old
     FROM pg_locks WHERE database = (SELECT oid FROM pg_database WHERE datname = 'shared') GROUP BY pid)
   SELECT DISTINCT CASE
     WHEN NOT has_a_day AND 'recent_ids' = ANY(writes) THEN 'ingest'
     WHEN is_doomed AND 'samples' = ANY(writes) THEN 'deletion'
-    WHEN is_old AND 'history_blocks' = ANY(writes) THEN 'the move to history'
-    WHEN has_a_day AND 'unsealed' = ANY(writes) AND NOT is_old THEN 'sealing' END
+    WHEN is_old AND has_read_sites THEN 'the move to history'
+    WHEN has_a_day AND 'unsealed' = ANY(writes) THEN 'sealing' END
   FROM held`;
+
+/** These are brief, so some kills wait up to two seconds for them. */
+const AIMS = [undefined, 'the move to history', 'sealing'];
+const waitFor = (work: string) => `DO $$ BEGIN
+  FOR try IN 1..500 LOOP EXIT WHEN '${work}' IN (${WORK_IN_HAND}); PERFORM pg_sleep(0.003); END LOOP;
+  END $$`;
 
 test(`${KILLS} kills`, async (t) => {
   const [database, machine] = [await emptyDatabase(t), new Machine(t)];
@@ -43,9 +51,9 @@ test(`${KILLS} kills`, async (t) => {
   const others = Promise.all([keepDeleting(client, load), keepFillingHistory(client, load)]);
   const failure = Promise.all([load.ended, others]).finally(() => Object.assign(load, { running: false }));
   const caught: Record<string, number> = {};
+  let moment: Promise<unknown> = sleep(500);
   for (let kill = 1; kill <= KILLS && load.running; kill++) {
-    // Retention runs at each start, so the early moments matter most.
-    await Promise.race([failure, sleep(900 * Math.random() ** 2)]);
+    await Promise.race([failure, moment]);
     collector.run.child.kill('SIGSTOP');
     for (const work of database.sql(WORK_IN_HAND).split('\n').filter(Boolean)) {
       caught[work] = (caught[work] ?? 0) + 1;
@@ -59,11 +67,19 @@ test(`${KILLS} kills`, async (t) => {
         () => ![killed, 2 ** 31 - 1, Number.NaN].includes(database.host.postgresPid),
       );
       await until('its recovery', async () => (await fetch(`${client.url}/readyz`)).ok);
+      moment = sleep(900 * Math.random());
     } else {
       await collector.stop('SIGKILL');
+      // Retention and sealing both run at a start.
+      const aim = AIMS[kill % AIMS.length];
+      if (aim === 'sealing') database.sql("UPDATE unsealed SET made_at = '-infinity'");
+      moment = aim
+        ? run('psql', ['-X', '-d', database.url, '-c', waitFor(aim)])
+        : sleep(1_500 * Math.random());
       collector = await start();
     }
   }
+  await moment;
   load.running = false;
   const [, [{ kept, deleted }, old]] = await failure;
   await collector.stop('SIGTERM');

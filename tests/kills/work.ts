@@ -32,13 +32,14 @@ async function importRows(collector: Collector, site: string, start: number): Pr
   return rows.filter(({ release }) => release === 'good').map(({ id }) => id);
 }
 
-const midnight = (daysAgo: number) => (Math.floor(Date.now() / DAY_MS) - daysAgo) * DAY_MS;
+const TODAY = Math.floor(Date.now() / DAY_MS);
+const midnight = (daysAgo: number) => (TODAY - daysAgo) * DAY_MS;
 
 export async function keepDeleting(
   collector: Collector,
   load: Load,
 ): Promise<{ kept: string[]; deleted: number }> {
-  const kept: string[] = [];
+  const [kept, onDay] = [[] as string[], new Map<number, number>()];
   for (let round = 0; load.running; round++) {
     // Three rounds' rows make a day due for sealing, so deletions meet blocks and unsealed rows.
     const day = midnight(2 + (Math.floor(round / 12) % 290));
@@ -47,8 +48,9 @@ export async function keepDeleting(
     await patiently(() =>
       collector.api(`sites/doomed/samples?where=release:bad&${period}`, { method: 'DELETE' }),
     );
-    const { total } = await patiently(() => collector.api('sites/doomed/report?since=3650d&by='));
-    assert.equal(total.samples, kept.length);
+    const { total } = await patiently(() => collector.api(`sites/doomed/report?${period}&by=`));
+    onDay.set(day, (onDay.get(day) ?? 0) + ROWS / 2);
+    assert.equal(total.samples, onDay.get(day));
   }
   return { kept, deleted: kept.length };
 }
@@ -59,15 +61,15 @@ export async function keepFillingHistory(
   load: Load,
 ): Promise<{ samples: number; reports: number }> {
   const old = { samples: 0, reports: 0 };
-  for (let daysAgo = 3; load.running; daysAgo++) {
-    if (daysAgo < 3_650) {
-      await importRows(collector, 'old', midnight(daysAgo));
-      old.samples += ROWS;
-    }
-    const { total } = await patiently(() => collector.api('sites/old/report?since=3650d&by='));
-    assert.equal(total.samples, old.samples);
+  for (let daysAgo = 3; load.running && daysAgo < 3_650; daysAgo++) {
+    await importRows(collector, 'old', midnight(daysAgo));
+    old.samples += ROWS;
+    // The days imported last are those that are about to move, or just have.
+    const to = new Date(midnight(daysAgo) + 20 * DAY_MS).toISOString();
+    const { total } = await patiently(() => collector.api(`sites/old/report?since=20d&to=${to}&by=`));
+    assert.equal(total.samples, Math.min(old.samples, 20 * ROWS));
     old.reports++;
-    await sleep(800);
+    await sleep(200);
   }
   return old;
 }

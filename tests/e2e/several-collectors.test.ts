@@ -18,17 +18,18 @@ type Database = Awaited<ReturnType<typeof emptyDatabase>>;
 /** Makes Postgres log whoever runs a statement like `pattern`, and hold them there until `release`. */
 function trap(database: Database, name: string, pattern: string) {
   database.sql(`
-    CREATE TABLE ${name}_released ();
+    -- Unlike a row, it is seen to change from inside a snapshot.
+    CREATE SEQUENCE ${name}_released;
     CREATE FUNCTION ${name}() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
       IF current_query() ~ '${pattern}' THEN
         RAISE LOG '${name} by %', pg_backend_pid();
-        WHILE NOT EXISTS (SELECT FROM ${name}_released) LOOP PERFORM pg_sleep(0.05); END LOOP;
+        WHILE NOT (SELECT is_called FROM ${name}_released) LOOP PERFORM pg_sleep(0.05); END LOOP;
       END IF;
     END $$;
     CREATE EVENT TRIGGER ${name} ON ddl_command_start EXECUTE FUNCTION ${name}()`);
   return {
     caught: () => new Set(database.log().match(new RegExp(`${name} by \\d+`, 'g'))).size,
-    release: () => database.sql(`INSERT INTO ${name}_released DEFAULT VALUES`),
+    release: () => database.sql(`SELECT nextval('${name}_released')`),
   };
 }
 

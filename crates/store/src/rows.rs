@@ -9,7 +9,7 @@ use sqlx::{PgConnection, PgPool, Postgres, Transaction};
 use ttft_question::Selection;
 use ttft_sample::{Invalid, Number, Sample, SampleId, read_scaled};
 
-use crate::blocks::{begin_snapshot, keys};
+use crate::blocks::{begin_snapshot, lookup};
 use crate::ranking::Ranking;
 use crate::selection::{Sql, push_source, within};
 use crate::{Error, columns};
@@ -112,7 +112,7 @@ pub async fn samples(
     limit: u32,
 ) -> Result<Vec<Sample>, Error> {
     let mut transaction = begin_reading(pool).await?;
-    let mut parts = match keys::periods(&mut transaction, selection).await? {
+    let mut parts = match lookup::periods(&mut transaction, selection).await? {
         Some(periods) => periods.into_iter().map(|period| within(selection, period)).collect(),
         None => vec![selection.clone()],
     };

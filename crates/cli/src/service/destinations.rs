@@ -19,7 +19,7 @@ pub struct Destinations {
     /// What those are signed with: whsec_ and 32 random bytes in base64; repeatable, to replace one
     #[arg(long, value_name = "SECRET", value_delimiter = ',')]
     alert_secret: Vec<String>,
-    /// Where your team opens the dashboard, for the links in notices [default: --public-url if it has no path, or else --listen]
+    /// Where your team opens the dashboard, for the links in notices; needed if the public URL has a path [default: --public-url]
     #[arg(long, value_name = "URL", value_parser = read_public_url)]
     dashboard_url: Option<String>,
 }

@@ -9,7 +9,7 @@ use sqlx::postgres::{PgRow, PgValueRef};
 use sqlx::{Row, ValueRef};
 use ttft_sample::{Dimension, Label};
 
-use super::keys::Key;
+use super::key::Key;
 use super::packed::Packed;
 use super::source::Coding;
 use super::{Block, Column, Extent, Source};

@@ -7,7 +7,8 @@
 mod builder;
 mod cache;
 mod column;
-pub mod keys;
+mod key;
+pub mod lookup;
 pub mod marks;
 mod mend;
 mod packed;

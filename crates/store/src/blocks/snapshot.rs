@@ -13,7 +13,7 @@ use ttft_question::{History, Selection};
 
 use super::stored::{self, Shelf, Stored, usable_history};
 use super::tail::{Batches, Tail};
-use super::{Block, Cache, Source, begin_snapshot, keys};
+use super::{Block, Cache, Source, begin_snapshot, lookup};
 use crate::Error;
 use crate::selection::{days_of, end_of, start_of};
 
@@ -59,7 +59,7 @@ impl<'a> Snapshot<'a> {
         if selection.filters.iter().any(|filter| filter.is_on_id()) {
             let days = stored.drain(..).map(|block| block.extent.day);
             let days = BTreeSet::from_iter(days.chain(unread.iter().map(|tail| tail.day)));
-            let periods = keys::periods(&mut transaction, selection).await?;
+            let periods = lookup::periods(&mut transaction, selection).await?;
             unread = days.into_iter().filter_map(|day| rows_of(day, periods.as_deref())).collect();
         }
         let is_void = |day| unread.iter().any(|tail| tail.day == day && tail.is_whole_day());

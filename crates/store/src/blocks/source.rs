@@ -3,7 +3,7 @@
 use ttft_sample::{Dimension, Number};
 use ttft_stats::FOLDS;
 
-use super::keys::Key;
+use super::key::Key;
 use crate::classes::EndingCode;
 use crate::selection::{Sql, push_dimension};
 use crate::units::scale;

@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 use ttft_question::Selection;
 
 use super::{days_with_samples, disk_space};
-use crate::blocks::{self, begin_snapshot, keys, marks};
+use crate::blocks::{self, begin_snapshot, lookup, marks};
 use crate::selection::{Sql, days_of, end_of, on_day, push_source, start_of, within};
 use crate::{Error, Store, history};
 
@@ -65,7 +65,8 @@ impl Store {
         let pool = &self.scanner.pool;
         let mut days = days_with_samples(pool, selection.site, days_of(selection)).await?;
         // A damaged block must not stand in the way of a deletion.
-        if let Ok(Some(periods)) = keys::periods(&mut *begin_snapshot(pool).await?, selection).await
+        if let Ok(Some(periods)) =
+            lookup::periods(&mut *begin_snapshot(pool).await?, selection).await
         {
             days.retain(|&day| {
                 periods.iter().any(|it| it.start < end_of(day) && it.end > start_of(day))

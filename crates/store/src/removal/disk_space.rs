@@ -3,8 +3,10 @@
 use jiff::civil::Date;
 use jiff_sqlx::ToSqlx;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgExecutor, PgPool};
+use ttft_question::{Selection, SiteId};
 
 use crate::Error;
+use crate::selection::{Sql, on_day, push_source};
 
 const NAME: &str = "samples_%Y%m%d";
 /// Writes queue behind a request for a lock, so it soon gives way and is made again.
@@ -40,6 +42,18 @@ pub async fn run_between_readers(connection: &mut PgConnection, sql: &str) -> Re
         tokio::time::sleep(std::time::Duration::from_millis(300)).await;
     }
     Ok(false)
+}
+
+/// Only the rows.
+pub async fn delete_day(
+    connection: &mut PgConnection,
+    site: SiteId,
+    day: Date,
+) -> Result<(), Error> {
+    let mut sql = Sql::new("DELETE");
+    push_source(&mut sql, &on_day(&Selection::all_of(site), day));
+    let deleted = sql.build().persistent(false).execute(&mut *connection).await?.rows_affected();
+    note_thinned(connection, day, deleted).await
 }
 
 pub async fn note_thinned(

@@ -3,13 +3,13 @@
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use jiff_sqlx::ToSqlx;
-use sqlx::{AssertSqlSafe, PgConnection};
-use ttft_question::{Selection, SiteId};
+use sqlx::AssertSqlSafe;
+use ttft_question::SiteId;
 
-use super::disk_space::{self, partition_of, run_between_readers};
+use super::disk_space::{self, delete_day, partition_of, run_between_readers};
 use super::site::clear_away;
 use crate::blocks::marks;
-use crate::selection::{Sql, day_of, on_day, push_source};
+use crate::selection::day_of;
 use crate::{Error, Site, Store, drops, history};
 
 /// Ids are kept by the day, so two whole days after their own make the promised 48 hours.
@@ -101,16 +101,4 @@ impl Store {
 
 fn is_past(site: &Site, day: Date, now: Timestamp) -> bool {
     day < day_of(site.oldest_kept(now))
-}
-
-/// Only the rows.
-pub async fn delete_day(
-    connection: &mut PgConnection,
-    site: SiteId,
-    day: Date,
-) -> Result<(), Error> {
-    let mut sql = Sql::new("DELETE");
-    push_source(&mut sql, &on_day(&Selection::all_of(site), day));
-    let deleted = sql.build().persistent(false).execute(&mut *connection).await?.rows_affected();
-    disk_space::note_thinned(connection, day, deleted).await
 }

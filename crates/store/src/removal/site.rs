@@ -4,7 +4,7 @@ use sqlx::PgPool;
 use ttft_question::{Selection, SiteId};
 
 use super::days_with_samples;
-use super::retention::delete_day;
+use super::disk_space::delete_day;
 use crate::blocks::marks;
 use crate::selection::days_of;
 use crate::{Error, Store, history};

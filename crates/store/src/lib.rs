@@ -49,6 +49,7 @@ pub use ranking::Ranking;
 pub use removal::DeletionStep;
 pub use rows::{Cursor, Order};
 pub use samples::DEFAULT_REPORT_MEMORY;
+pub use selection::day_of;
 pub use sites::Site;
 pub use sqlx::postgres::PgConnectOptions;
 use sqlx::postgres::PgPoolOptions;

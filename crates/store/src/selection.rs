@@ -91,7 +91,12 @@ pub(crate) fn end_of(day: Date) -> Timestamp {
     day.tomorrow().map_or(Timestamp::MAX, start_of)
 }
 
-pub(crate) fn day_of(moment: Timestamp) -> Date {
+pub(crate) fn touches(period: &Range<Timestamp>, day: Date) -> bool {
+    period.start < end_of(day) && period.end > start_of(day)
+}
+
+/// The UTC day, by which samples are kept.
+pub fn day_of(moment: Timestamp) -> Date {
     Offset::UTC.to_datetime(moment).date()
 }
 

@@ -6,9 +6,8 @@ use std::sync::{Mutex, MutexGuard};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use ttft_question::SiteId;
-use ttft_store::{Error, Site, Store};
+use ttft_store::{Error, Site, Store, day_of};
 
 #[derive(Default)]
 pub struct DailyCounts(Mutex<Counts>);
@@ -35,13 +34,19 @@ pub struct Room<'a> {
     pub samples: usize,
 }
 
+impl Counts {
+    fn of(&mut self, site: SiteId) -> &mut Count {
+        self.by_site.entry(site).or_default()
+    }
+}
+
 impl DailyCounts {
     fn lock(&self) -> MutexGuard<'_, Counts> {
         self.0.lock().expect("no holder panics")
     }
 
     fn on(&self, now: Timestamp) -> MutexGuard<'_, Counts> {
-        let (mut counts, day) = (self.lock(), Offset::UTC.to_datetime(now).date());
+        let (mut counts, day) = (self.lock(), day_of(now));
         if day > counts.day {
             counts.day = day;
             counts.by_site.values_mut().for_each(|it| (it.saved, it.unsaved) = (Some(0), 0));
@@ -61,12 +66,7 @@ impl DailyCounts {
         if saved.is_none() {
             let total = store.add_to_daily_counts(day, &[(site.id, 0)]).await?.pop();
             let mut counts = self.lock();
-            counts
-                .by_site
-                .entry(site.id)
-                .or_default()
-                .saved
-                .get_or_insert(total.map_or(0, |it| it.1));
+            counts.of(site.id).saved.get_or_insert(total.map_or(0, |it| it.1));
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl DailyCounts {
     /// For as many of `wanted` samples as fit.
     pub fn reserve(&self, site: &Site, wanted: usize, now: Timestamp) -> Room<'_> {
         let mut counts = self.on(now);
-        let count = counts.by_site.entry(site.id).or_default();
+        let count = counts.of(site.id);
         let left = |cap| {
             (i64::from(cap) - count.saved.unwrap_or_default() - count.unsaved - count.reserved)
                 .max(0)
@@ -85,14 +85,14 @@ impl DailyCounts {
     }
 
     pub fn add(&self, site: SiteId, stored: u64) {
-        self.lock().by_site.entry(site).or_default().unsaved += stored as i64;
+        self.lock().of(site).unsaved += stored as i64;
     }
 
     /// It also learns the totals of the `capped` sites. What cannot be saved now is kept for the next time.
     pub async fn save(&self, store: &Store, capped: &[SiteId]) {
         let (day, added) = {
             let mut counts = self.on(Timestamp::now());
-            capped.iter().for_each(|site| _ = counts.by_site.entry(*site).or_default());
+            capped.iter().for_each(|site| _ = counts.of(*site));
             let due =
                 counts.by_site.iter().filter(|(id, it)| it.unsaved > 0 || capped.contains(id));
             (counts.day, Vec::from_iter(due.map(|(site, count)| (*site, count.unsaved))))
@@ -104,7 +104,7 @@ impl DailyCounts {
         let (totals, mut counts) = (HashMap::<_, _>::from_iter(totals), self.lock());
         if counts.day == day {
             for (site, saved) in added {
-                let count = counts.by_site.entry(site).or_default();
+                let count = counts.of(site);
                 count.unsaved -= saved;
                 count.saved = totals.get(&site).copied();
             }
@@ -114,6 +114,6 @@ impl DailyCounts {
 
 impl Drop for Room<'_> {
     fn drop(&mut self) {
-        self.counts.lock().by_site.entry(self.site).or_default().reserved -= self.samples as i64;
+        self.counts.lock().of(self.site).reserved -= self.samples as i64;
     }
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use axum::body::Body;
 use futures_util::TryStreamExt;
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use jiff::{Timestamp, ToSpan};
 use tokio::io::AsyncReadExt;
 use tokio::sync::{Semaphore, mpsc};
@@ -16,7 +15,7 @@ use tower_http::timeout::TimeoutBody;
 use ttft_api::Imported;
 use ttft_sample::countries::continent_of;
 use ttft_sample::{Invalid, Label, Sample};
-use ttft_store::{HISTORY_STARTS_WITH, Site, Store, Written};
+use ttft_store::{HISTORY_STARTS_WITH, Site, Store, Written, day_of};
 use ttft_transfer::{ReadError, Row, Spelling, UnknownColumns};
 
 use super::history::import_history;
@@ -172,7 +171,7 @@ impl Import<'_> {
         line: u64,
         time: Timestamp,
     ) -> Result<bool, ttft_store::Error> {
-        let day = Offset::UTC.to_datetime(time).date();
+        let day = day_of(time);
         if let Some(&is_history) = self.is_history.get(&day) {
             self.result.rejected_count += u64::from(is_history);
             return Ok(is_history);
@@ -189,7 +188,7 @@ impl Import<'_> {
     /// The days on either side count too, in case a spreadsheet has rounded or shifted the time.
     async fn recall_ids_around(&mut self, time: Timestamp) -> Result<(), ttft_store::Error> {
         for hours in [-24, 0, 24] {
-            let day = Offset::UTC.to_datetime(time + hours.hours()).date();
+            let day = day_of(time + hours.hours());
             if self.recalled_days.insert(day) {
                 self.store.recall_ids(self.site.id, day).await?;
             }

@@ -42,10 +42,19 @@ pub async fn forget_day(
     site: SiteId,
     day: Date,
 ) -> Result<(), Error> {
-    for table in ["unsealed", "blocks"] {
-        let delete = AssertSqlSafe(format!("DELETE FROM {table} WHERE site_id = $1 AND day = $2"));
-        sqlx::query(delete).bind(site).bind(day.to_sqlx()).execute(&mut *connection).await?;
-    }
+    delete_from("unsealed", connection, site, day).await?;
+    delete_from("blocks", connection, site, day).await
+}
+
+/// For any table that has a `site_id` and a `day`.
+pub async fn delete_from(
+    table: &'static str,
+    connection: &mut PgConnection,
+    site: SiteId,
+    day: Date,
+) -> Result<(), Error> {
+    let delete = AssertSqlSafe(format!("DELETE FROM {table} WHERE site_id = $1 AND day = $2"));
+    sqlx::query(delete).bind(site).bind(day.to_sqlx()).execute(connection).await?;
     Ok(())
 }
 

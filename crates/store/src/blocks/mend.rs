@@ -41,7 +41,6 @@ async fn cut_and_seal(
     day: Date,
     moments: &[Timestamp],
 ) -> Result<(), Error> {
-    let sources = Source::sealed();
     for old in stored::list(connection, site, (day, day), &[Shelf::Sealed]).await? {
         let next = moments.get(moments.partition_point(|at| *at < old.extent.earliest));
         if next.is_none_or(|next| *next > old.extent.latest) {
@@ -50,17 +49,10 @@ async fn cut_and_seal(
         let times = stored::load(connection, old, &[Source::Time]).await?.times();
         let rows = 0..times.len();
         let kept = Vec::from_iter(rows.filter(|&row| moments.binary_search(&times[row]).is_err()));
-        if kept.len() == times.len() {
-            continue;
-        }
-        if !kept.is_empty() {
-            let block = stored::load(connection, old, &sources).await?;
-            let rest = off_the_runtime(move || block.only(&kept)).await;
-            stored::insert(connection, site, &rest, None).await?;
-        }
-        stored::delete(connection, &[old]).await?;
+        stored::keep_only(connection, site, old, kept, None).await?;
     }
 
+    let sources = Source::sealed();
     let periods = moments.iter().map(|&at| at..at + 1.millisecond()).collect();
     let remaining = Tail::of(day, periods, Batches::Sealed);
     let mut reading = remaining.open(connection, &Selection::all_of(site), &sources).await?;

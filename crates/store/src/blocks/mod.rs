@@ -1,8 +1,9 @@
 //! Samples copied into packed columns, which reports scan instead of the rows.
 //!
-//! The rows are the record, until a day becomes [history](crate::history). At every moment each is either in one block or named by a mark in the
-//! table `unsealed`, and every change from one state to the other is one transaction. A report reads
-//! blocks and marked rows in one snapshot, and so meets each sample once.
+//! The rows are the record, until a day becomes [history](crate::history). At every moment each
+//! is either in one block or named by a mark in the table `unsealed`, and every change from one state
+//! to the other is one transaction. A report reads blocks and marked rows in one snapshot, and so
+//! meets each sample once.
 
 mod builder;
 mod cache;
@@ -31,7 +32,7 @@ pub use mend::mend;
 pub use packed::{CHUNK, Chunk};
 pub use snapshot::Snapshot;
 pub use source::Source;
-use sqlx::{PgPool, Postgres, Transaction};
+use sqlx::{AssertSqlSafe, PgPool, Postgres, Transaction};
 pub use tail::Tail;
 use ttft_question::Selection;
 
@@ -94,6 +95,16 @@ impl Extent {
         (milliseconds + 1).clamp(0, u32::MAX.into()) as u32
     }
 
+    /// Of the earliest sample and of the latest.
+    pub fn milliseconds_since_midnight(&self) -> (u32, u32) {
+        let since = |at: Timestamp| at.duration_since(start_of(self.day)).as_millis() as u32;
+        (since(self.earliest), since(self.latest))
+    }
+
+    pub fn is_cut_by_period_of(&self, selection: &Selection) -> bool {
+        selection.from.into_iter().chain(selection.to).any(|bound| self.is_cut_by(bound))
+    }
+
     pub fn overlaps(&self, selection: &Selection) -> bool {
         selection.from.is_none_or(|from| self.latest >= from)
             && selection.to.is_none_or(|to| self.earliest < to)
@@ -105,13 +116,16 @@ impl Extent {
     }
 }
 
-/// A transaction in which the database stands still. Its plans are made for the very days asked for.
+/// For a transaction over samples. Its plans are made for the very days asked for.
+pub const SETTINGS: &str = "SET LOCAL plan_cache_mode = force_custom_plan;
+    SET LOCAL jit = off;
+    SET LOCAL idle_in_transaction_session_timeout = '60s'";
+
+/// A transaction in which the database stands still.
 pub async fn begin_snapshot(pool: &PgPool) -> Result<Transaction<'static, Postgres>, Error> {
     // A dropped partition vanishes from older snapshots too, which the lock rules out.
-    let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ;
-                 SET LOCAL plan_cache_mode = force_custom_plan;
-                 SET LOCAL jit = off;
-                 SET LOCAL idle_in_transaction_session_timeout = '60s';
-                 LOCK ONLY samples IN ACCESS SHARE MODE";
-    Ok(pool.begin_with(begin).await?)
+    let begin = format!(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}; LOCK ONLY samples IN ACCESS SHARE MODE"
+    );
+    Ok(pool.begin_with(AssertSqlSafe(begin)).await?)
 }

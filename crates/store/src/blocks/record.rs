@@ -12,7 +12,7 @@ use super::builder::BLOCK_SAMPLES;
 use super::packed::Packed;
 use super::source::Coding;
 use super::{Block, Column, Extent, Source, tags};
-use crate::selection::{day_of, start_of};
+use crate::selection::day_of;
 
 #[derive(Serialize, Deserialize, sqlx::FromRow)]
 pub struct Record {
@@ -37,8 +37,7 @@ impl Record {
     /// CRC-32 of the column, and of what its block says of its samples.
     pub fn checksum_in(&self, extent: Extent) -> i64 {
         let mut sum = crc32fast::Hasher::new();
-        let since_midnight = |at: Timestamp| at.duration_since(start_of(extent.day)).as_millis();
-        let (earliest, latest) = (since_midnight(extent.earliest), since_midnight(extent.latest));
+        let (earliest, latest) = extent.milliseconds_since_midnight();
         sum.update(format!("{} {} {earliest} {latest}\n", self.name, extent.samples).as_bytes());
         sum.update(&self.codes);
         self.texts.iter().flat_map(|text| [text, "\n"]).for_each(|it| sum.update(it.as_bytes()));
@@ -51,15 +50,13 @@ impl Block {
     /// A column in which no sample has a value is left out.
     pub fn records(&self) -> Vec<Record> {
         let filled = self.columns.iter().filter(|(_, column)| !column.codes.is_all_zero());
-        let mut records = Vec::from_iter(filled.map(|(source, column)| Record {
+        Vec::from_iter(filled.map(|(source, column)| Record {
             name: source.stored_name(),
             codes: column.codes.as_bytes().into(),
             texts: column.texts.clone(),
             reals: column.reals.clone(),
             checksum: None,
-        }));
-        records.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        records
+        }))
     }
 
     /// `None` if a record is damaged, or is not one that `sources` are read from.

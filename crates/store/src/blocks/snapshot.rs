@@ -15,7 +15,7 @@ use super::stored::{self, Shelf, Stored, usable_history};
 use super::tail::{Batches, Tail};
 use super::{Block, Cache, Source, begin_snapshot, lookup};
 use crate::Error;
-use crate::selection::{days_of, end_of, start_of};
+use crate::selection::{days_of, touches};
 
 /// Rows are slow to read, so up to this much of them is kept for the next pass.
 const KEPT_TAIL_BYTES: usize = 4 << 20;
@@ -46,8 +46,8 @@ impl<'a> Snapshot<'a> {
         sources: Vec<Source>,
         cuts: &[Timestamp],
     ) -> Result<Self, Error> {
-        let (Selection { site, from, to, .. }, days) = (selection, days_of(selection));
-        let (site, from, to) = (*site, *from, *to);
+        let Selection { site, from, to, .. } = *selection;
+        let days = days_of(selection);
         let mut transaction = begin_snapshot(pool).await?;
         let listed = stored::list(&mut transaction, site, days, &[Shelf::Sealed, Shelf::History]);
         let (mut stored, old): (Vec<_>, Vec<_>) = (listed.await?.into_iter())
@@ -153,7 +153,7 @@ impl<'a> Snapshot<'a> {
 
 fn rows_of(day: Date, periods: Option<&[Range<Timestamp>]>) -> Option<Tail> {
     let Some(periods) = periods else { return Some(Tail::whole(day)) };
-    let own = periods.iter().filter(|it| it.start < end_of(day) && it.end > start_of(day));
+    let own = periods.iter().filter(|it| touches(it, day));
     let own = Vec::from_iter(own.cloned());
     (!own.is_empty()).then(|| Tail::of(day, own, Batches::Any))
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use jiff_sqlx::ToSqlx;
 use sqlx::PgConnection;
 use sqlx::types::Uuid;
-use ttft_question::{History, Selection, SiteId};
+use ttft_question::{History, Selection, SiteId, off_the_runtime};
 
 use super::record::Record;
 use super::{Block, Extent, Source};
@@ -105,6 +105,29 @@ pub async fn delete(connection: &mut PgConnection, blocks: &[Stored]) -> Result<
     let deleted = delete.bind(ids).fetch_one(connection).await?;
     let replaced = || Error::Unavailable("a block was replaced meanwhile".into());
     (deleted as usize == blocks.len()).then_some(()).ok_or_else(replaced)
+}
+
+/// Replaces a block with one of the samples at the places `kept`, or with none if there are none.
+pub async fn keep_only(
+    connection: &mut PgConnection,
+    site: SiteId,
+    old: Stored,
+    kept: Vec<usize>,
+    history_tags: Option<&[String]>,
+) -> Result<(), Error> {
+    if kept.len() == old.extent.samples {
+        return Ok(());
+    }
+    if !kept.is_empty() {
+        let sources = match old.shelf {
+            Shelf::Sealed => Source::sealed(),
+            Shelf::History => Source::of_history(),
+        };
+        let block = load(connection, old, &sources).await?;
+        let rest = off_the_runtime(move || block.only(&kept)).await;
+        insert(connection, site, &rest, history_tags).await?;
+    }
+    delete(connection, &[old]).await
 }
 
 /// The block with these columns.

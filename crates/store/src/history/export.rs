@@ -1,7 +1,6 @@
 //! Writes history out a block at a time, so that a slow reader holds no connection.
 
 use futures_util::{Stream, StreamExt, stream};
-use jiff::Timestamp;
 use ttft_question::{Selection, off_the_runtime};
 
 use super::line::Line;
@@ -27,9 +26,8 @@ impl Store {
         let mut lines = Vec::new();
         for of_day in blocks.chunk_by(|a, b| a.extent.day == b.extent.day) {
             let day = of_day[0].extent.day;
-            let since_midnight =
-                |at: Timestamp| at.duration_since(start_of(day)).as_millis() as u32;
             lines.extend(of_day.iter().zip(1..).map(|(block, part)| {
+                let (earliest_ms, latest_ms) = block.extent.milliseconds_since_midnight();
                 let line = Line {
                     history: FORMAT,
                     simulated,
@@ -37,8 +35,8 @@ impl Store {
                     part: (part, of_day.len()),
                     day_samples: of_day.iter().map(|it| it.extent.samples as u64).sum(),
                     samples: block.extent.samples,
-                    earliest_ms: since_midnight(block.extent.earliest),
-                    latest_ms: since_midnight(block.extent.latest),
+                    earliest_ms,
+                    latest_ms,
                     tags: tags.next().unwrap_or_default(),
                     columns: Vec::new(),
                 };

@@ -48,9 +48,7 @@ pub async fn forget_day(
     site: SiteId,
     day: Date,
 ) -> Result<(), Error> {
-    let delete = sqlx::query("DELETE FROM history_blocks WHERE site_id = $1 AND day = $2");
-    delete.bind(site).bind(day.to_sqlx()).execute(connection).await?;
-    Ok(())
+    marks::delete_from("history_blocks", connection, site, day).await
 }
 
 /// Drops the days that are too old, and the tags that the site no longer lists.
@@ -94,23 +92,15 @@ pub async fn delete(pool: &PgPool, selection: &Selection, day: Date) -> Result<u
     blocks.retain(|block| block.extent.overlaps(selection));
     let mut deleted = 0;
     for (old, tags) in usable_history(&mut transaction, blocks, selection).await?.0 {
-        let is_cut =
-            selection.from.into_iter().chain(selection.to).any(|it| old.extent.is_cut_by(it));
         // A whole block goes unread, so that a damaged one can.
-        let kept = if is_cut || !selection.filters.is_empty() {
+        let kept = if old.extent.is_cut_by_period_of(selection) || !selection.filters.is_empty() {
             let block = stored::load(&mut transaction, old, &sources_to_pick(selection)).await?;
             unpicked(&block, selection)
         } else {
             Vec::new()
         };
-        let gone @ 1.. = old.extent.samples - kept.len() else { continue };
-        if !kept.is_empty() {
-            let block = stored::load(&mut transaction, old, &Source::of_history()).await?;
-            let rest = off_the_runtime(move || block.only(&kept)).await;
-            stored::insert(&mut transaction, selection.site, &rest, Some(&tags)).await?;
-        }
-        stored::delete(&mut transaction, &[old]).await?;
-        deleted += gone as u64;
+        deleted += (old.extent.samples - kept.len()) as u64;
+        stored::keep_only(&mut transaction, selection.site, old, kept, Some(&tags)).await?;
     }
     transaction.commit().await?;
     Ok(deleted)

@@ -2,13 +2,14 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use sqlx::AssertSqlSafe;
 use sqlx::types::Uuid;
 use tokio::sync::Semaphore;
 use ttft_question::Selection;
 
 use super::{days_with_samples, disk_space};
-use crate::blocks::{self, begin_snapshot, lookup, marks};
-use crate::selection::{Sql, days_of, end_of, on_day, push_source, start_of, within};
+use crate::blocks::{self, SETTINGS, begin_snapshot, lookup, marks};
+use crate::selection::{Sql, days_of, end_of, on_day, push_source, start_of, touches, within};
 use crate::{Error, Store, history};
 
 /// A beacon that repeats one of their ids holds up all writes until they are gone.
@@ -68,9 +69,7 @@ impl Store {
         if let Ok(Some(periods)) =
             lookup::periods(&mut *begin_snapshot(pool).await?, selection).await
         {
-            days.retain(|&day| {
-                periods.iter().any(|it| it.start < end_of(day) && it.end > start_of(day))
-            });
+            days.retain(|&day| periods.iter().any(|it| touches(it, day)));
         }
         Ok(days.first().map(|first| (*first, days.get(1).copied())))
     }
@@ -81,10 +80,7 @@ impl Store {
         selection: &Selection,
         day: Date,
     ) -> Result<(u64, Option<Timestamp>), Error> {
-        let begin = "BEGIN ISOLATION LEVEL READ COMMITTED;
-                     SET LOCAL plan_cache_mode = force_custom_plan;
-                     SET LOCAL jit = off;
-                     SET LOCAL idle_in_transaction_session_timeout = '60s'";
+        let begin = AssertSqlSafe(format!("BEGIN ISOLATION LEVEL READ COMMITTED; {SETTINGS}"));
         let mut transaction = self.scanner.pool.begin_with(begin).await?;
         marks::lock_day(&mut transaction, selection.site, day).await?;
         // The day is one partition, in which a row's place names it.

@@ -8,7 +8,7 @@ use ttft_question::SiteId;
 
 use super::disk_space::{self, delete_day, partition_of, run_between_readers};
 use super::site::clear_away;
-use crate::blocks::marks;
+use crate::blocks::{SETTINGS, marks};
 use crate::selection::day_of;
 use crate::{Error, Site, Store, drops, history};
 
@@ -66,10 +66,7 @@ impl Store {
         let table = partition_of(day);
         // With this lock before the snapshot, the table has no row that the snapshot lacks.
         let lock = if can_drop { format!("LOCK {table} IN SHARE MODE") } else { String::new() };
-        let begin = format!(
-            "BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL plan_cache_mode = force_custom_plan;
-             SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '60s'; {lock}"
-        );
+        let begin = format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}; {lock}");
         let mut transaction = self.scanner.pool.begin_with(AssertSqlSafe(begin)).await?;
 
         let holders = sqlx::query_scalar::<_, SiteId>(AssertSqlSafe(format!(

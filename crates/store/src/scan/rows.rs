@@ -104,7 +104,7 @@ pub fn for_each_chunk<E>(
     }
     tests.retain(|test| test.verdict_on_all().is_none());
     let extent = block.extent;
-    if selection.from.into_iter().chain(selection.to).any(|at| extent.is_cut_by(at)) {
+    if extent.is_cut_by_period_of(selection) {
         let from = selection.from.map_or(0, |from| extent.time_code(from));
         let to = selection.to.map_or(u32::MAX, |to| extent.time_code(to));
         tests.push(CodeFilter::within(block.column(&Source::Time), from..to));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Machine, ROOT, sample, until } from '../support/collector';
@@ -8,7 +8,9 @@ import { freePort } from '../support/loopback';
 import { scratchFolder, serve } from '../support/programs';
 
 const RULES = join(ROOT, 'deploy/prometheus-rules.yml');
+const GRAFANA = JSON.parse(readFileSync(join(ROOT, 'deploy/grafana-dashboard.json'), 'utf8'));
 const ODD_MODEL = 'a "quoted" \\ {modèle}';
+const WAITS = { tpot_ms: 20, e2e_ms: 4000, final_answer_ms: 3000, silence_ms: 700 };
 
 function promtool(args: string[], input?: string): void {
   const { status, stdout, stderr } = spawnSync('promtool', args, { input, encoding: 'utf8' });
@@ -20,13 +22,12 @@ test('promtool accepts the example rules, and they fire when they should', () =>
   promtool(['test', 'rules', join(ROOT, 'tests/e2e/prometheus-rules.test.yml')]);
 });
 
-test('a real Prometheus scrapes the collector with a read token', async (t) => {
+test('a real Prometheus scrapes the collector with a read token, and answers each query of the Grafana dashboard', async (t) => {
   const machine = new Machine(t);
   const collector = await machine.start('serve');
   await collector.addSite('shop');
   const { token } = await collector.api('tokens', { method: 'POST', body: { role: 'read' } });
-  const turn = (ttft_ms: number) =>
-    sample({ ttft_ms, tpot_ms: 20, e2e_ms: 4000, timezone: 'Asia/Tokyo', model: ODD_MODEL });
+  const turn = (ttft_ms: number) => sample({ ttft_ms, ...WAITS, timezone: 'Asia/Tokyo', model: ODD_MODEL });
   await collector.beacon('shop', [...[300, 300, 400, 3000].map(turn), sample({ outcome: 'lost' })]);
 
   const metrics = await fetch(`${collector.url}/metrics`, { headers: { Authorization: `Bearer ${token}` } });
@@ -64,4 +65,27 @@ test('a real Prometheus scrapes the collector with a read token', async (t) => {
   const selectors = new Set(queries.join(' ').match(/\bttft_\w+(\{[^}]*\})?/g));
   assert.ok(selectors.size >= 8);
   for (const selector of selectors) assert.notDeepEqual(await ask(selector), [], selector);
+
+  const failed = sample({ outcome: 'error', timezone: 'Asia/Tokyo', model: ODD_MODEL });
+  for (let beacon = 0; beacon < 2; beacon++)
+    await collector.beacon('shop', [...Array(99).fill(300).map(turn), { ...failed, id: sample().id }]);
+  await until('a later scrape', async () => (await ask('sum(ttft_turns_total) == 204')).length);
+  // As Grafana fills them in, with All chosen.
+  const filled = (query: string) => query.replace(/\$__\w+/g, '5m').replace(/\$(site|country|model)/g, '.*');
+  const values: Record<string, number> = {};
+  for (const { title, targets } of GRAFANA.panels) {
+    for (const { expr } of targets) {
+      const [first] = await ask(filled(expr));
+      values[title] = Number(first?.value[1]);
+      assert.ok(Number.isFinite(values[title]), expr);
+    }
+  }
+  assert.deepEqual(
+    [values['Within objective'], values['Failed or abandoned']].map((it) => it.toFixed(2)),
+    ['0.99', '0.01'],
+  );
+  for (const { query } of GRAFANA.templating.list.filter(({ type }) => type === 'query')) {
+    const [, selector, label] = query.match(/^label_values\((.*), (\w+)\)$/);
+    assert.ok((await ask(filled(selector)))[0].metric[label], query);
+  }
 });

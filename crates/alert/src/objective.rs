@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ttft_sample::{Attainment, Filter, Invalid, Number, Sample};
+use ttft_sample::{Filter, Invalid, Number};
 
 use crate::Measure;
 use crate::inequality::{read_fixed, split};
@@ -22,15 +22,6 @@ impl Objective {
         let at_most = (!self.is_least).then_some(self.limit);
         let at_least = self.is_least.then_some(self.limit);
         ttft_sample::Objective { metric: self.metric, at_most, at_least, filters }
-    }
-
-    pub fn attained_by(self, sample: &Sample) -> Attainment {
-        match sample[self.metric] {
-            None => Attainment::lacking(self.metric),
-            Some(value) if self.is_least && value < self.limit => Attainment::PastALimit,
-            Some(value) if !self.is_least && value > self.limit => Attainment::PastALimit,
-            Some(_) => Attainment::Met,
-        }
     }
 }
 

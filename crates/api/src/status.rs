@@ -12,6 +12,9 @@ pub struct Status {
     pub credits: Vec<Credit>,
     /// Drops whose site could not be told. Empty for a token that is limited to one site.
     pub drops: Vec<DropTotal>,
+    /// Turns go out by OTLP. The trace of one without a `trace_id` has the turn's `id`.
+    #[serde(default)]
+    pub sends_traces: bool,
 }
 
 /// To be shown wherever locations are.

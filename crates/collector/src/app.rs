@@ -10,6 +10,7 @@ use crate::config::Config;
 use crate::ingest::Intake;
 use crate::location::{GeoipError, Locator};
 use crate::metrics::Metrics;
+use crate::traces::Traces;
 
 pub struct App {
     pub store: Store,
@@ -28,6 +29,7 @@ impl App {
     pub fn new(store: Store, config: Config) -> Result<Self, GeoipError> {
         let (locator, metrics) =
             (Arc::new(Locator::new(config.location)?), Arc::new(Metrics::new()));
+        let traces = config.traces.map(|receiver| Traces::new(receiver, metrics.traces.clone()));
         Ok(Self {
             alerter: Alerter {
                 config: config.alerts,
@@ -35,7 +37,13 @@ impl App {
                 metrics: metrics.clone(),
             },
             gate: Gate::new(&config.admin_tokens, config.auth_proxy),
-            intake: Intake::new(store.clone(), locator.clone(), metrics.clone(), config.rate_limit),
+            intake: Intake::new(
+                store.clone(),
+                locator.clone(),
+                metrics.clone(),
+                config.rate_limit,
+                traces,
+            ),
             public_url: config.public_url,
             store,
             locator,

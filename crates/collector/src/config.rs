@@ -1,6 +1,7 @@
 use crate::access::AuthProxy;
 use crate::alerts::AlertConfig;
 use crate::location::LocationConfig;
+use crate::traces::Receiver;
 
 #[derive(Default)]
 pub struct Config {
@@ -13,4 +14,5 @@ pub struct Config {
     pub public_url: Option<String>,
     /// Beacons a second from one address; 0 for no limit.
     pub rate_limit: u32,
+    pub traces: Option<Receiver>,
 }

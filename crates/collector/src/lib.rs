@@ -18,6 +18,7 @@ mod problem;
 mod routes;
 mod settings;
 mod subject;
+mod traces;
 mod upkeep;
 
 pub use access::AuthProxy;
@@ -26,3 +27,4 @@ pub use collector::Collector;
 pub use config::Config;
 pub use location::{Cdn, GeoipError, LocationConfig, LocationHeader};
 pub use routes::openapi;
+pub use traces::Receiver as TraceReceiver;

@@ -50,6 +50,7 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
         });
         (0..app.alerter.config.destinations.len()).for_each(|index| tasks.keep_sending(index));
     }
+    tasks.keep_tracing();
     tasks.tracker.close();
     tasks.tracker
 }
@@ -86,6 +87,15 @@ impl Tasks<'_> {
                 if !send_next(&app.alerter, destination, Timestamp::now).await {
                     stopping.run_until_cancelled(tokio::time::sleep(SECOND)).await;
                 }
+            }
+        });
+    }
+
+    fn keep_tracing(&self) {
+        let (app, stopping) = (self.app.clone(), self.stopping.clone());
+        self.tracker.spawn(async move {
+            if let Some(traces) = &app.intake.traces {
+                traces.keep_sending(&stopping).await;
             }
         });
     }

@@ -911,6 +911,8 @@ export interface components {
             credits: components["schemas"]["Credit"][];
             /** @description Drops whose site could not be told. Empty for a token that is limited to one site. */
             drops: components["schemas"]["DropTotal"][];
+            /** @description Turns go out by OTLP. The trace of one without a `trace_id` has the turn's `id`. */
+            sends_traces?: boolean;
             version: string;
             /** @description Signs that users are being put in the wrong place. */
             warnings: string[];

@@ -3,6 +3,7 @@
 import { guarded } from './guard.ts';
 import { ownFetch, retryAfter } from './http.ts';
 import { now, session, tell, wake } from './link.ts';
+import { latest } from './transports/call.ts';
 
 export { attend } from './attention.ts';
 
@@ -26,6 +27,7 @@ export const log = (warning: Uint8Array): void => console.warn(decode(warning));
 
 export async function post(beacon: number, json: Uint8Array, isNew: boolean): Promise<void> {
   const body = decode(json);
+  if (isNew && body.includes(latest.trace)) latest.trace = '';
   // The core must have returned before a listener can call it again.
   const sender = await session;
   let response: Response | undefined;

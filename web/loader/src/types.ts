@@ -15,6 +15,8 @@ export interface Options {
   release?: string;
   /** The chance that a page load is measured, from 0.001 to 1. */
   sampleRate?: number;
+  /** Adds `traceparent` to chat requests: `true` on the page's own origin, or with those other origins that allow the header. */
+  traceparent?: boolean | string | readonly string[];
 }
 
 export type TokenKind = 'answer' | 'reasoning' | 'tool';

@@ -7,12 +7,16 @@ use axum::http::HeaderName;
 use bytesize::ByteSize;
 use ipnet::IpNet;
 use ttft_api::Role;
-use ttft_collector::{AlertConfig, AuthProxy, Cdn, Config, LocationConfig, LocationHeader};
+use ttft_collector::{
+    AlertConfig, AuthProxy, Cdn, Config, LocationConfig, LocationHeader, TraceReceiver,
+};
+use url::Url;
 
 use super::database::Database;
 use super::destinations::Destinations;
 use crate::role::RoleFlag;
-use crate::urls::read_public_url;
+use crate::urls::{read_public_url, read_url};
+use crate::usage::Usage;
 
 const SHORTEST_SECRET: usize = 16;
 
@@ -35,6 +39,9 @@ pub struct Serve {
     /// Beacons a second from one address, with bursts of ten times that, and 2 kB for each on average; 0 for no limit
     #[arg(long, default_value_t = 100, value_name = "N")]
     rate_limit: u32,
+    /// Send each turn as a trace, by OTLP over HTTP to URL/v1/traces [default: OTEL_EXPORTER_OTLP_ENDPOINT]
+    #[arg(long, value_name = "URL", value_parser = read_url)]
+    otlp_endpoint: Option<Url>,
 
     #[command(flatten)]
     pub database: Database,
@@ -85,14 +92,14 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn config(&self, alerts: AlertConfig) -> Config {
+    pub fn config(&self, alerts: AlertConfig) -> Result<Config, Usage> {
         if self.admin_token.as_ref().is_some_and(|token| token.len() < SHORTEST_SECRET) {
             tracing::warn!(
                 "--admin-token is short enough to guess; use at least {SHORTEST_SECRET} random characters"
             );
         }
         let proxy = self.auth_proxy_header.clone().zip(self.auth_proxy_secret.clone());
-        Config {
+        Ok(Config {
             admin_tokens: Vec::from_iter(self.admin_token.clone()),
             auth_proxy: proxy.map(|(user_header, secret)| AuthProxy {
                 user_header,
@@ -108,8 +115,9 @@ impl Serve {
             },
             public_url: self.public_url.clone(),
             rate_limit: self.rate_limit,
+            traces: TraceReceiver::at(self.otlp_endpoint.clone()).map_err(|it| Usage(it.0))?,
             alerts,
-        }
+        })
     }
 }
 

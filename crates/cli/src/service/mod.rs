@@ -44,12 +44,12 @@ impl Service {
         let public_url =
             options.public_url.clone().filter(|url| ingest_listener.is_none() && has_no_path(url));
         let alerts = options.destinations.config(public_url, url_of(&listener)?)?;
+        let mut config = options.config(alerts)?;
 
         let data_dir = options.database.folder();
         let (cluster, store) = storage::open(options).await?;
         let data_dir = data_dir.and_then(|folder| folder.canonicalize().ok());
         let local = LocalCollector { url: url_of(&listener)?, token: new_secret(), data_dir };
-        let mut config = options.config(alerts);
         config.admin_tokens.push(local.token.clone());
         if let Some(listener) = &ingest_listener {
             config.public_url.get_or_insert(url_of(listener)?);

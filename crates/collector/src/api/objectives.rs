@@ -72,7 +72,10 @@ fn too_many() -> Problem {
 
 async fn save(app: &App, site: Site) -> Result<Json<Objectives>, Problem> {
     match app.store.set_objectives(site.id, &site.objectives).await? {
-        true => Ok(answer(&app.store, site).await),
+        true => {
+            app.intake.sites.reload(&app.store).await?;
+            Ok(answer(&app.store, site).await)
+        }
         false => Err(Problem::not_found("the site has been removed")),
     }
 }

@@ -29,6 +29,7 @@ async fn get_status(app: State, caller: Caller) -> Result<Json<Status>, Problem>
         version: env!("CARGO_PKG_VERSION").into(),
         warnings: app.locator.warnings(),
         credits: app.locator.credits(),
+        sends_traces: app.intake.traces.is_some(),
         drops: if caller.allows(Role::Read, None) {
             app.store.drops(None).await?
         } else {

@@ -23,9 +23,11 @@ use crate::location::Locator;
 use crate::metrics::Metrics;
 use crate::params::read_body;
 use crate::problem::Problem;
+use crate::traces::Traces;
 
 pub struct Intake {
     pub sites: KnownSites,
+    pub traces: Option<Traces>,
     drops: UnsavedDrops,
     daily_counts: DailyCounts,
     agents: Agents,
@@ -48,9 +50,11 @@ impl Intake {
         locator: Arc<Locator>,
         metrics: Arc<Metrics>,
         rate_limit: u32,
+        traces: Option<Traces>,
     ) -> Self {
         Self {
             sites: KnownSites::default(),
+            traces,
             drops: UnsavedDrops::default(),
             daily_counts: DailyCounts::default(),
             agents: Agents::new(),
@@ -168,7 +172,7 @@ impl Intake {
         Ok(receipt)
     }
 
-    /// Stores samples, and counts the new ones as turns.
+    /// Stores samples, and counts and traces the new ones.
     pub(super) async fn write(
         &self,
         site: &Arc<Site>,
@@ -178,8 +182,14 @@ impl Intake {
             return Ok(Vec::new());
         }
         let turns = self.metrics.turns.prepare(site, &samples);
+        let traced = self.traces.as_ref().map(|traces| (traces, traces.copies(&samples)));
         let written = self.store.write(site.id, samples).await?;
         turns.count_stored(&written);
+        if let Some((traces, copies)) = traced {
+            let copies = copies.into_iter().map(Some).chain(std::iter::repeat(None));
+            let new = copies.zip(&written).filter(|(_, it)| **it == Written::Stored);
+            new.for_each(|(copy, _)| traces.add(site, copy));
+        }
         let stored = written.iter().filter(|it| **it == Written::Stored).count();
         self.daily_counts.add(site.id, stored as u64);
         Ok(written)

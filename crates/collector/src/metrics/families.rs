@@ -3,7 +3,7 @@
 use prometheus::{
     Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, Opts, Registry,
 };
-use ttft_sample::{Ending, Label, Number, Sample, Text};
+use ttft_sample::{Ending, Label, Number, Objective, Sample, Text};
 
 use super::registration::register;
 
@@ -14,8 +14,8 @@ const OUTCOMES: &[&str] = match Label::Outcome.text() {
 };
 
 /// The bounds are those that OpenTelemetry's GenAI conventions give for `gen_ai.server.` followed
-/// by `time_to_first_token`, `time_per_output_token` and `request.duration`.
-const HISTOGRAMS: [(Number, &str, &str, &[f64]); 3] = [
+/// by `time_to_first_token`, `time_per_output_token` and `request.duration`. They give none for the last two.
+const HISTOGRAMS: [(Number, &str, &str, &[f64]); 5] = [
     (
         Number::TtftMs,
         "ttft_time_to_first_token_seconds",
@@ -37,22 +37,39 @@ const HISTOGRAMS: [(Number, &str, &str, &[f64]); 3] = [
         "From send until the reply is whole, for turns that ended ok.",
         &[0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92],
     ),
+    (
+        Number::FinalAnswerMs,
+        "ttft_time_to_final_answer_seconds",
+        "From send until the answer that follows the last tool call is first painted.",
+        &[0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 300.0],
+    ),
+    (
+        Number::SilenceMs,
+        "ttft_longest_silence_seconds",
+        "A turn's longest time after its first paint in which nothing more was painted.",
+        &[0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0],
+    ),
 ];
 
 pub struct Families {
     histograms: [HistogramVec; HISTOGRAMS.len()],
     turns: IntCounterVec,
+    judged: IntCounterVec,
+    good: IntCounterVec,
 }
 
 /// Handles, so that counting a turn looks nothing up.
 pub struct Series {
     histograms: [Histogram; HISTOGRAMS.len()],
     outcomes: [IntCounter; OUTCOMES.len()],
+    judged: IntCounter,
+    good: IntCounter,
 }
 
 /// All that is needed of a sample, which the store takes away.
 pub struct Turn {
     outcome: usize,
+    is_good: Option<bool>,
     milliseconds: [Option<f64>; HISTOGRAMS.len()],
 }
 
@@ -65,7 +82,17 @@ impl Families {
         let options =
             Opts::new("ttft_turns_total", "Turns stored from beacons, by how they ended.");
         let turns = IntCounterVec::new(options, &with_outcome(LABELS, "outcome"));
-        Self { histograms, turns: register(registry, turns) }
+        let counter =
+            |name, help| register(registry, IntCounterVec::new(Opts::new(name, help), &LABELS));
+        Self {
+            histograms,
+            turns: register(registry, turns),
+            judged: counter("ttft_turns_judged_total", "Turns that met or missed the objectives."),
+            good: counter(
+                "ttft_turns_good_total",
+                "Turns that met all of their site's objectives.",
+            ),
+        }
     }
 
     /// Every outcome starts at 0, so that Prometheus sees the first error as a rise.
@@ -75,11 +102,16 @@ impl Families {
             outcomes: std::array::from_fn(|at| {
                 self.turns.with_label_values(&with_outcome(labels, OUTCOMES[at]))
             }),
+            judged: self.judged.with_label_values(&labels),
+            good: self.good.with_label_values(&labels),
         }
     }
 
     pub fn remove(&self, labels: [&str; 3]) {
         for family in &self.histograms {
+            let _ = family.remove_label_values(&labels);
+        }
+        for family in [&self.judged, &self.good] {
             let _ = family.remove_label_values(&labels);
         }
         for outcome in OUTCOMES {
@@ -93,12 +125,13 @@ fn with_outcome<'a>([site, country, model]: [&'a str; 3], outcome: &'a str) -> [
 }
 
 impl Turn {
-    pub fn of(sample: &Sample) -> Self {
+    pub fn of(sample: &Sample, objectives: &[Objective]) -> Self {
         let outcome = sample[Label::Outcome].as_deref().unwrap_or_default();
-        let counts =
-            |metric: Number| !metric.needs_a_whole_reply() || Ending::of(sample) == Ending::Ok;
+        let ending = Ending::of(sample);
+        let counts = |metric: Number| !metric.needs_a_whole_reply() || ending == Ending::Ok;
         Self {
             outcome: OUTCOMES.iter().position(|known| *known == outcome).expect("it was checked"),
+            is_good: ending.is_good(Objective::attainment(objectives, sample)),
             milliseconds: HISTOGRAMS.map(|(metric, ..)| sample[metric].filter(|_| counts(metric))),
         }
     }
@@ -107,6 +140,8 @@ impl Turn {
 impl Series {
     pub fn count(&self, turn: &Turn) {
         self.outcomes[turn.outcome].inc();
+        self.judged.inc_by(turn.is_good.is_some().into());
+        self.good.inc_by((turn.is_good == Some(true)).into());
         for (histogram, milliseconds) in self.histograms.iter().zip(turn.milliseconds) {
             if let Some(milliseconds) = milliseconds {
                 histogram.observe(milliseconds / 1_000.0);

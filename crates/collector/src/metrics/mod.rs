@@ -3,6 +3,7 @@
 mod families;
 mod podium;
 mod registration;
+mod traces;
 mod turns;
 
 use prometheus::core::Collector;
@@ -10,6 +11,7 @@ use prometheus::proto::Metric;
 use prometheus::{IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder};
 
 use self::registration::register;
+pub use self::traces::TraceCounts;
 
 pub struct Metrics {
     registry: Registry,
@@ -20,6 +22,7 @@ pub struct Metrics {
     pub ready: IntGauge,
     pub failed_checks: IntCounter,
     pub failed_attempts: IntCounter,
+    pub traces: TraceCounts,
     pub turns: turns::Turns,
 }
 
@@ -54,6 +57,7 @@ impl Metrics {
                 "ttft_alert_attempts_failed_total",
                 "Attempts to deliver a notice that failed.",
             ),
+            traces: TraceCounts::new(&registry),
             turns: turns::Turns::new(&registry),
             registry,
         }

@@ -68,7 +68,8 @@ impl Turns {
                 .into_iter()
                 .map(|(labels, turns)| (labels, own.series(&self.families, labels, turns))),
         );
-        Uncounted(samples.iter().map(|it| (series[&labels_of(it)].clone(), Turn::of(it))).collect())
+        let uncounted = |it| (series[&labels_of(it)].clone(), Turn::of(it, &site.objectives));
+        Uncounted(samples.iter().map(uncounted).collect())
     }
 
     pub fn forget_unused(&self, now: Instant, exists: impl Fn(&Site) -> bool) {

@@ -20,5 +20,6 @@ mod openapi;
 mod places;
 mod report;
 mod simulation;
+mod traces;
 mod unattributed;
 mod whose;

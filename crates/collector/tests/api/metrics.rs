@@ -93,3 +93,31 @@ async fn junk_models_give_their_series_up_to_a_real_one() {
     assert!(counts.contains(&r#"{country="",model="real",site="shop"} 8"#.into()), "{counts:?}");
     assert_eq!(counts.len(), 20 + 1);
 }
+
+#[tokio::test]
+async fn good_turns_are_those_of_a_report() {
+    let app = TestApp::new().await;
+    let objectives = json!({"objectives": [
+        {"metric": "final_answer_ms", "at_most": 5000},
+        {"metric": "tokens_per_s", "at_least": 20, "where": ["route:/fast"]},
+    ]});
+    app.as_admin(Method::PUT, "/v1/sites/shop/objectives").json(&objectives).expect(200).await;
+    let turns = [
+        json!({"final_answer_ms": 5000, "silence_ms": 1500, "tokens_per_s": 5}),
+        json!({"final_answer_ms": 1000, "tokens_per_s": 20, "route": "/fast"}),
+        json!({"final_answer_ms": 1000, "tokens_per_s": 19, "route": "/fast"}),
+        json!({"final_answer_ms": 1000, "route": "/fast"}),
+        json!({"final_answer_ms": 5001}),
+        json!({"outcome": "stopped", "left_during": "tool"}),
+        json!({"outcome": "error"}),
+        json!({}),
+    ];
+    app.beacon("shop", turns.map(sample)).expect(200).await;
+    let text = app.get("/metrics").await;
+    let of = |name| series(&text, &format!(r#"ttft_{name}{{country="",model="",site="shop"}} "#));
+    assert_eq!(["turns_good_total", "turns_judged_total"].map(of).concat(), ["2", "6"]);
+    let total = app.get("/v1/sites/shop/report").await["total"].take();
+    assert_eq!((&total["goodput"], &total["unjudged"]), (&json!(2.0 / 6.0), &json!(2)));
+    let others = ["time_to_final_answer_seconds_count", "longest_silence_seconds_sum"];
+    assert_eq!(others.map(of).concat(), ["5", "1.5"]);
+}

@@ -120,8 +120,8 @@ fn errors(attempts: &[Attempt]) -> usize {
 
 fn is_good(attempt: &Attempt, objectives: &[Objective]) -> Option<bool> {
     let ending = if attempt.failure.is_some() { Ending::Error } else { Ending::Ok };
-    let attainments = objectives.iter().map(|one| one.attained_by(&attempt.sample));
-    ending.is_good(attainments.max().unwrap_or_default())
+    let objectives = Vec::from_iter(objectives.iter().map(|one| one.only_for(Vec::new())));
+    ending.is_good(ttft_sample::Objective::attainment(&objectives, &attempt.sample))
 }
 
 fn failures(attempts: &[Attempt]) -> Vec<Failures> {

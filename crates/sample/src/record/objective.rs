@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Filter, Invalid};
+use super::{Attainment, Filter, Invalid, Sample};
 use crate::Number;
 
 const FILTERS: usize = 5;
@@ -26,6 +26,22 @@ pub struct Objective {
 }
 
 impl Objective {
+    /// How a turn stands against all of them.
+    pub fn attainment(objectives: &[Self], turn: &Sample) -> Attainment {
+        let own = objectives.iter().filter(|it| it.filters.iter().all(|it| it.passes(turn)));
+        let attainments = own.map(|objective| match turn[objective.metric] {
+            None => Attainment::lacking(objective.metric),
+            Some(value) if objective.at_least.is_some_and(|least| value < least) => {
+                Attainment::PastALimit
+            }
+            Some(value) if objective.at_most.is_some_and(|most| value > most) => {
+                Attainment::PastALimit
+            }
+            Some(_) => Attainment::Met,
+        });
+        attainments.max().unwrap_or_default()
+    }
+
     /// Whether both are of one metric and of the same turns, however their filters are spelled.
     pub fn has_the_scope_of(&self, other: &Self) -> bool {
         let within = |some: &[Filter], all: &[Filter]| {

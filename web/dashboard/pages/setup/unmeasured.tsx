@@ -44,7 +44,11 @@ const WANTED: [keyof Sample, string, string][] = [
   ['inflight', 'The server’s load', 'Send `Server-Timing: inflight;desc=N`.'],
   ['cache', 'Cache hits', 'Send `Server-Timing: cache;desc=miss`, or `prefix` or `semantic`.'],
   ['feedback_ms', 'The first sign of work', 'Name its element with `data-feedback` on the tag.'],
-  ['trace_id', 'Links to traces', 'Send a `traceparent` header with the chat request.'],
+  [
+    'trace_id',
+    'Links to traces',
+    'Add `data-traceparent` to the tag, or send a `traceparent` header with the chat request.',
+  ],
   ['city', 'Cities and networks', 'Start the collector with `--geoip` or `--cdn`.'],
 ];
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { SELDOM, useLive } from '../../data/use-live';
-import type { OneSample, Sample } from '../../generated/api';
+import type { OneSample, Sample, Status } from '../../generated/api';
 import { Copy } from '../../parts/action';
 import { Card, Empty, Loaded } from '../../parts/card';
 import { Link } from '../../parts/link';
@@ -43,7 +43,9 @@ function Details({ turn }: { turn: Sample }): VNode {
   const view = useView();
   const { name, trace_url: template } = view.site;
   const link = new URL(`?site=${name}&view=turns&turn=${turn.id}&at=${turn.time}`, location.href).href;
-  const trace = turn.trace_id && template?.replaceAll('{trace_id}', encodeURIComponent(turn.trace_id));
+  const isSent = useLive<Status>('status', SELDOM).data?.sends_traces && !view.site.simulated;
+  const traceId = turn.trace_id ?? (isSent ? turn.id : undefined);
+  const trace = traceId && template?.replaceAll('{trace_id}', encodeURIComponent(traceId));
   const actions = (
     <>
       <Copy text={link}>Copy link</Copy>
@@ -81,7 +83,7 @@ function Details({ turn }: { turn: Sample }): VNode {
             The server tells how long each part of the wait took, but not when, so they are drawn end to end.
           </p>
         )}
-        {turn.trace_id && !template && (
+        {traceId && !template && (
           <p class="note">Give a trace URL in Settings to open its trace from here.</p>
         )}
       </Card>

@@ -6,6 +6,7 @@ import { listen } from '../guard.ts';
 import { now, session, tell } from '../link.ts';
 import { draft, field, fieldId, turnTo } from '../text/field.ts';
 import { eachFrame } from '../text/frames.ts';
+import { latest } from '../transports/call.ts';
 import { watchFeedback } from './feedback.ts';
 
 /** How long the core waits for a click to have an effect. */
@@ -29,6 +30,7 @@ function awaitEmptying(time: number): boolean {
 
 function report(event: Event): void {
   if (!event.isTrusted || !session) return;
+  latest.trace = '';
   const text = draft();
   const box = field?.isConnected ? field.getBoundingClientRect() : undefined;
   const label = (): string => (origin(event).closest('button,a,[role=button]') ?? origin(event)).textContent;

@@ -20,6 +20,8 @@ export const latest = {
   chat: 0,
   /** Whether anything has been sent since the last click. */
   isAsked: false,
+  /** The trace that the next request is a step of. A click or a sample ends it. */
+  trace: '',
 };
 
 /** Copies go here, since the page may reuse or detach the original, and a buffer for each is slow. */

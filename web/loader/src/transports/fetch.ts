@@ -6,6 +6,7 @@ import { now, session, tell } from '../link.ts';
 import { end } from './call.ts';
 import { begin, quote, reportHeaders, reportModel, responded } from './request.ts';
 import { tapResponse } from './response.ts';
+import { withTrace } from './trace.ts';
 
 /** A `Request` gives up its body only later, and to a copy that is made before it is sent. */
 const readBody = guarded((input: unknown) =>
@@ -20,8 +21,9 @@ const readBody = guarded((input: unknown) =>
     : undefined,
 );
 
-export function tapFetch(fetch: typeof window.fetch, args: FetchArguments): Promise<Response> {
+export function tapFetch(fetch: typeof window.fetch, given: FetchArguments): Promise<Response> {
   const time = now();
+  const args = withTrace(given) ?? given;
   const body = readBody(args[0]);
   const pending = fetch(...args);
   return guarded(follow)(fetch, pending, body, time, ...args) ?? pending;

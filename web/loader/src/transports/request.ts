@@ -19,7 +19,7 @@ export interface Begun extends Call {
 
 /** Images make a body long in the middle. What marks a chat request is at either end. */
 const BODY_END = 2000;
-const MODEL_WORDS = /"(stream|stream_mode|messages|prompt|contents|trigger)":/;
+export const MODEL_WORDS = /"(stream|stream_mode|messages|prompt|contents|trigger)":/;
 const STREAM_TYPE = /event-?stream|ndjson|jsonl/i;
 /** A longer body that is no stream is a download. */
 const LONGEST_WHOLE_REPLY = 500_000;
@@ -35,6 +35,11 @@ export function setPatterns(match: Options['match']): void {
       ? RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}/?$`)
       : pattern,
   );
+}
+
+export function isMatch({ origin, pathname, search }: URL): boolean {
+  const forms = [pathname, pathname + search, origin + pathname, origin + pathname + search];
+  return patterns.some((pattern) => forms.some((form) => form.search(pattern) >= 0));
 }
 
 /** The page has sent something that a stream may answer. */
@@ -67,9 +72,9 @@ export function begin(
   body?: unknown,
   time?: number,
 ): Begun {
-  const { origin, pathname, search, href } = new URL(address, document.baseURI);
-  const forms = [pathname, pathname + search, origin + pathname, origin + pathname + search];
-  const isMatched = patterns.some((pattern) => forms.some((form) => form.search(pattern) >= 0));
+  const url = new URL(address, document.baseURI);
+  const { origin, pathname, href } = url;
+  const isMatched = isMatch(url);
   const isGet = /^(get|head)$/i.test(method);
   const request = { id: newId(), transport, isGet, isMatched };
   const text = typeof body === 'string' ? body : '';

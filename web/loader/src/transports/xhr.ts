@@ -5,6 +5,7 @@ import { listen } from '../guard.ts';
 import { end, received } from './call.ts';
 import { onCall } from './patch.ts';
 import { type Begun, begin, reportHeaders, responded } from './request.ts';
+import { traceparent } from './trace.ts';
 
 /** One use of an object, from its `open()` on. */
 interface Use {
@@ -61,7 +62,10 @@ export function watchXhr(): void {
   });
   onCall(prototype, 'send', (xhr, body: unknown) => {
     const use = uses.get(xhr) as Use;
+    const header = (name: string) => use.headers[name];
+    const trace = traceparent(use.url, body, header);
+    if (trace) xhr.setRequestHeader('traceparent', trace);
     use.request = begin('xhr', use.url, use.method, body);
-    reportHeaders(use.request, (name) => use.headers[name]);
+    reportHeaders(use.request, header);
   });
 }

@@ -40,6 +40,16 @@ add_launcher() {
   chmod +x "$cache/bin/$1"
 }
 
+# Debian's build reads its templates from a fixed path, so the unpacked copy gets a relative one of the same length.
+need_alertmanager() {
+  has prometheus-alertmanager && return
+  need_servers prometheus-alertmanager
+  local folder="$cache/debian/prometheus-alertmanager"
+  LC_ALL=C sed -i 's|/usr/share/prometheus/alertmanager|usr//share/prometheus/alertmanager|g' \
+    "$folder/usr/bin/prometheus-alertmanager"
+  sed -i "1a cd '$folder'" "$cache/bin/prometheus-alertmanager"
+}
+
 # install_from_conda PROGRAM PACKAGE
 install_from_conda() {
   local folder="$cache/$2"

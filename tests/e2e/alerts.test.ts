@@ -86,6 +86,7 @@ test('a faulty destination stops the start, and is not quoted', async (t) => {
     [['--alert-slack', `127.0.0.1${SECRET_PATH}`], /an http or https URL/],
     [['--alert-slack', `a=ftp://127.0.0.1${SECRET_PATH}`], /an http or https URL/],
     [['--alert-slack', url, '--alert-slack', url], /two destinations are called slack/],
+    [['--alert-pagerduty', 'pager=hush-hush'], /32 letters and digits/],
     [['--alert-webhook', url], /needs an --alert-secret/],
     [['--alert-webhook', url, '--alert-secret', 'hush-hush'], /24 or more random bytes/],
   ];

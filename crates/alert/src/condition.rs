@@ -5,15 +5,17 @@ use std::str::FromStr;
 
 use ttft_sample::{Invalid, plain_name};
 
-use crate::Measure;
 use crate::inequality::{Inequality, Limit};
+use crate::{Measure, burn};
 
 const EXAMPLES: &str =
-    "p95 ttft_ms > 2 s, goodput < 90%, errors > 2x usual, waiting > 20, or silence";
+    "p95 ttft_ms > 2 s, goodput < 90%, errors > 2x usual, burn rate > 6x, waiting > 20, or silence";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Condition {
     Past(Inequality),
+    /// The error budget goes more than this many times as fast as it may.
+    Burn(f64),
     /// No turn at all, where there were some in the day before.
     Silence,
     /// No turn at all, at a time of the week that usually has some.
@@ -25,6 +27,7 @@ impl Condition {
     pub fn measure(&self) -> Option<Measure> {
         match self {
             Self::Past(inequality) => Some(inequality.measure),
+            Self::Burn(_) => Some(Measure::Goodput),
             Self::Silence | Self::UnusualSilence => None,
         }
     }
@@ -34,6 +37,9 @@ impl FromStr for Condition {
     type Err = Invalid;
 
     fn from_str(typed: &str) -> Result<Self, Invalid> {
+        if let Some(limit) = burn::read(typed) {
+            return limit.map(Self::Burn);
+        }
         let past = match plain_name(typed).as_str() {
             "silence" | "silent" => return Ok(Self::Silence),
             "unusual_silence" => return Ok(Self::UnusualSilence),
@@ -59,6 +65,7 @@ impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Past(inequality) => inequality.fmt(f),
+            Self::Burn(limit) => write!(f, "burn rate > {limit}x"),
             Self::Silence => f.write_str("silence"),
             Self::UnusualSilence => f.write_str("unusual silence"),
         }

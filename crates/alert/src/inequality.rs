@@ -137,6 +137,11 @@ fn bad_limit(subject: impl fmt::Display, examples: &str, typed: &str) -> Invalid
     Invalid(format!("the limit of {subject} must be like {examples}, not {typed:?}"))
 }
 
+/// From `1.5x` or `1.5 times`.
+pub(crate) fn read_times(typed: &str) -> Option<f64> {
+    read_scaled(typed.trim_end_matches("times").trim_matches(['x', '*', '×', ' ']), 0)
+}
+
 fn read_factor(compact: &str, unit: Option<Unit>) -> Option<f64> {
     let factor = match compact.split_once("usual")? {
         // Of a share, "usual + 5%" could be five points or a twentieth more.
@@ -144,9 +149,7 @@ fn read_factor(compact: &str, unit: Option<Unit>) -> Option<f64> {
             let part = read_scaled(change[1..].strip_suffix('%')?, -2)?;
             if change.starts_with('+') { 1.0 + part } else { 1.0 - part }
         }
-        (factor, "") | ("", factor) => {
-            read_scaled(factor.trim_end_matches("times").trim_matches(['x', '*', '×']), 0)?
-        }
+        (factor, "") | ("", factor) => read_times(factor)?,
         _ => return None,
     };
     Some((factor * 1e6).round() / 1e6).filter(|factor| *factor > 0.0)

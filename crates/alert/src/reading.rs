@@ -7,13 +7,14 @@ use crate::measure::turns;
 use crate::{Condition, Measure, Rule, Turns, usual};
 
 impl Rule {
-    /// `before` has an entry for each of [`Self::periods_before`].
+    /// `before` has an entry for each of [`Self::other_periods`].
     pub fn judge(&self, now: &Turns, before: &[Turns], is_firing: bool) -> Reading {
         match self.when {
             Condition::Past(inequality @ Inequality { limit: Limit::Fixed(limit), .. }) => {
                 self.judge_against(inequality, limit, now)
             }
             Condition::Past(inequality) => self.judge_value(inequality, now, before),
+            Condition::Burn(limit) => self.judge_burn(limit, now, &before[0]),
             Condition::Silence | Condition::UnusualSilence => {
                 self.judge_silence(now.samples, usual::samples(before), is_firing)
             }

@@ -7,7 +7,7 @@ use ttft_api::RuleText;
 use ttft_sample::{Dimension, Filter, Invalid, plain_name};
 
 use crate::inequality::{Inequality, Limit};
-use crate::{Condition, usual};
+use crate::{Condition, Terms, burn, usual};
 
 pub const DEFAULT_MIN_COUNT: u64 = 30;
 const DEFAULT_WINDOW: SignedDuration = SignedDuration::from_mins(15);
@@ -23,10 +23,11 @@ pub struct Rule {
     pub by: Option<Dimension>,
     pub window: SignedDuration,
     pub min_count: u64,
+    pub terms: Terms,
 }
 
 impl Rule {
-    pub fn read(text: &RuleText) -> Result<Self, Invalid> {
+    pub fn read(text: &RuleText, terms: Terms) -> Result<Self, Invalid> {
         if text.filters.len() > FILTERS {
             return Err(Invalid(format!("a rule has up to {FILTERS} filters")));
         }
@@ -34,13 +35,21 @@ impl Rule {
             return Err(Invalid::new("min_count", "must be at least 1"));
         }
         let by = text.by.as_deref().filter(|by| !matches!(plain_name(by).as_str(), "" | "none"));
+        let when = text.when.parse()?;
+        let is_burn = matches!(when, Condition::Burn(_));
+        let usual_window = if is_burn { burn::USUAL_WINDOW } else { DEFAULT_WINDOW };
         let rule = Self {
-            when: text.when.parse()?,
+            when,
             filters: text.filters.iter().map(|filter| filter.parse()).collect::<Result<_, _>>()?,
             by: by.map(str::parse).transpose()?.map(Dimension::in_full),
-            window: text.window.as_deref().map_or(Ok(DEFAULT_WINDOW), read_window)?,
+            window: text.window.as_deref().map_or(Ok(usual_window), read_window)?,
             min_count: text.min_count.unwrap_or(DEFAULT_MIN_COUNT),
+            terms,
         };
+        if is_burn && rule.window < burn::SHORTEST_WINDOW {
+            let least = burn::SHORTEST_WINDOW;
+            return Err(Invalid(format!("the window of a burn rate must be {least:#} or more")));
+        }
         let filtered = rule.filters.iter().filter(|filter| filter.is_on_id()).map(Filter::subject);
         match filtered.chain(rule.by.iter().filter(|by| by.is_id()).map(ToString::to_string)).next()
         {
@@ -62,12 +71,14 @@ impl Rule {
 
     /// Whether its limit is one that no value is past, such as `errors > 100%`.
     pub fn can_never_fire(&self) -> bool {
-        let Condition::Past(Inequality { measure, sign, limit: Limit::Fixed(limit) }) = self.when
-        else {
-            return false;
-        };
-        let most = if measure.unit().is_none() { 1.0 } else { f64::MAX };
-        !sign.holds(Some(0.0), limit) && !sign.holds(Some(most), limit)
+        match self.when {
+            Condition::Past(Inequality { measure, sign, limit: Limit::Fixed(limit) }) => {
+                let most = if measure.unit().is_none() { 1.0 } else { f64::MAX };
+                !sign.holds(Some(0.0), limit) && !sign.holds(Some(most), limit)
+            }
+            Condition::Burn(limit) => limit * self.terms.budget() >= 1.0,
+            _ => false,
+        }
     }
 
     pub(crate) fn window_name(&self) -> String {
@@ -81,11 +92,16 @@ impl Rule {
         end - self.window..end
     }
 
-    /// The periods that a window is held against.
-    pub fn periods_before(&self, window: &Period) -> Vec<Period> {
+    /// The periods that are judged with a window.
+    pub fn other_periods(&self, window: &Period) -> Vec<Period> {
         match self.when {
             Condition::Past(Inequality { limit: Limit::Fixed(_), .. }) => Vec::new(),
-            Condition::Past(_) | Condition::UnusualSilence => usual::earlier_weeks(window),
+            Condition::Past(_) | Condition::UnusualSilence => {
+                usual::earlier_weeks(window, &self.terms.zone)
+            }
+            Condition::Burn(_) => {
+                Vec::from([window.end - self.window / burn::SHORT_WINDOWS..window.end])
+            }
             Condition::Silence => Vec::from([window.start - DAY..window.start]),
         }
     }

@@ -1,15 +1,19 @@
 //! What is usual for a time of the week: the median of the weeks before, which one bad week does not move.
 
-use jiff::SignedDuration;
+use jiff::ToSpan;
+use jiff::tz::TimeZone;
 
 use crate::inequality::Sign;
 use crate::{Measure, Period, Turns};
 
 const WEEKS: i32 = 4;
-const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 
-pub(crate) fn earlier_weeks(window: &Period) -> Vec<Period> {
-    (1..=WEEKS).map(|back| window.start - WEEK * back..window.end - WEEK * back).collect()
+/// They end at the same time on the site's clock, and are as long, even where the clocks change.
+pub(crate) fn earlier_weeks(window: &Period, zone: &TimeZone) -> Vec<Period> {
+    let (end, length) =
+        (window.end.to_zoned(zone.clone()), window.end.duration_since(window.start));
+    let ends = (1..=WEEKS).map(|back| end.saturating_sub(back.weeks()).timestamp());
+    ends.map(|end| end - length..end).collect()
 }
 
 pub(crate) struct Usual {

@@ -1,13 +1,13 @@
 use jiff::{Timestamp, ToSpan};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use ttft_alert::{Outcome, Rule, Step, Target, Turns};
+use ttft_alert::{Outcome, Rule, Step, Target, Terms, Turns};
 use ttft_api::Standing::{Borderline, Breached, TooFew, Within};
 use ttft_api::{Reason, RuleText, Standing};
 use ttft_stats::Estimate;
 
 fn rule(when: &str) -> Rule {
-    Rule::read(&RuleText { when: when.into(), ..RuleText::default() }).unwrap()
+    Rule::read(&RuleText { when: when.into(), ..RuleText::default() }, Terms::default()).unwrap()
 }
 
 fn failing(errors: u64, samples: u64) -> Turns {
@@ -67,7 +67,7 @@ fn only_a_whole_interval_past_the_limit_is_a_breach() {
 fn the_usual_is_the_median_of_the_same_time_in_earlier_weeks() {
     let rule = rule("p95 > 2x usual");
     let window = rule.window_before("2026-12-28T09:00Z".parse().unwrap());
-    let starts = rule.periods_before(&window).into_iter().map(|week| week.start.to_string());
+    let starts = rule.other_periods(&window).into_iter().map(|week| week.start.to_string());
     assert!(
         starts.eq(["12-21", "12-14", "12-07", "11-30"].map(|day| format!("2026-{day}T08:45:00Z")))
     );
@@ -165,4 +165,54 @@ fn a_percentile_of_a_wait_does_not_hide_those_who_were_not_served() {
     }
     assert_eq!(rule("gave up > 5%").judge(&left(20), &[], false).standing, Breached);
     assert_eq!(rule("abandoned > 5%").judge(&left(20), &[], false).standing, Within);
+}
+
+#[test]
+fn the_usual_and_the_week_follow_the_sites_clock_when_that_changes() {
+    let terms = Terms { zone: jiff::tz::db().get("Europe/Berlin").unwrap(), ..Terms::default() };
+    let rule = Rule { terms: terms.clone(), ..rule("p95 > 2x usual") };
+    // Summer time ended there on 25 October, at 01:00 UTC.
+    let week_before = |end: &str| {
+        let period = rule.other_periods(&rule.window_before(end.parse().unwrap())).remove(0);
+        format!("{} {}", period.start, period.end)
+    };
+    assert_eq!(week_before("2026-10-26T08:00Z"), "2026-10-19T06:45:00Z 2026-10-19T07:00:00Z");
+    assert_eq!(week_before("2026-10-25T01:05Z"), "2026-10-17T23:50:00Z 2026-10-18T00:05:00Z");
+    let weeks =
+        ["2026-10-26T07:59Z", "2026-10-26T08:00Z"].map(|now| terms.last_week(now.parse().unwrap()));
+    assert_eq!(weeks.map(|monday| monday.to_string()), ["2026-10-12", "2026-10-19"]);
+}
+
+#[test]
+fn a_burn_needs_proof_in_the_long_window_and_to_go_on_in_the_short_one() {
+    for (long, short, standing) in [
+        (failing(400, 1000), failing(30, 80), Breached),
+        (failing(310, 1000), failing(30, 80), Borderline),
+        (failing(400, 1000), failing(4, 80), Within),
+        (failing(30, 40), failing(0, 3), Borderline),
+        (failing(30, 40), failing(0, 0), Borderline),
+        (failing(50, 1000), failing(30, 30), Within),
+        (failing(29, 29), failing(3, 3), TooFew),
+    ] {
+        assert_eq!(
+            rule("burn > 6").judge(&long, &[short], false).standing,
+            standing,
+            "{long:?} {short:?}"
+        );
+    }
+}
+
+#[test]
+fn a_month_on_budget_burns_no_alert_and_an_outage_burns_one() {
+    let (rule, mut dice) = (rule("burn rate > 6x"), StdRng::seed_from_u64(7));
+    for (outage, alerts) in [(0..0, 0), (9_000..9_180, 1)] {
+        let missed =
+            |minute| u64::from(dice.random_bool(if outage.contains(&minute) { 0.7 } else { 0.05 }));
+        let minutes = Vec::from_iter((0..30 * 24 * 60).map(missed));
+        let of = |minutes: &[u64]| failing(minutes.iter().sum(), minutes.len() as u64);
+        let standings = minutes
+            .windows(60)
+            .map(|hour| rule.judge(&of(hour), &[of(&hour[55..])], false).standing);
+        assert_eq!(story(standings).len(), 2 * alerts);
+    }
 }

@@ -70,27 +70,33 @@ fn a_target_points_the_other_way_and_must_be_provable() {
     }
 }
 
+fn read(text: &RuleText) -> Result<Rule, ttft_sample::Invalid> {
+    Rule::read(text, Default::default())
+}
+
 #[test]
 fn a_rule_has_defaults_and_limits() {
     let silence = RuleText { when: "silence".into(), ..RuleText::default() };
-    let clean =
-        Rule::read(&RuleText { by: Some("None".into()), ..silence.clone() }).unwrap().text();
+    let clean = read(&RuleText { by: Some("None".into()), ..silence.clone() }).unwrap().text();
     assert_eq!((clean.by, clean.window.unwrap(), clean.min_count), (None, "15m".into(), Some(30)));
 
     let window = |typed: &str| RuleText { window: Some(typed.into()), ..silence.clone() };
     for (typed, clean) in [("1 Day", "24h"), ("1.5h", "90m"), ("5 minutes", "5m"), ("60s", "1m")] {
-        assert_eq!(Rule::read(&window(typed)).unwrap().text().window.unwrap(), clean);
+        assert_eq!(read(&window(typed)).unwrap().text().window.unwrap(), clean);
     }
     let windows =
         ["15", "0m", "-5m", "90s", "25h", "1mo"].map(|typed| (window(typed), "1m to 24h"));
     let others = [
+        (RuleText { when: "burn rate < 6x".into(), ..silence.clone() }, "like burn rate > 6x"),
+        (RuleText { when: "burn rate > 0.5x".into(), ..silence.clone() }, "from 1x up"),
+        (RuleText { when: "burn_rate>6".into(), ..window("5m") }, "12m or more"),
         (RuleText { min_count: Some(0), ..silence.clone() }, "at least 1"),
         (RuleText { by: Some("page".into()), ..silence.clone() }, "is an id"),
         (RuleText { filters: vec!["trace_id:a".into()], ..silence.clone() }, "is an id"),
         (RuleText { filters: vec!["os:iOS".into(); 6], ..silence.clone() }, "up to 5 filters"),
     ];
     for (text, cause) in windows.into_iter().chain(others) {
-        assert!(Rule::read(&text).unwrap_err().0.contains(cause), "{text:?}");
+        assert!(read(&text).unwrap_err().0.contains(cause), "{text:?}");
     }
 }
 

@@ -65,11 +65,23 @@ pub fn read_moment(name: &str, typed: &str) -> Result<Timestamp, Invalid> {
     before(now(), typed).or(with_plus).map_or_else(|| read_time(name, typed, None), Ok)
 }
 
-/// `end` less a length of time such as `24h`, `7 days` or `1mo`.
+/// A time to come, or how long from `now`.
+pub fn read_end(name: &str, typed: &str, now: Timestamp) -> Result<Timestamp, Invalid> {
+    let later = read_length(typed).and_then(|it| now.to_zoned(TimeZone::UTC).checked_add(it).ok());
+    let end = later.map(|it| it.timestamp()).or_else(|| read_time(name, typed, None).ok());
+    end.filter(|end| *end > now).ok_or_else(|| {
+        Invalid(format!(
+            "{name} must be like 2h or 30d, or a time to come like 2030-01-31T18:00Z, not {typed:?}"
+        ))
+    })
+}
+
 fn before(end: Timestamp, length: &str) -> Option<Timestamp> {
-    // A capital M could be minutes or months.
-    let span: Span =
-        Some(length.trim()).filter(|length| !length.ends_with('M'))?.to_lowercase().parse().ok()?;
-    let start = end.to_zoned(TimeZone::UTC).checked_sub(span.abs()).ok()?.timestamp();
-    Some(start.max(Timestamp::UNIX_EPOCH))
+    let start = end.to_zoned(TimeZone::UTC).checked_sub(read_length(length)?.abs()).ok()?;
+    Some(start.timestamp().max(Timestamp::UNIX_EPOCH))
+}
+
+/// Such as `24h`, `7 days` or `1mo`. A capital M could be minutes or months.
+fn read_length(typed: &str) -> Option<Span> {
+    Some(typed.trim()).filter(|length| !length.ends_with('M'))?.to_lowercase().parse().ok()
 }

@@ -2,6 +2,9 @@
 
 use ttft_sample::Number;
 
+/// About what a person can notice.
+pub const NOTABLE_MS: f64 = 100.0;
+
 /// As in `a, b and c`. `None` if there is nothing to list.
 pub fn list(items: impl Iterator<Item = String>) -> Option<String> {
     let mut items = Vec::from_iter(items);

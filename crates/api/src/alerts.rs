@@ -39,6 +39,9 @@ pub struct Alert {
     pub resolved: Option<Observation>,
     #[serde(default)]
     pub notices: Vec<Notice>,
+    /// Set while it fires and a mute covers it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub muted_until: Option<Timestamp>,
 }
 
 /// Why an alert ended. Only `recovered` says that things are well.
@@ -87,11 +90,24 @@ pub struct Destinations {
 pub struct NamedDestination {
     pub name: String,
     pub kind: DestinationKind,
+    /// What became of the latest weekly summary that it was to get.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<SummaryDelivery>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct SummaryDelivery {
+    /// Its Monday.
+    pub week: jiff::civil::Date,
+    pub state: Delivery,
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DestinationKind {
     Webhook,
     Slack,
+    Pagerduty,
+    Alertmanager,
 }

@@ -3,11 +3,14 @@
 
 mod access;
 mod alerts;
+mod backtest;
 mod beacon;
+mod budget;
 mod compare;
 mod explain;
 mod insights;
 mod load;
+mod mutes;
 mod names;
 mod patience;
 mod problem;
@@ -19,14 +22,18 @@ mod sites;
 mod status;
 mod tags;
 mod waiting;
+mod weekly;
 
 pub use access::*;
 pub use alerts::*;
+pub use backtest::*;
 pub use beacon::*;
+pub use budget::*;
 pub use compare::*;
 pub use explain::*;
 pub use insights::*;
 pub use load::*;
+pub use mutes::*;
 pub use names::*;
 pub use patience::*;
 pub use problem::*;
@@ -39,3 +46,4 @@ pub use status::*;
 pub use tags::*;
 pub use ttft_stats::{Change, Estimate, Verdict, range};
 pub use waiting::*;
+pub use weekly::*;

@@ -1,6 +1,7 @@
 //! The names of sites, rules and destinations.
 
 use ttft_sample::Invalid;
+use ttft_sample::limits::LABEL_BYTES;
 
 const NAME_LENGTH: usize = 64;
 
@@ -25,6 +26,14 @@ pub fn read_site_name(typed: &str) -> Result<String, Invalid> {
 pub fn read_name(of: &str, typed: &str) -> Result<String, Invalid> {
     let name = Vec::from_iter(typed.split_whitespace()).join("-").to_lowercase();
     Some(name).filter(|name| is_site_name(name)).ok_or_else(|| refuse(&format!("the name of {of}")))
+}
+
+/// A few words by which people know a token or a mute.
+pub fn read_note(field: &str, typed: Option<String>) -> Result<Option<String>, Invalid> {
+    match typed.as_ref().is_some_and(|it| it.len() > LABEL_BYTES || it.contains(char::is_control)) {
+        true => Err(Invalid(format!("{field} must be one line of up to {LABEL_BYTES} bytes"))),
+        false => Ok(typed),
+    }
 }
 
 fn refuse(what: &str) -> Invalid {

@@ -13,7 +13,7 @@ use crate::Explanation;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct RuleText {
-    /// Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `waiting > 20` or `silence`.
+    /// Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `burn rate > 6x`, `waiting > 20` or `silence`.
     pub when: String,
     /// Filters such as `model:gpt-4o`.
     #[serde(default, rename = "where")]
@@ -21,7 +21,7 @@ pub struct RuleText {
     pub filters: Vec<String>,
     /// A dimension whose values are watched one by one.
     pub by: Option<String>,
-    /// How far back each check looks, from `1m` to `24h`; `15m` by default.
+    /// How far back each check looks, from `1m` to `24h`; `15m` by default, and `1h` for a burn rate.
     pub window: Option<String>,
     /// The fewest turns that are judged; 30 by default.
     pub min_count: Option<u64>,
@@ -87,9 +87,12 @@ pub struct Observation {
     /// When an alert fires: what changed, if that was found in time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// When an alert fires: how many more groups fired with it, and get no notice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub untold: Option<u64>,
 }
 
-/// Times are in milliseconds, and shares from 0 to 1.
+/// Times are in milliseconds, shares from 0 to 1, and a burn rate is a multiple.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct Reading {
     pub standing: Standing,

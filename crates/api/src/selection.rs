@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
-#[derive(Default, Serialize, Deserialize, IntoParams)]
+#[derive(Clone, Default, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SelectionParams {
     /// Repeatable: `model:gpt-4o`, `country:de,fr`, `cache!=miss`, `ttft_ms>2000`, `tag.customer^=ac`,

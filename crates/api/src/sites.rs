@@ -56,6 +56,23 @@ pub struct SiteSettings {
     pub allowed_tags: Vec<String>,
     /// The most samples that beacons may add in one UTC day.
     pub daily_cap: Option<i32>,
+    /// Whose clock the usual of alerts and the weekly summary follow.
+    #[serde(default = "utc")]
+    pub timezone: String,
+    /// The share of turns that should be good. The rest is the error budget.
+    #[serde(default = "usual_target")]
+    pub goodput_target: f64,
+    /// The destinations of the weekly summary.
+    #[serde(default)]
+    pub summary_to: Vec<String>,
+}
+
+fn utc() -> String {
+    "UTC".into()
+}
+
+fn usual_target() -> f64 {
+    0.95
 }
 
 fn any() -> Vec<String> {
@@ -75,6 +92,9 @@ impl Default for SiteSettings {
             history_tags: Vec::new(),
             allowed_tags: any(),
             daily_cap: None,
+            timezone: utc(),
+            goodput_target: usual_target(),
+            summary_to: Vec::new(),
         }
     }
 }
@@ -125,6 +145,15 @@ pub struct SettingsChange {
     /// The most samples that beacons may add in one UTC day. 0 is no cap, as on a new site.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub daily_cap: Option<i32>,
+    /// Such as `Europe/Berlin`; `UTC` for a new site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<String>,
+    /// A share from 0.5 to 0.9999; 0.95 for a new site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goodput_target: Option<f64>,
+    /// The names of the Slack and webhook destinations that get the weekly summary. A new site has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary_to: Option<Vec<String>>,
     /// A misspelled privacy setting must not pass in silence.
     #[serde(flatten)]
     #[schema(ignore, value_type = Object)]

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use ttft_store::Store;
 
-use crate::alerts::{check_next, send_next};
+use crate::alerts::{check_next, remind, send_next, send_summaries};
 use crate::app::App;
 use crate::config::Config;
 use crate::listen::listen;
@@ -51,13 +51,15 @@ impl Collector {
         listen(listener, router, move |peer| locator.trusts(peer), stopping)
     }
 
-    /// Checks the rules and sends the notices that are due at `now`. See [`crate::AlertConfig::by_hand`].
+    /// Checks the rules and sends the notices and summaries that are due at `now`. See [`crate::AlertConfig::by_hand`].
     pub async fn tend_alerts(&self, now: Timestamp) {
         let alerter = &self.app.alerter;
         while check_next(alerter, || now).await {}
         for destination in &alerter.config.destinations {
             while send_next(alerter, destination, || now).await {}
+            remind(alerter, destination, now).await;
         }
+        send_summaries(alerter, || now).await;
     }
 
     /// Stores the open turns that have been silent for too long by `now`.

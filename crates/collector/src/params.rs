@@ -66,7 +66,7 @@ where
 #[derive(serde::Deserialize, IntoParams)]
 pub struct NoParams {}
 
-/// For a removal that takes no parameter, and must not be mistaken for one that a filter narrows.
+/// For a route that takes no parameter, and must not be mistaken for one that a filter narrows.
 pub type NoQuery = Query<NoParams>;
 
 /// A JSON body under any content type.

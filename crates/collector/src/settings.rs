@@ -1,16 +1,26 @@
 //! A site's settings as people give them.
 
+use jiff::fmt::temporal::DateTimePrinter;
+use ttft_analysis::read_zone;
 use ttft_api::{SettingsChange, SiteSettings};
 use ttft_sample::{Dimension, Field, Invalid, Label, Number, plain_name};
 use url::Url;
 
-const RETENTION_DAYS: std::ops::RangeInclusive<i32> = 1..=3650;
+use crate::alerts::AlertConfig;
 
-pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, Invalid> {
+const RETENTION_DAYS: std::ops::RangeInclusive<i32> = 1..=3650;
+const GOODPUT_TARGETS: std::ops::RangeInclusive<f64> = 0.5..=0.9999;
+
+pub fn apply(
+    change: SettingsChange,
+    old: SiteSettings,
+    alerts: &AlertConfig,
+) -> Result<SiteSettings, Invalid> {
     if let Some(name) = change.unknown.keys().next() {
         return Err(Invalid(format!(
             "unknown setting {name:?}; known: origins, retention_days, location_precision, dropped_fields, \
-                 headline_metric, trace_url, history_days, history_tags, allowed_tags, daily_cap"
+                 headline_metric, trace_url, history_days, history_tags, allowed_tags, daily_cap, timezone, \
+                 goodput_target, summary_to"
         )));
     }
     let retention_days = change.retention_days.unwrap_or(old.retention_days);
@@ -28,7 +38,19 @@ pub fn apply(change: SettingsChange, old: SiteSettings) -> Result<SiteSettings, 
     if change.daily_cap.is_some_and(|cap| cap < 0) {
         return Err(Invalid::new("daily_cap", "must be a number of samples, or 0 for no cap"));
     }
+    if change.goodput_target.is_some_and(|target| !GOODPUT_TARGETS.contains(&target)) {
+        return Err(Invalid::new(
+            "goodput_target",
+            "must be a share from 0.5 to 0.9999, such as 0.99",
+        ));
+    }
+    let zone = read_zone(&change.timezone.or(Some(old.timezone)))?;
     Ok(SiteSettings {
+        timezone: DateTimePrinter::new().time_zone_to_string(&zone).expect("it was read from text"),
+        goodput_target: change.goodput_target.unwrap_or(old.goodput_target),
+        summary_to: change
+            .summary_to
+            .map_or(Ok(old.summary_to), |typed| alerts.summary_destinations(&typed))?,
         history_days,
         history_tags: change.history_tags.map_or(Ok(old.history_tags), |typed| {
             read_each(&typed, |typed| read_tag("history_tags", typed))

@@ -1,13 +1,13 @@
 //! Work that repeats in the background.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::alerts::{check_next, log_unless_outage, send_next};
+use crate::alerts::{check_next, log_unless_outage, remind, send_next, send_summaries};
 use crate::app::App;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -15,6 +15,7 @@ const SECOND: Duration = Duration::from_secs(1);
 const SEALED_WITHIN: Duration = Duration::from_mins(1);
 
 const BETWEEN_EXPIRIES: Duration = Duration::from_hours(1);
+const BETWEEN_REMINDERS: Duration = Duration::from_secs(20);
 
 pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
     let tasks = Tasks { tracker: TaskTracker::new(), app, stopping };
@@ -47,6 +48,9 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
         });
         tasks.every(SECOND, |app| async move {
             while check_next(&app.alerter, Timestamp::now).await {}
+        });
+        tasks.every(15 * SECOND, |app| async move {
+            send_summaries(&app.alerter, Timestamp::now).await
         });
         (0..app.alerter.config.destinations.len()).for_each(|index| tasks.keep_sending(index));
     }
@@ -82,8 +86,15 @@ impl Tasks<'_> {
         let (app, stopping) = (self.app.clone(), self.stopping.clone());
         self.tracker.spawn(async move {
             let destination = &app.alerter.config.destinations[index];
+            let mut reminder_due = Instant::now();
             // An attempt is not cancelled: its notice might have arrived, and would be sent again.
             while !stopping.is_cancelled() {
+                if Instant::now() >= reminder_due {
+                    stopping
+                        .run_until_cancelled(remind(&app.alerter, destination, Timestamp::now()))
+                        .await;
+                    reminder_due = Instant::now() + BETWEEN_REMINDERS;
+                }
                 if !send_next(&app.alerter, destination, Timestamp::now).await {
                     stopping.run_until_cancelled(tokio::time::sleep(SECOND)).await;
                 }

@@ -35,7 +35,7 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use alerts::{Change, Check, DueNotice, MOST_RULES};
+pub use alerts::{Change, Check, DueNotice, DueSummary, MOST_MUTES, MOST_RULES, Telling};
 pub use backup::{BackedUp, BackupError, back_up, restore};
 pub use clickhouse::ShardAddress;
 pub use cluster::{Cluster, ClusterError};

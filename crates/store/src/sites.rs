@@ -12,7 +12,7 @@ use crate::{Error, Store};
 /// The columns that are the fields of [`SiteSettings`].
 const SETTINGS: &str =
     "origins, retention_days, location_precision, dropped_fields, headline_metric,
-    trace_url, history_days, history_tags, allowed_tags, daily_cap";
+    trace_url, history_days, history_tags, allowed_tags, daily_cap, timezone, goodput_target, summary_to";
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Site {

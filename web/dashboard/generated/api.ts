@@ -28,6 +28,11 @@ export interface components {
             key: {
                 [key: string]: string | null;
             };
+            /**
+             * Format: date-time
+             * @description Set while it fires and a mute covers it.
+             */
+            muted_until?: string | null;
             notices?: components["schemas"]["Notice"][];
             reason?: components["schemas"]["Reason"] | null;
             resolved?: components["schemas"]["Observation"] | null;
@@ -47,6 +52,29 @@ export interface components {
          * @enum {string}
          */
         Association: "fewer_messages" | "more_messages" | "cannot_tell" | "too_few";
+        Backtest: {
+            /** @description The newest 100. */
+            alerts: components["schemas"]["PastAlert"][];
+            /**
+             * Format: int64
+             * @description How many alerts there would have been.
+             */
+            count: number;
+            /** Format: date-time */
+            from: string;
+            simulated: boolean;
+            /**
+             * Format: int64
+             * @description Between its checks. A real rule is checked each minute, so it can fire sooner, and on briefer spells.
+             */
+            step_seconds: number;
+            /** @description All this in words, with whatever was left out. */
+            summary: string;
+            /** Format: date-time */
+            to: string;
+            /** @description No check could judge anything, so that it never fired says nothing. */
+            too_few: boolean;
+        };
         Beacon: {
             /** @description The ids of turns that were sent as open and no longer are, with a sample or without. */
             closed?: string[];
@@ -69,6 +97,37 @@ export interface components {
             high: number;
             /** Format: double */
             low: number;
+        };
+        Budget: {
+            /**
+             * Format: double
+             * @description How many of them the target allows to miss.
+             */
+            allowed: number;
+            /** Format: date-time */
+            from: string;
+            /**
+             * Format: int64
+             * @description The turns that met or missed the objectives.
+             */
+            judged: number;
+            /**
+             * Format: double
+             * @description The share of `allowed` that is unspent, below 0 if more missed. Null if there are too few turns to tell.
+             */
+            left?: number | null;
+            /** Format: int64 */
+            missed: number;
+            simulated: boolean;
+            /** @description All this in words. */
+            summary: string;
+            /**
+             * Format: double
+             * @description The site's `goodput_target`.
+             */
+            target: number;
+            /** Format: date-time */
+            to: string;
         };
         Cause: {
             /** @description The end of `summary`: how much, and how sure. */
@@ -168,9 +227,10 @@ export interface components {
         Destination: {
             kind: components["schemas"]["DestinationKind"];
             name: string;
+            summary?: components["schemas"]["SummaryDelivery"] | null;
         };
         /** @enum {string} */
-        DestinationKind: "webhook" | "slack";
+        DestinationKind: "webhook" | "slack" | "pagerduty" | "alertmanager";
         Destinations: {
             destinations: components["schemas"]["Destination"][];
         };
@@ -434,6 +494,32 @@ export interface components {
          * @enum {string}
          */
         LocationPrecision: "none" | "continent" | "country" | "subdivision" | "city";
+        Mute: {
+            /** Format: int32 */
+            id: number;
+            note?: string | null;
+            /** @description Null for every rule. */
+            rule?: string | null;
+            /** Format: date-time */
+            until: string;
+            /** @description Filters that pick the groups. None for all. */
+            where: string[];
+        };
+        Mutes: {
+            /** @description Those that have not run out. */
+            mutes: components["schemas"]["Mute"][];
+        };
+        /** @description A misspelled `where` must not mute a whole rule, so unknown fields are refused. */
+        NewMute: {
+            /** @description Why. */
+            note?: string | null;
+            /** @description Every rule by default. */
+            rule?: string | null;
+            /** @description A time, or how long from now, such as `2h`; up to 90 days. */
+            until: string;
+            /** @description Filters such as `country:DE`, on what the rule is `by`. Every group by default. */
+            where?: string[];
+        };
         NewRule: components["schemas"]["RuleText"] & {
             /** @description The names of the destinations to tell; all by default. */
             notify?: string[] | null;
@@ -491,10 +577,29 @@ export interface components {
             explanation?: components["schemas"]["Explanation"] | null;
             /** @description The dashboard's view of those turns, as a path. */
             link: string;
+            /**
+             * Format: int64
+             * @description When an alert fires: how many more groups fired with it, and get no notice.
+             */
+            untold?: number | null;
         };
         OneSample: {
             sample: components["schemas"]["Sample"];
             simulated: boolean;
+        };
+        PastAlert: {
+            fired: components["schemas"]["Observation"];
+            /** Format: date-time */
+            fired_at: string;
+            key: {
+                [key: string]: string | null;
+            };
+            reason?: components["schemas"]["Reason"] | null;
+            /**
+             * Format: date-time
+             * @description Null if it would still be firing.
+             */
+            resolved_at?: string | null;
         };
         Patience: {
             /** Format: int64 */
@@ -578,7 +683,7 @@ export interface components {
             /** @description Given up while waiting for an answer, after a tool too. */
             unanswered: components["schemas"]["Difference"];
         };
-        /** @description Times are in milliseconds, and shares from 0 to 1. */
+        /** @description Times are in milliseconds, shares from 0 to 1, and a burn rate is a multiple. */
         Reading: {
             /**
              * Format: int64
@@ -673,11 +778,11 @@ export interface components {
              * @description The fewest turns that are judged; 30 by default.
              */
             min_count?: number | null;
-            /** @description Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `waiting > 20` or `silence`. */
+            /** @description Such as `p95 ttft_ms > 2 s`, `goodput < 90%`, `errors > 2x usual`, `burn rate > 6x`, `waiting > 20` or `silence`. */
             when: string;
             /** @description Filters such as `model:gpt-4o`. */
             where?: string[];
-            /** @description How far back each check looks, from `1m` to `24h`; `15m` by default. */
+            /** @description How far back each check looks, from `1m` to `24h`; `15m` by default, and `1h` for a burn rate. */
             window?: string | null;
         };
         Rules: {
@@ -814,6 +919,11 @@ export interface components {
             daily_cap?: number | null;
             /** @description Fields to discard at ingest, such as `trace_id`, `tags` or `tag.plan`. */
             dropped_fields?: string[] | null;
+            /**
+             * Format: double
+             * @description A share from 0.5 to 0.9999; 0.95 for a new site.
+             */
+            goodput_target?: number | null;
             /** @description `ttft_ms` for a new site. `answer_ms` suits a reasoning model. */
             headline_metric?: string | null;
             /**
@@ -831,6 +941,10 @@ export interface components {
              * @description 90 for a new site.
              */
             retention_days?: number | null;
+            /** @description The names of the Slack and webhook destinations that get the weekly summary. A new site has none. */
+            summary_to?: string[] | null;
+            /** @description Such as `Europe/Berlin`; `UTC` for a new site. */
+            timezone?: string | null;
             /** @description Such as `https://traces.example/trace/{trace_id}`; empty for none. */
             trace_url?: string | null;
         };
@@ -851,6 +965,11 @@ export interface components {
             daily_cap?: number | null;
             /** @description Fields that are discarded before a sample is stored. */
             dropped_fields: string[];
+            /**
+             * Format: double
+             * @description The share of turns that should be good. The rest is the error budget.
+             */
+            goodput_target?: number;
             /** @description The metric that the dashboard opens on. */
             headline_metric: string;
             /**
@@ -865,6 +984,10 @@ export interface components {
             origins: string[];
             /** Format: int32 */
             retention_days: number;
+            /** @description The destinations of the weekly summary. */
+            summary_to?: string[];
+            /** @description Whose clock the usual of alerts and the weekly summary follow. */
+            timezone?: string;
             /** @description Where a turn's trace is, with `{trace_id}` in place of its id. */
             trace_url?: string | null;
         };
@@ -897,6 +1020,15 @@ export interface components {
             unattributed?: components["schemas"]["Unattributed"] | null;
             where: string[];
         };
+        SlowRegion: {
+            country: string;
+            /** @description For each turn. */
+            excess_ms: components["schemas"]["Estimate"];
+            /** @description The phase or the part of the wait with the most of it. */
+            mostly_in?: string | null;
+            /** Format: int64 */
+            samples: number;
+        };
         Slowest: {
             metric: string;
             samples: components["schemas"]["Sample"][];
@@ -916,6 +1048,15 @@ export interface components {
             version: string;
             /** @description Signs that users are being put in the wrong place. */
             warnings: string[];
+        };
+        SummaryDelivery: {
+            problem?: string | null;
+            state: components["schemas"]["Delivery"];
+            /**
+             * Format: date
+             * @description Its Monday.
+             */
+            week: string;
         };
         Survey: {
             /** @description The worst first, and up to 250. */
@@ -987,6 +1128,36 @@ export interface components {
                 [key: string]: string | null;
             };
         };
+        WeeklySummary: {
+            /** @description Over the 30 days up to `to`. */
+            budget: components["schemas"]["Budget"];
+            /** @description What got worse during the week. */
+            causes: components["schemas"]["Cause"][];
+            /**
+             * Format: date-time
+             * @description Monday to Monday, in the site's time zone.
+             */
+            from: string;
+            goodput: components["schemas"]["Difference"];
+            /** @description The dashboard's view of the week. */
+            link: string;
+            /** @description The wait that it is about. */
+            metric: string;
+            /** Format: int64 */
+            samples: number;
+            /** @description All but the causes in words. They hold no text of a sample. */
+            sentences: string[];
+            simulated: boolean;
+            site: string;
+            /** Format: date-time */
+            to: string;
+            /** @description `p50` and `p95`. In each, `b` is this week and `a` the one before. */
+            waits: {
+                [key: string]: components["schemas"]["Difference"];
+            };
+            /** @description Up to three that surely wait longer than like turns elsewhere, the costliest first. */
+            worst_regions: components["schemas"]["SlowRegion"][];
+        };
     };
     responses: never;
     parameters: never;
@@ -998,8 +1169,10 @@ export type AfterWait = components['schemas']['AfterWait'];
 export type Alert = components['schemas']['Alert'];
 export type Alerts = components['schemas']['Alerts'];
 export type Association = components['schemas']['Association'];
+export type Backtest = components['schemas']['Backtest'];
 export type Beacon = components['schemas']['Beacon'];
 export type Bin = components['schemas']['Bin'];
+export type Budget = components['schemas']['Budget'];
 export type Cause = components['schemas']['Cause'];
 export type CauseKind = components['schemas']['CauseKind'];
 export type Change = components['schemas']['Change'];
@@ -1027,6 +1200,9 @@ export type Insights = components['schemas']['Insights'];
 export type Load = components['schemas']['Load'];
 export type LoadStep = components['schemas']['LoadStep'];
 export type LocationPrecision = components['schemas']['LocationPrecision'];
+export type Mute = components['schemas']['Mute'];
+export type Mutes = components['schemas']['Mutes'];
+export type NewMute = components['schemas']['NewMute'];
 export type NewRule = components['schemas']['NewRule'];
 export type NewSite = components['schemas']['NewSite'];
 export type NewToken = components['schemas']['NewToken'];
@@ -1036,6 +1212,7 @@ export type Objective = components['schemas']['Objective'];
 export type Objectives = components['schemas']['Objectives'];
 export type Observation = components['schemas']['Observation'];
 export type OneSample = components['schemas']['OneSample'];
+export type PastAlert = components['schemas']['PastAlert'];
 export type Patience = components['schemas']['Patience'];
 export type PatiencePoint = components['schemas']['PatiencePoint'];
 export type Phase = components['schemas']['Phase'];
@@ -1063,9 +1240,11 @@ export type SiteSettings = components['schemas']['SiteSettings'];
 export type SiteWithSnippet = components['schemas']['SiteWithSnippet'];
 export type Sites = components['schemas']['Sites'];
 export type Slice = components['schemas']['Slice'];
+export type SlowRegion = components['schemas']['SlowRegion'];
 export type Slowest = components['schemas']['Slowest'];
 export type Standing = components['schemas']['Standing'];
 export type Status = components['schemas']['Status'];
+export type SummaryDelivery = components['schemas']['SummaryDelivery'];
 export type Survey = components['schemas']['Survey'];
 export type Tag = components['schemas']['Tag'];
 export type TagValue = components['schemas']['TagValue'];
@@ -1076,5 +1255,6 @@ export type Unattributed = components['schemas']['Unattributed'];
 export type Verdict = components['schemas']['Verdict'];
 export type Waiting = components['schemas']['Waiting'];
 export type Watched = components['schemas']['Watched'];
+export type WeeklySummary = components['schemas']['WeeklySummary'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

@@ -10,11 +10,9 @@ use super::finding::Found;
 use super::study::{Study, Turns};
 use crate::error::Error;
 use crate::report::LIKE_TURNS;
-use crate::words::duration;
+use crate::words::{NOTABLE_MS, duration};
 
 const FEWEST_TURNS: f64 = 50.0;
-/// About what a person can notice.
-const NOTABLE_MS: f64 = 100.0;
 const MOST_FINDINGS: usize = 2;
 const HANDSHAKES: [Number; 3] = [DnsMs, ConnectMs, TlsMs];
 

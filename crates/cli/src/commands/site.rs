@@ -1,7 +1,7 @@
 use anyhow::Result;
 use reqwest::Method;
 use ttft_api::{Drops, LocationPrecision, NewSite, SettingsChange, SiteWithSnippet, Sites};
-use ttft_sample::plain_name;
+use ttft_sample::{plain_name, read_scaled};
 
 use super::simulate::read_count;
 use crate::client::{Answer, Connection};
@@ -12,7 +12,8 @@ use crate::output::{Output, Table, cells, merge};
 #[command(after_help = "Examples:
   ttft site add shop --origin https://shop.example
   ttft site set shop --retention-days 30 --location-precision country --drop trace_id,tags
-  ttft site set shop --history-days 400 --history-tags plan")]
+  ttft site set shop --history-days 400 --history-tags plan
+  ttft site set shop --timezone Europe/Berlin --goodput-target 99% --summary-to team")]
 pub struct Site {
     #[command(subcommand)]
     action: Action,
@@ -82,6 +83,22 @@ struct Settings {
     /// The most samples that beacons may add in one UTC day; 0 for no cap [at first: 0]
     #[arg(long, value_name = "SAMPLES", value_parser = read_cap)]
     daily_cap: Option<i32>,
+    /// Whose clock the usual of alerts and the weekly summary follow, such as Europe/Berlin [at first: UTC]
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    timezone: Option<String>,
+    /// The share of turns that should be good; the rest is the error budget [at first: 95%]
+    #[arg(long, value_name = "SHARE", value_parser = read_share)]
+    goodput_target: Option<f64>,
+    /// The Slack and webhook destinations of the weekly summary, or none [at first: none]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    summary_to: Option<Vec<String>>,
+}
+
+/// No target is 1% or less, so a number above 1 is a percentage.
+fn read_share(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim().trim_end_matches(['%', ' ']);
+    let share = read_scaled(number, 0).filter(|share| *share <= 1.0 && !typed.contains('%'));
+    share.or_else(|| read_scaled(number, -2)).ok_or("give a share, such as 99.5%")
 }
 
 fn is_none(typed: &str) -> bool {
@@ -119,6 +136,9 @@ impl From<Settings> for SettingsChange {
             history_tags: flags.history_tags,
             allowed_tags: flags.allowed_tags,
             daily_cap: flags.daily_cap,
+            timezone: flags.timezone,
+            goodput_target: flags.goodput_target,
+            summary_to: flags.summary_to,
             unknown: Default::default(),
         }
     }
@@ -180,7 +200,7 @@ impl Site {
     }
 }
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 15] = [
     "name",
     "origins",
     "retention_days",
@@ -193,6 +213,9 @@ const COLUMNS: [&str; 12] = [
     "history_tags",
     "allowed_tags",
     "daily_cap",
+    "timezone",
+    "goodput_target",
+    "summary_to",
 ];
 
 fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
@@ -210,7 +233,10 @@ fn table_of<'a>(sites: impl IntoIterator<Item = &'a SiteWithSnippet>) -> Table {
             settings.history_days,
             settings.history_tags,
             settings.allowed_tags,
-            settings.daily_cap
+            settings.daily_cap,
+            settings.timezone,
+            settings.goodput_target,
+            settings.summary_to
         ]
     });
     Table::new(COLUMNS, rows)

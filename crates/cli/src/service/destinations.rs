@@ -2,8 +2,9 @@
 
 use ttft_collector::{AlertConfig, Destination, SigningKey};
 use ttft_sample::Invalid;
+use url::Url;
 
-use crate::urls::read_public_url;
+use crate::urls::{read_public_url, read_url};
 use crate::usage::Usage;
 
 // The secrets are read after parsing, since clap quotes a value that it refuses.
@@ -19,6 +20,15 @@ pub struct Destinations {
     /// What those are signed with: whsec_ and 32 random bytes in base64; repeatable, to replace one
     #[arg(long, value_name = "SECRET", value_delimiter = ',')]
     alert_secret: Vec<String>,
+    /// A PagerDuty service, by its Events API v2 integration key; repeatable
+    #[arg(long, value_name = "NAME=KEY", value_delimiter = ',')]
+    alert_pagerduty: Vec<String>,
+    /// Where PagerDuty takes events; its EU region has events.eu.pagerduty.com
+    #[arg(long, default_value = "https://events.pagerduty.com/v2/enqueue", value_name = "URL", value_parser = read_url)]
+    alert_pagerduty_url: Url,
+    /// An Alertmanager, which gets alerts at URL/api/v2/alerts; repeatable
+    #[arg(long, value_name = "NAME=URL", value_delimiter = ',')]
+    alert_alertmanager: Vec<String>,
     /// Where your team opens the dashboard, for the links in notices; needed if the public URL has a path [default: --public-url]
     #[arg(long, value_name = "URL", value_parser = read_public_url)]
     dashboard_url: Option<String>,
@@ -37,6 +47,17 @@ impl Destinations {
         };
         let mut destinations = read_all("--alert-slack", &self.alert_slack, Destination::slack)?;
         destinations.extend(read_all("--alert-webhook", &self.alert_webhook, webhook)?);
+        let mut events = self.alert_pagerduty_url.clone();
+        if events.path() == "/" {
+            events.set_path("/v2/enqueue");
+        }
+        let pagerduty = |typed: &str| Destination::pagerduty(typed, &events);
+        destinations.extend(read_all("--alert-pagerduty", &self.alert_pagerduty, pagerduty)?);
+        destinations.extend(read_all(
+            "--alert-alertmanager",
+            &self.alert_alertmanager,
+            Destination::alertmanager,
+        )?);
         destinations.sort_by(|a, b| a.name.cmp(&b.name));
         if let Some(pair) = destinations.windows(2).find(|pair| pair[0].name == pair[1].name) {
             let name = &pair[0].name;

@@ -1,9 +1,10 @@
 //! What checking rules and sending notices work with.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ttft_api::{StoredRule, read_name};
-use ttft_sample::Invalid;
+use ttft_sample::{Invalid, plain_name};
 use ttft_store::Store;
 
 use super::destination::Destination;
@@ -30,12 +31,25 @@ impl AlertConfig {
         self.destinations.iter().find(|known| known.name == name).ok_or_else(|| {
             let hint = match self.names().join(", ") {
                 none if none.is_empty() => {
-                    "add one with `ttft serve --alert-slack` or --alert-webhook".into()
+                    "add one with a flag of `ttft serve`, such as --alert-slack".into()
                 }
                 known => format!("known: {known}"),
             };
             Invalid(format!("there is no destination {name:?}; {hint}"))
         })
+    }
+
+    /// The names of those that are to get a site's weekly summary, in one spelling.
+    pub(crate) fn summary_destinations(&self, typed: &[String]) -> Result<Vec<String>, Invalid> {
+        let named = typed.iter().filter(|name| !matches!(plain_name(name).as_str(), "" | "none"));
+        let names = named.map(|name| match self.destination(name)? {
+            to if to.is_pager() => Err(Invalid(format!(
+                "{} takes only alerts; summary_to needs Slack or a webhook",
+                to.name
+            ))),
+            to => Ok(to.name.clone()),
+        });
+        names.collect::<Result<BTreeSet<_>, _>>().map(Vec::from_iter)
     }
 
     /// Adds to a rule's problem that a destination which it names has been taken away.

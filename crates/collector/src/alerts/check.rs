@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::timeout;
-use ttft_alert::{Rule, Step};
-use ttft_analysis::{Site, explain_alerts, survey};
-use ttft_store::{Change, Check, Error};
+use ttft_alert::{Condition, Rule, Step, Terms};
+use ttft_analysis::{Site, budget, explain_alerts, survey};
+use ttft_api::{SelectionParams, Standing, Watched};
+use ttft_sample::Filter;
+use ttft_store::{Change, Check, Error, Telling};
 
 use super::alerter::{Alerter, log_unless_outage};
-use super::flood::tell_only_some;
+use super::flood::{tell_only_some, to_be_told};
 use crate::problem::Problem;
 use crate::subject::subject;
 
@@ -60,30 +62,39 @@ async fn changes(
     check: &Check,
     now: Timestamp,
 ) -> Result<(Vec<Change>, Option<String>), Problem> {
-    let rule = Rule::read(&check.definition)?;
-    let firing = Vec::from_iter(check.firing.iter().map(|(key, _)| key));
+    let rule = Rule::read(&check.definition, Terms::of(&check.site.settings))?;
+    let firing = Vec::from_iter(check.firing.iter().map(|(key, ..)| key));
     let site = subject(&alerter.store, &check.site);
     let survey = timeout(SURVEY_WITHIN, survey(site, &rule, &firing, now));
     let too_slow = |_| Problem::unavailable(format!("it took more than {SURVEY_WITHIN:?}"));
     let survey = survey.await.map_err(too_slow)??;
-    let watches = BTreeMap::from_iter(check.firing.iter().map(|(key, watch)| (key, *watch)));
-    let changes = survey.groups.into_iter().filter_map(|group| {
-        let watch = watches.get(&group.key).copied();
-        let step = Step::after(watch, group.observation.reading.standing, now)?;
-        let change = Change { key: group.key, step, observation: group.observation, is_told: true };
-        Some(change).filter(|_| Some(step) != watch.map(Step::GoOn))
+    let watches =
+        BTreeMap::from_iter(check.firing.iter().map(|(key, watch, held)| (key, (*watch, *held))));
+    let mutes = alerter.store.mutes(check.site.id, now).await?;
+    let changes = survey.groups.into_iter().filter_map(|Watched { key, observation }| {
+        let (is_muted, standing) =
+            (mutes.iter().any(|mute| mute.covers(&check.rule, &key)), observation.reading.standing);
+        // One that was held fires anew when its mute is over, if it would fire now.
+        let is_released = |held: bool| held && !is_muted && standing == Standing::Breached;
+        let watch =
+            watches.get(&key).filter(|(_, held)| !is_released(*held)).map(|(watch, _)| *watch);
+        let step = Step::after(watch, standing, now)?;
+        let telling = if is_muted { Telling::Held } else { Telling::Now };
+        (Some(step) != watch.map(Step::GoOn)).then_some(Change { key, step, observation, telling })
     });
     let mut changes = Vec::from_iter(changes);
     tell_only_some(site, &rule, check.fired_lately as usize, &mut changes, now).await;
     add_explanations(site, &rule, &mut changes, now).await;
+    if matches!(rule.when, Condition::Burn(_)) {
+        let _ = timeout(EXPLAIN_WITHIN, add_budgets(site, &rule, &mut changes, now)).await;
+    }
     Ok((changes, survey.problem))
 }
 
 /// An alert fires without one sooner than late.
 async fn add_explanations(site: Site<'_>, rule: &Rule, changes: &mut [Change], now: Timestamp) {
-    let mut firing = Vec::from_iter(
-        changes.iter_mut().filter(|it| it.is_told && matches!(it.step, Step::Fire(_))),
-    );
+    let fires = |it: &&mut Change| it.telling != Telling::Never && matches!(it.step, Step::Fire(_));
+    let mut firing = Vec::from_iter(changes.iter_mut().filter(fires));
     if firing.is_empty() {
         return;
     }
@@ -95,5 +106,18 @@ async fn add_explanations(site: Site<'_>, rule: &Rule, changes: &mut [Change], n
     };
     for (change, explanation) in firing.iter_mut().zip(explanations) {
         change.observation.explanation = explanation;
+    }
+}
+
+async fn add_budgets(site: Site<'_>, rule: &Rule, changes: &mut [Change], now: Timestamp) {
+    for change in to_be_told(changes) {
+        let own = change.key.iter().flat_map(|(dimension, value)| {
+            dimension.parse().map(|dimension| Filter::among(dimension, vec![value.clone()]))
+        });
+        let filters = rule.filters.iter().cloned().chain(own).map(|it| it.to_string()).collect();
+        let turns = SelectionParams { filters, to: Some(now.to_string()), ..Default::default() };
+        if let Ok(budget) = budget(site, &rule.terms, &turns).await {
+            change.observation.reading.summary += &format!(" {}", budget.summary);
+        }
     }
 }

@@ -7,12 +7,17 @@ use jiff::Timestamp;
 use tokio::time::timeout;
 use ttft_alert::{Rule, Step};
 use ttft_analysis::{Site, turns_before};
-use ttft_store::Change;
+use ttft_store::{Change, Telling};
 
 const TOLD_IN_AN_HOUR: usize = 20;
 /// In each check after those, so that a flood cannot silence what follows it.
 const TOLD_ANYWAY: usize = 2;
 const COUNT_WITHIN: Duration = Duration::from_secs(5);
+
+pub fn to_be_told(changes: &mut [Change]) -> Vec<&mut Change> {
+    let fires = |it: &&mut Change| matches!(it.step, Step::Fire(_)) && it.telling == Telling::Now;
+    changes.iter_mut().filter(fires).collect()
+}
 
 pub async fn tell_only_some(
     site: Site<'_>,
@@ -21,8 +26,7 @@ pub async fn tell_only_some(
     changes: &mut [Change],
     now: Timestamp,
 ) {
-    let mut firing =
-        Vec::from_iter(changes.iter_mut().filter(|it| matches!(it.step, Step::Fire(_))));
+    let mut firing = to_be_told(changes);
     let told = TOLD_IN_AN_HOUR.saturating_sub(fired_lately).max(TOLD_ANYWAY);
     let untold @ 1.. = firing.len().saturating_sub(told) else { return };
 
@@ -43,10 +47,9 @@ pub async fn tell_only_some(
     }
 
     for (rank, at) in order.into_iter().enumerate() {
-        firing[at].is_told = rank < told;
-        if rank < told {
-            firing[at].observation.reading.summary +=
-                &format!(" {untold} more groups fired with it, and get no notice of their own.");
+        match rank < told {
+            true => firing[at].observation.untold = Some(untold as u64),
+            false => firing[at].telling = Telling::Never,
         }
     }
 }

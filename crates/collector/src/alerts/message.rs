@@ -1,61 +1,146 @@
-//! What a notice says, to a program and to people.
+//! What there is to tell of one rule: a group that fired or ended, or several that did so together.
 
+use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use ttft_api::{Alert, AlertKey, Event, Explanation, Reason};
+use ttft_api::{Alert, AlertKey, Cause, Event, Explanation, Reason};
 use ttft_store::{DueNotice, Site};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum News {
+    Fired,
+    Resolved,
+    Test,
+}
 
 pub struct Message {
     pub id: String,
-    r#type: &'static str,
-    time: Timestamp,
-    site: String,
-    simulated: bool,
-    /// Such as `Firing: slow`.
-    headline: String,
-    key: AlertKey,
-    summary: String,
-    explanation: Option<Explanation>,
-    link: String,
+    pub news: News,
+    pub time: Timestamp,
+    pub site: String,
+    pub simulated: bool,
+    pub rule: String,
+    /// At least one.
+    pub groups: Vec<Group>,
+    /// How many more fired with them.
+    pub untold: Option<u64>,
+    pub incident: String,
+    /// Others of the incident are still firing.
+    pub incident_goes_on: bool,
+    /// To the one group's turns, or else to the site's alerts.
+    pub link: String,
+}
+
+pub struct Group {
+    pub key: AlertKey,
+    pub fired_at: Timestamp,
+    pub has_recovered: bool,
+    pub summary: String,
+    pub explanation: Option<Explanation>,
+    pub link: String,
     /// The rest of a webhook's `data`.
-    details: Value,
+    pub details: Value,
 }
 
 impl Message {
-    pub fn of(notice: &DueNotice, dashboard_url: &str) -> Self {
-        let Alert { id, rule, definition, key, fired_at, fired, .. } = &notice.alert;
-        // A retry says the same, though the alert may have ended since.
-        let (r#type, time, reason, observation) = match (notice.event, &notice.alert) {
-            (Event::Resolved, Alert { resolved_at: Some(time), reason, resolved, .. }) => {
-                ("alert.resolved", *time, *reason, resolved.as_ref())
-            }
-            _ => ("alert.fired", *fired_at, None, Some(fired)),
+    /// Of notices that were claimed together. A retry says the same, though an alert may have ended since.
+    pub fn of(notices: &[DueNotice], dashboard_url: &str) -> Self {
+        let first = &notices[0];
+        let (news, time) = match (first.event, first.alert.resolved_at) {
+            (Event::Resolved, Some(time)) => (News::Resolved, time),
+            _ => (News::Fired, first.alert.fired_at),
         };
-        let (state, why) = match reason {
-            None => ("Firing", None),
-            Some(Reason::Recovered) => ("Resolved", None),
-            Some(Reason::TooFew) => {
-                ("Closed", Some("A day has passed with too few turns to judge."))
-            }
-            Some(Reason::RuleChanged) => ("Closed", Some("The rule was changed.")),
-            Some(Reason::RuleRemoved) => ("Closed", Some("The rule was removed.")),
+        let overview = alerts_page(dashboard_url, &first.site);
+        let groups = notices.iter().map(|it| Group::of(&it.alert, news, dashboard_url, &overview));
+        let groups = Vec::from_iter(groups);
+        Self {
+            id: format!("msg_{}", first.message_id.replace('-', "")),
+            news,
+            time,
+            site: first.site.clone(),
+            simulated: first.simulated,
+            rule: first.alert.rule.clone(),
+            untold: first.alert.fired.untold.filter(|_| news == News::Fired),
+            incident: first.incident.clone(),
+            incident_goes_on: first.incident_goes_on,
+            link: if let [only] = &groups[..] { only.link.clone() } else { overview },
+            groups,
+        }
+    }
+
+    pub fn test(site: &Site, dashboard_url: &str, now: Timestamp) -> Self {
+        let (id, link) =
+            (format!("{:032x}", rand::random::<u128>()), alerts_page(dashboard_url, &site.name));
+        let group = Group {
+            key: AlertKey::new(),
+            fired_at: now,
+            has_recovered: false,
+            summary: "This destination works. Nothing is wrong.".into(),
+            explanation: None,
+            link: link.clone(),
+            details: json!({}),
+        };
+        Self {
+            id: format!("msg_{id}"),
+            news: News::Test,
+            time: now,
+            site: site.name.clone(),
+            simulated: site.simulated,
+            rule: "alerts".into(),
+            groups: vec![group],
+            untold: None,
+            incident: id,
+            incident_goes_on: false,
+            link,
+        }
+    }
+
+    /// Such as `Firing: slow`.
+    pub fn headline(&self) -> String {
+        let state = match self.news {
+            News::Fired => "Firing",
+            News::Resolved if self.groups.iter().all(|group| group.has_recovered) => "Resolved",
+            News::Resolved => "Closed",
+            News::Test => "Test",
+        };
+        format!("{state}: {}", self.rule)
+    }
+
+    /// Each once, however many groups it concerns.
+    pub fn causes(&self) -> impl Iterator<Item = &Cause> {
+        let all = self.groups.iter().flat_map(|group| &group.explanation).flat_map(|it| &it.causes);
+        IndexMap::<_, _>::from_iter(all.map(|cause| (&cause.summary, cause))).into_values()
+    }
+
+    pub fn about_the_untold(&self) -> Option<String> {
+        Some(format!("{} more groups fired with it, and get no notice of their own.", self.untold?))
+    }
+}
+
+impl Group {
+    fn of(alert: &Alert, news: News, dashboard_url: &str, overview: &str) -> Self {
+        let Alert { id, rule, definition, key, fired_at, .. } = alert;
+        let (reason, observation) = match news {
+            News::Resolved => (alert.reason, alert.resolved.as_ref()),
+            _ => (None, Some(&alert.fired)),
+        };
+        let why = match reason {
+            None | Some(Reason::Recovered) => None,
+            Some(Reason::TooFew) => Some("A day has passed with too few turns to judge."),
+            Some(Reason::RuleChanged) => Some("The rule was changed."),
+            Some(Reason::RuleRemoved) => Some("The rule was removed."),
         };
         let reading = observation.map(|observation| &observation.reading);
-        let path = observation.map_or_else(|| alerts_page(&notice.site), |one| one.link.clone());
         Self {
-            id: format!("msg_{}", notice.message_id.replace('-', "")),
-            r#type,
-            time,
-            site: notice.site.clone(),
-            simulated: notice.simulated,
-            headline: format!("{state}: {rule}"),
             key: key.clone(),
+            fired_at: *fired_at,
+            has_recovered: reason == Some(Reason::Recovered),
             summary: why.or(reading.map(|reading| &*reading.summary)).unwrap_or_default().into(),
             explanation: observation.and_then(|it| it.explanation.clone()).map(|mut it| {
                 it.causes.iter_mut().for_each(|cause| cause.link.insert_str(0, dashboard_url));
                 it
             }),
-            link: format!("{dashboard_url}{path}"),
+            link: observation.map_or(overview.into(), |it| format!("{dashboard_url}{}", it.link)),
             details: json!({
                 "id": id, "rule": rule, "definition": definition, "key": key,
                 "fired_at": fired_at, "reason": reason, "reading": reading,
@@ -63,62 +148,21 @@ impl Message {
         }
     }
 
-    pub fn test(site: &Site, dashboard_url: &str, now: Timestamp) -> Self {
-        Self {
-            id: format!("msg_{:032x}", rand::random::<u128>()),
-            r#type: "alert.test",
-            time: now,
-            site: site.name.clone(),
-            simulated: site.simulated,
-            headline: "Test: alerts".into(),
-            key: AlertKey::new(),
-            summary: "This destination works. Nothing is wrong.".into(),
-            explanation: None,
-            link: format!("{dashboard_url}{}", alerts_page(&site.name)),
-            details: json!({}),
-        }
-    }
-
-    pub(super) fn for_webhook(&self) -> Value {
-        let mut data = self.details.clone();
-        data["site"] = json!(self.site);
-        data["simulated"] = json!(self.simulated);
-        data["summary"] = json!(self.summary);
-        data["explanation"] = json!(self.explanation);
-        data["link"] = json!(self.link);
-        json!({"type": self.r#type, "timestamp": self.time, "data": data})
-    }
-
-    pub(super) fn for_slack(&self) -> Value {
-        let group = String::from_iter(self.key.iter().map(|(dimension, value)| match value {
-            Some(value) => format!(", {dimension} {}", as_code(value)),
-            None => format!(", no {dimension}"),
-        }));
-        let Self { headline, site, .. } = self;
-        let simulated = if self.simulated { " (simulated)" } else { "" };
-        let (summary, link) = (escape(&self.summary), escape(&self.link));
-        let causes = self.explanation.iter().flat_map(|it| &it.causes);
-        let causes = String::from_iter(
-            causes.map(|it| format!("\n{} <{}|Compare>", as_code(&it.summary), escape(&it.link))),
-        );
-        json!({
-            "text": format!("*{headline}* on {site}{simulated}{group}\n{summary}{causes}\n<{link}|Open the dashboard>"),
-            "unfurl_links": false,
-            "unfurl_media": false,
-        })
+    /// Such as `country DE`, with each value as `quote` gives it. Empty for a rule without groups.
+    pub fn name(&self, quote: impl Fn(&str) -> String) -> String {
+        let parts = self.key.iter().map(|(dimension, value)| match value {
+            Some(value) => format!("{dimension} {}", quote(value)),
+            None => format!("no {dimension}"),
+        });
+        Vec::from_iter(parts).join(", ")
     }
 }
 
-fn alerts_page(site: &str) -> String {
-    format!("/?site={site}&view=alerts")
+/// Such as `shop (simulated)`.
+pub fn site_title(site: &str, simulated: bool) -> String {
+    format!("{site}{}", if simulated { " (simulated)" } else { "" })
 }
 
-/// Anyone can send a label. As escaped code, it cannot mention a channel or pose as a link.
-fn as_code(text: &str) -> String {
-    format!("`{}`", escape(text).replace('`', "'"))
-}
-
-/// The three characters that Slack asks to have escaped. It would show any other entity as it is.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+fn alerts_page(dashboard_url: &str, site: &str) -> String {
+    format!("{dashboard_url}/?site={site}&view=alerts")
 }

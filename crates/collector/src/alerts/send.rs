@@ -4,16 +4,20 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::timeout;
+use ttft_api::{Delivery, DestinationKind};
 use ttft_store::Error;
 
 use super::alerter::{Alerter, log_unless_outage};
-use super::destination::{ANSWER_WITHIN, Destination};
+use super::destination::{ANSWER_WITHIN, Destination, Failure};
+use super::forms::alertmanager;
 use super::message::Message;
 
 /// If a collector dies in an attempt, another takes the notice after this.
 const LEASE: SignedDuration = SignedDuration::from_mins(1);
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_mins(15);
+/// A reminder from another collector may have overtaken an alert's end.
+const ENDS_ARE_REPEATED_FOR: SignedDuration = SignedDuration::from_mins(5);
 
 /// Whether a notice was due, so that another may be.
 pub async fn send_next(alerter: &Alerter, to: &Destination, clock: impl Fn() -> Timestamp) -> bool {
@@ -29,28 +33,55 @@ async fn try_next(
     to: &Destination,
     clock: impl Fn() -> Timestamp,
 ) -> Result<bool, Error> {
-    let Some(notice) = alerter.store.claim_notice(&to.name, clock(), LEASE).await? else {
-        return Ok(false);
-    };
-    match to.send(&Message::of(&notice, &alerter.config.dashboard_url), clock()).await {
-        Ok(()) => alerter.store.mark_delivered(&notice).await?,
-        Err(failure) if failure.is_final => {
-            alerter.metrics.failed_attempts.inc();
-            tracing::error!("{} wants no notices: {}; give it a new URL", to.name, failure.cause);
-            alerter.store.give_up_notice(&notice, &failure.cause).await?;
-        }
-        Err(failure) => {
-            alerter.metrics.failed_attempts.inc();
-            let pause = pause_after(notice.attempts, failure.retry_after);
-            tracing::warn!(
-                "{} did not take a notice: {}; next try in {pause:?}",
-                to.name,
-                failure.cause
-            );
-            alerter.store.retry_notice(&notice, &failure.cause, clock() + pause).await?;
-        }
-    }
+    let together = to.kind() != DestinationKind::Webhook;
+    let notices = alerter.store.claim_notices((&to.name, together), clock(), LEASE).await?;
+    let Some(first) = notices.first() else { return Ok(false) };
+    let sent = to.send(&Message::of(&notices, &alerter.config.dashboard_url), clock()).await;
+    let (outcome, pause) = outcome_of(alerter, (to, "a notice"), &sent, first.attempts);
+    alerter.store.settle_notices(&notices, outcome, clock() + pause).await?;
     Ok(true)
+}
+
+/// Counts and logs a failure. With the pause before any next attempt.
+pub(super) fn outcome_of<'a>(
+    alerter: &Alerter,
+    (to, what): (&Destination, &str),
+    sent: &'a Result<(), Failure>,
+    attempts: u32,
+) -> ((Delivery, Option<&'a str>), Duration) {
+    let Err(Failure { cause, retry_after, is_final }) = sent else {
+        return ((Delivery::Delivered, None), Duration::ZERO);
+    };
+    alerter.metrics.failed_attempts.inc();
+    let pause = pause_after(attempts, *retry_after);
+    if *is_final {
+        tracing::error!("{} did not take {what}, which is given up: {cause}", to.name);
+    } else {
+        tracing::warn!("{} did not take {what}: {cause}; next try in {pause:?}", to.name);
+    }
+    ((if *is_final { Delivery::Failed } else { Delivery::Pending }, Some(cause)), pause)
+}
+
+/// Alertmanager forgets what it is not told again. Repeats do no harm, so every collector sends them.
+pub async fn remind(alerter: &Alerter, to: &Destination, now: Timestamp) {
+    if to.kind() != DestinationKind::Alertmanager {
+        return;
+    }
+    let latest =
+        timeout(ANSWER_WITHIN, alerter.store.latest_notices(&to.name, now - ENDS_ARE_REPEATED_FOR));
+    let notices = match latest.await.unwrap_or_else(|_| Err(Error::timed_out())) {
+        Ok(none) if none.is_empty() => return,
+        Ok(notices) => notices,
+        Err(error) => return log_unless_outage("Alertmanager could not be reminded", &error),
+    };
+    let messages = Vec::from_iter(
+        notices.chunks(1).map(|one| Message::of(one, &alerter.config.dashboard_url)),
+    );
+    let alerts = messages.iter().flat_map(|message| alertmanager::alerts(message, now)).collect();
+    if let Err(failure) = to.post("", &alerts, now).await {
+        alerter.metrics.failed_attempts.inc();
+        tracing::warn!("{} did not take a reminder of what is firing: {}", to.name, failure.cause);
+    }
 }
 
 fn pause_after(attempts: u32, asked_for: Option<Duration>) -> Duration {

@@ -3,19 +3,22 @@
 use axum::Json;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use jiff::Timestamp;
+use ttft_alert::Terms;
 use ttft_analysis::report_as_csv;
 use ttft_api::{
-    CompareParams, Comparison, ExplainParams, Explanation, InsightParams, Insights, Load,
+    Budget, CompareParams, Comparison, ExplainParams, Explanation, InsightParams, Insights, Load,
     MetricParam, Patience, ProblemDocument, Report, ReportParams, SelectionParams, TagParams, Tags,
-    WaitParam, Waiting, WaitingParams,
+    WaitParam, Waiting, WaitingParams, WeeklySummary,
 };
 use ttft_question::off_the_runtime;
 use ttft_sample::plain_name;
 use utoipa_axum::routes;
 
 use super::guard::Reading;
+use crate::alerts::summary_of;
 use crate::app::Routes;
-use crate::params::Query;
+use crate::params::{NoQuery, Query};
 use crate::problem::Problem;
 
 pub fn routes() -> Routes {
@@ -27,6 +30,8 @@ pub fn routes() -> Routes {
         .routes(routes!(get_patience))
         .routes(routes!(get_waiting))
         .routes(routes!(list_tags))
+        .routes(routes!(get_budget))
+        .routes(routes!(get_summary))
 }
 
 /// Percentiles of a metric for each group, over the last 24 hours unless a period is given.
@@ -142,4 +147,29 @@ async fn list_tags(
     Query(selection, params): Query<SelectionParams, TagParams>,
 ) -> Result<Json<Tags>, Problem> {
     Ok(Json(ttft_analysis::tags(reading.subject(), &selection, &params).await?))
+}
+
+/// What is left of the error budget, over the last 30 days unless a period is given.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/budget", params(("site" = String, Path), SelectionParams),
+    responses((status = 200, body = Budget), (status = "default", body = ProblemDocument))
+)]
+async fn get_budget(
+    reading: Reading,
+    Query(selection, _): Query<SelectionParams>,
+) -> Result<Json<Budget>, Problem> {
+    let terms = Terms::of(&reading.site.settings);
+    Ok(Json(ttft_analysis::budget(reading.subject(), &terms, &selection).await?))
+}
+
+/// The latest weekly summary, whether or not it is sent anywhere.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/summary", params(("site" = String, Path)),
+    responses((status = 200, body = WeeklySummary), (status = "default", body = ProblemDocument))
+)]
+async fn get_summary(
+    Reading { site, store }: Reading,
+    _: NoQuery,
+) -> Result<Json<WeeklySummary>, Problem> {
+    Ok(Json(summary_of(&store, &site, Timestamp::now()).await?))
 }

@@ -88,7 +88,11 @@ async fn add_site(
     check_history(&app, &new.settings)?;
     let site = app
         .store
-        .add_site(&name, &settings::apply(new.settings, SiteSettings::default())?, new.simulated)
+        .add_site(
+            &name,
+            &settings::apply(new.settings, SiteSettings::default(), &app.alerter.config)?,
+            new.simulated,
+        )
         .await?;
     let site = site.ok_or_else(|| {
         Problem::new(StatusCode::CONFLICT, format!("the site {name} exists already"))
@@ -122,8 +126,10 @@ async fn change_site(
     JsonBody(change): JsonBody<SettingsChange>,
 ) -> Result<Json<SiteWithSnippet>, Problem> {
     check_history(&app, &change)?;
-    let site =
-        app.store.change_site(&site, &settings::apply(change, site.settings.clone())?).await?;
+    let site = app
+        .store
+        .change_site(&site, &settings::apply(change, site.settings.clone(), &app.alerter.config)?)
+        .await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(Json(with_snippet(
         &app,

@@ -2,8 +2,7 @@ use axum::Json;
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::StatusCode;
-use ttft_api::{Grant, NewToken, ProblemDocument, Role, Secret, Token, Tokens};
-use ttft_sample::limits::LABEL_BYTES;
+use ttft_api::{Grant, NewToken, ProblemDocument, Role, Secret, Token, Tokens, read_note};
 use utoipa_axum::routes;
 
 use super::guard::Caller;
@@ -32,16 +31,8 @@ async fn add_token(
         Some(name) => Some(find_site(&app.store, &caller, Role::Admin, name).await?.id),
         None => require(&caller, Role::Admin, None).map(|()| None)?,
     };
-    if new
-        .name
-        .as_ref()
-        .is_some_and(|name| name.len() > LABEL_BYTES || name.contains(char::is_control))
-    {
-        return Err(Problem::bad_request(format!(
-            "name must be one line of up to {LABEL_BYTES} bytes"
-        )));
-    }
-    let (id, token) = app.store.add_token(new.role, site, new.name.as_deref()).await?;
+    let name = read_note("name", new.name)?;
+    let (id, token) = app.store.add_token(new.role, site, name.as_deref()).await?;
     Ok((StatusCode::CREATED, Json(Secret { id, token })))
 }
 

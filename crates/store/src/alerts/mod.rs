@@ -3,9 +3,13 @@
 
 mod checks;
 mod history;
+mod mutes;
 mod notices;
 mod rules;
+mod summaries;
 
-pub use checks::{Change, Check};
+pub use checks::{Change, Check, Telling};
+pub use mutes::MOST_MUTES;
 pub use notices::DueNotice;
 pub use rules::MOST_RULES;
+pub use summaries::DueSummary;

@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use jiff_sqlx::ToSqlx;
 use serde::Deserialize;
-use ttft_api::{Alert, Event};
+use sqlx::types::Json;
+use ttft_api::{Alert, Delivery, Event};
 
 use crate::json_rows::read_all;
 use crate::{Error, Store};
@@ -19,59 +20,82 @@ pub struct DueNotice {
     pub site: String,
     pub simulated: bool,
     pub alert: Alert,
+    /// The same for the groups that fired together.
+    pub incident: String,
+    /// The destination has been told of another of them, and not yet of its end.
+    #[serde(default)]
+    pub incident_goes_on: bool,
 }
 
 impl Store {
-    /// The oldest notice that is due, which nobody else then gets for `lease`. A notice waits for
-    /// earlier ones about the same group, so that a resolution never overtakes its firing.
-    pub async fn claim_notice(
+    /// The oldest notice that is due, which nobody else then gets for `lease`, and if `together` the others
+    /// of its check and incident. A notice waits for earlier ones about the same group, or if `together` the
+    /// same rule, so that a resolution never overtakes its firing.
+    pub async fn claim_notices(
         &self,
-        destination: &str,
+        (destination, together): (&str, bool),
         now: Timestamp,
         lease: SignedDuration,
-    ) -> Result<Option<DueNotice>, Error> {
+    ) -> Result<Vec<DueNotice>, Error> {
         let claim = sqlx::query_scalar(
-            "WITH next_of_each_group AS (
+            "WITH next_of_each AS (
                  SELECT min(n.id) FROM alert_notices n JOIN alerts ON alerts.id = alert_id
-                 WHERE destination = $1 AND state = 'pending' GROUP BY site_id, rule, key)
-             UPDATE alert_notices n SET due_at = $3, attempts = attempts + 1
-             FROM alerts a JOIN sites ON sites.id = site_id
-             WHERE a.id = alert_id AND n.id = (
-                 SELECT id FROM alert_notices WHERE id IN (TABLE next_of_each_group) AND state = 'pending' AND due_at <= $2
+                 WHERE destination = $1 AND state = 'pending' GROUP BY site_id, rule, CASE WHEN NOT $4 THEN key END),
+             oldest AS (
+                 SELECT id, event, created_at, (SELECT incident FROM alerts WHERE id = alert_id) FROM alert_notices
+                 WHERE id IN (TABLE next_of_each) AND state = 'pending' AND due_at <= $2
                  ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-             RETURNING to_jsonb(n) || jsonb_build_object('site', name, 'simulated', simulated, 'alert', to_jsonb(a))",
+             UPDATE alert_notices n SET due_at = $3, attempts = attempts + 1
+             FROM oldest, alerts a JOIN sites ON sites.id = site_id
+             WHERE a.id = alert_id AND destination = $1 AND state = 'pending' AND ($4 OR n.id = oldest.id)
+                 AND (n.event, n.created_at, a.incident) = (oldest.event, oldest.created_at, oldest.incident)
+             RETURNING to_jsonb(n) || jsonb_build_object(
+                 'site', name, 'simulated', simulated, 'alert', to_jsonb(a), 'incident', a.incident,
+                 'incident_goes_on', EXISTS (
+                     SELECT FROM alert_notices other JOIN alerts ON alerts.id = other.alert_id
+                     WHERE alerts.incident = a.incident AND other.destination = $1 GROUP BY other.alert_id
+                     HAVING NOT bool_or(other.event = 'resolved' AND other.created_at <= n.created_at)))",
         );
         let claim = claim.bind(destination).bind(now.to_sqlx()).bind((now + lease).to_sqlx());
-        Ok(read_all(&self.pool, claim).await?.pop())
+        let mut notices: Vec<DueNotice> = read_all(&self.pool, claim.bind(together)).await?;
+        notices.sort_by_key(|notice| notice.id);
+        Ok(notices)
     }
 
-    pub async fn mark_delivered(&self, notice: &DueNotice) -> Result<(), Error> {
-        let update = sqlx::query(
-            "UPDATE alert_notices SET state = 'delivered', problem = NULL WHERE id = $1",
-        );
-        update.bind(notice.id).execute(&self.pool).await?;
-        Ok(())
-    }
-
-    pub async fn retry_notice(
+    /// `retry_at` counts only if they are still pending.
+    pub async fn settle_notices(
         &self,
-        notice: &DueNotice,
-        problem: &str,
-        at: Timestamp,
+        notices: &[DueNotice],
+        (state, problem): (Delivery, Option<&str>),
+        retry_at: Timestamp,
     ) -> Result<(), Error> {
         let update = sqlx::query(
-            "UPDATE alert_notices SET problem = $2, due_at = $3 WHERE id = $1 AND state = 'pending'",
+            "UPDATE alert_notices SET state = $2 ->> 0, problem = $3, due_at = $4
+             WHERE id = ANY($1) AND (state = 'pending' OR $2 ->> 0 = 'delivered')",
         );
-        update.bind(notice.id).bind(problem).bind(at.to_sqlx()).execute(&self.pool).await?;
+        let update = update.bind(Vec::from_iter(notices.iter().map(|notice| notice.id)));
+        update
+            .bind(Json([state]))
+            .bind(problem)
+            .bind(retry_at.to_sqlx())
+            .execute(&self.pool)
+            .await?;
         Ok(())
     }
 
-    pub async fn give_up_notice(&self, notice: &DueNotice, problem: &str) -> Result<(), Error> {
-        let update = sqlx::query(
-            "UPDATE alert_notices SET state = 'failed', problem = $2 WHERE id = $1 AND state = 'pending'",
+    /// The latest notice to a destination about each group that is firing, or has ended since `ended_since`.
+    pub async fn latest_notices(
+        &self,
+        destination: &str,
+        ended_since: Timestamp,
+    ) -> Result<Vec<DueNotice>, Error> {
+        let select = sqlx::query_scalar(
+            "SELECT DISTINCT ON (site_id, rule, key) to_jsonb(n) || jsonb_build_object(
+                 'site', name, 'simulated', simulated, 'alert', to_jsonb(a), 'incident', incident)
+             FROM alert_notices n JOIN alerts a ON a.id = alert_id JOIN sites ON sites.id = site_id
+             WHERE destination = $1 AND coalesce(resolved_at > $2, true) ORDER BY site_id, rule, key, n.id DESC",
         );
-        update.bind(notice.id).bind(problem).execute(&self.pool).await?;
-        Ok(())
+        read_all(&self.pool, select.bind(destination).bind(ended_since.to_sqlx())).await
     }
 
     /// Returns how many there were.

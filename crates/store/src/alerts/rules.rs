@@ -52,6 +52,8 @@ impl Store {
         let mut transaction = self.pool.begin().await?;
         let removed = take_out(&mut transaction, site, name).await?;
         history::end(&mut transaction, (site, name), None, Reason::RuleRemoved, now).await?;
+        let unmute = sqlx::query("DELETE FROM alert_mutes WHERE site_id = $1 AND rule = $2");
+        unmute.bind(site).bind(name).execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(removed.is_some())
     }

@@ -19,7 +19,7 @@ use crate::Error;
 
 const FORMAT: u32 = 1;
 /// Each after those that it refers to.
-const TABLES: [&str; 20] = [
+const TABLES: [&str; 22] = [
     "sites",
     "tokens",
     "milestones",
@@ -30,6 +30,8 @@ const TABLES: [&str; 20] = [
     "alert_rules",
     "alerts",
     "alert_notices",
+    "alert_mutes",
+    "weekly_summaries",
     "open_turns",
     "last_listened",
     "recent_ids",

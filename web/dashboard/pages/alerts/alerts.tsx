@@ -1,14 +1,12 @@
 import type { VNode } from 'preact';
-import { call } from '../../data/api';
 import { SELDOM, useLive } from '../../data/use-live';
-import type { Destination, Destinations } from '../../generated/api';
-import { Action } from '../../parts/action';
-import { Card } from '../../parts/card';
+import type { Destinations } from '../../generated/api';
 import { useView } from '../../state/view';
+import { Budget } from './budget';
 import { Firing, History } from './history';
+import { Muted } from './mutes';
 import { Rules } from './rules';
-
-const KINDS = { slack: 'Slack-style message', webhook: 'Signed JSON' };
+import { Told } from './told';
 
 export function Alerts(): VNode {
   const view = useView();
@@ -16,37 +14,11 @@ export function Alerts(): VNode {
   return (
     <>
       <Firing />
+      <Muted />
       <Rules destinations={destinations ?? []} />
+      <Budget />
       <History />
       {destinations && <Told destinations={destinations} />}
     </>
-  );
-}
-
-function Told({ destinations }: { destinations: Destination[] }): VNode {
-  const view = useView();
-  async function test(name: string): Promise<string> {
-    await call(view.route(`alerts/destinations/${name}/test`), { method: 'POST' });
-    return 'It took the test.';
-  }
-  return (
-    <Card title="Who is told" note="Destinations are set where the collector is started.">
-      {destinations.length === 0 && (
-        <p class="quiet">
-          Nobody yet: alerts show only here. Start the collector with <code>--alert-slack</code> or{' '}
-          <code>--alert-webhook</code>.
-        </p>
-      )}
-      <ul class="entries">
-        {destinations.map(({ name, kind }) => (
-          <li key={name}>
-            <div>
-              <strong>{name}</strong> <span class="note">{KINDS[kind]}</span>
-            </div>
-            {view.isAdmin && <Action work={() => test(name)}>Send a test</Action>}
-          </li>
-        ))}
-      </ul>
-    </Card>
   );
 }

@@ -26,6 +26,8 @@ export function checkedCondition(when: string): string {
       'Give the limit as a plain number, such as 2 or 2.5, and choose its unit beside it.',
     );
   if (unit === '%' && amount > 100) throw new Mistake('when', 'Give a share from 0 to 100.');
+  if (unit === 'x' && amount < 1)
+    throw new Mistake('when', 'Give 1 or more. At 1, the budget lasts exactly.');
   if (unit.includes('usual') && (sign.startsWith('>') ? amount <= 1 : amount >= 1))
     throw new Mistake(
       'when',

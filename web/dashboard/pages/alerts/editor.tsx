@@ -12,6 +12,7 @@ import { useDraft } from '../../state/drafts';
 import { useView } from '../../state/view';
 import { dimensionName } from '../../words/dimensions';
 import { readName, readNumber } from '../../words/typed';
+import { Backtest } from './backtest';
 import { ConditionField, checkedCondition } from './condition-field';
 import { Preview } from './preview';
 import { conditionFor } from './words';
@@ -29,7 +30,7 @@ const BLAME = {
   window: /window/,
   min_count: /min_count/,
   notify: /destination/,
-  when: /limit|fire|usual/,
+  when: /limit|fire|usual|burn/,
 };
 
 type Fields = Record<'name' | 'when' | 'by' | 'window' | 'min_count' | 'notify', string> & {
@@ -54,6 +55,12 @@ function definitionOf({ when, by, where, window, min_count }: Fields): RuleText 
   if (!fewest || !Number.isInteger(fewest))
     throw new Mistake('min_count', 'Give a whole number of turns, such as 30.');
   return { when: checked, by: by || null, where, window, min_count: fewest };
+}
+
+function unlessMistaken(fields: Fields): RuleText | undefined {
+  try {
+    return definitionOf(fields);
+  } catch {}
 }
 
 interface Props {
@@ -147,10 +154,20 @@ export function Editor({ opened, rules, destinations, onClose }: Props): VNode {
               />
             )}
           </Around>
-          <Choice name="window" label="Over the last" names={WINDOWS} />
+          <Choice
+            name="window"
+            label="Over the last"
+            names={WINDOWS}
+            hint={
+              draft.values.when.startsWith('burn')
+                ? 'And still in the last twelfth of that. An hour or more suits it.'
+                : undefined
+            }
+          />
           <Field name="min_count" label="Fewest turns" hint="With fewer, nothing is judged." />
           <Choice name="notify" label="Tell" names={audiences} />
         </Form>
+        <Backtest definition={unlessMistaken(draft.values)} />
         {previewed && <Preview definition={previewed} />}
       </Card>
     </div>

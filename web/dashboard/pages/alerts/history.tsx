@@ -9,7 +9,8 @@ import { Link } from '../../parts/link';
 import { hrefOfLink } from '../../state/address';
 import { useView } from '../../state/view';
 import { plainly } from '../../words/messages';
-import { formatStretch } from '../../words/times';
+import { formatStretch, formatTime } from '../../words/times';
+import { MuteButton } from './mutes';
 import { groupName } from './words';
 
 const PAGE = 25;
@@ -81,7 +82,8 @@ function Entries({ alerts }: { alerts: Alert[] }): VNode {
 }
 
 function Entry({ alert }: { alert: Alert }): VNode {
-  const { rule, key, definition, fired_at, fired, resolved_at, reason, notices = [] } = alert;
+  const { rule, key, definition, fired_at, fired, resolved_at, reason, muted_until, notices = [] } = alert;
+  const { isAdmin } = useView();
   const tone = reason ? (reason === 'recovered' ? 'better' : '') : 'worse';
   return (
     <li>
@@ -90,7 +92,11 @@ function Entry({ alert }: { alert: Alert }): VNode {
         <Link href={hrefOfLink(fired.link)}>{groupName(key)}</Link>
         <p>{plainly(fired.summary)}</p>
       </div>
-      <span class="note">{formatStretch(fired_at, resolved_at)}</span>
+      <div class="row">
+        <span class="note">{formatStretch(fired_at, resolved_at)}</span>
+        {muted_until && <span class="badge">{`Muted until ${formatTime(muted_until)}`}</span>}
+        {isAdmin && !reason && !muted_until && <MuteButton rule={rule} group={key} />}
+      </div>
       {fired.explanation?.changed && (
         <div class={reason ? 'why' : 'why trouble'}>
           <Causes explanation={fired.explanation} within={definition.where ?? []} />

@@ -17,13 +17,13 @@ const STANDINGS = {
   too_few: ['Too few turns', ''],
 } as const;
 
-function previewPath({ when, where = [], by = null, window = null, min_count }: RuleText): string {
-  return `alerts/preview?${changed(new URLSearchParams(), { when, where, by, window, min_count: min_count?.toString() ?? null })}`;
+export function queryOf({ when, where = [], by = null, window = null, min_count }: RuleText): string {
+  return `${changed(new URLSearchParams(), { when, where, by, window, min_count: min_count?.toString() ?? null })}`;
 }
 
 /** What a rule, saved or not, would say now. */
 export function Preview({ definition }: { definition: RuleText }): VNode {
-  const live = useLive<Survey>(useView().route(previewPath(definition)));
+  const live = useLive<Survey>(useView().route(`alerts/preview?${queryOf(definition)}`));
   const row = ({ key, standing, summary, count, link }: Watched): VNode => (
     <li key={JSON.stringify(key)}>
       <span class={`badge ${STANDINGS[standing][1]}`}>{STANDINGS[standing][0]}</span>{' '}

@@ -13,6 +13,7 @@ import { lowered } from '../../words/format';
 import { plainly } from '../../words/messages';
 import { formatTime } from '../../words/times';
 import { Editor } from './editor';
+import { MuteButton } from './mutes';
 import { Preview } from './preview';
 import { conditionName } from './words';
 
@@ -97,6 +98,7 @@ function Entry({ rule, onEdit }: { rule: Rule; onEdit: () => void }): VNode {
             <button type="button" aria-label={`Edit ${name}`} onClick={onEdit}>
               Edit
             </button>
+            <MuteButton rule={name} />
             <Action label={`Remove ${name}`} work={remove}>
               Remove
             </Action>

@@ -11,6 +11,7 @@ export const KINDS: Record<string, string> = {
   errors: 'Turns fail',
   'gave up': 'People give up',
   goodput: 'Turns miss the objective',
+  'burn rate': 'The error budget burns',
   waiting: 'Many people are waiting now',
   silence: 'No turn comes',
   'unusual silence': 'No turn comes, when some usually do',
@@ -32,6 +33,7 @@ const USUAL = 'x usual';
 export function unitsOf({ kind, metric }: Condition): Record<string, string> {
   const usual = { [USUAL]: 'times the usual' };
   if (kind === 'waiting') return { '': 'people' };
+  if (kind === 'burn rate') return { x: 'times as fast as it may' };
   if (kind !== 'percentile') return { '%': '% of turns', ...usual };
   return isDuration(metric)
     ? { ' s': 'seconds', ' ms': 'ms', ...usual }
@@ -40,7 +42,7 @@ export function unitsOf({ kind, metric }: Condition): Record<string, string> {
 
 export function readCondition(when: string): Condition {
   const [, measure = when, sign = '', amount = '', unit = ''] =
-    when.match(/^(.*?) ([<>]=?) (.*?)( ms| s|%|x usual)?$/) ?? [];
+    when.match(/^(.*?) ([<>]=?) (.*?)( ms| s|%|x usual|x)?$/) ?? [];
   const [, percentile = '', metric = ''] = measure.match(/^(?:(p[\d.]+)|gave up before) (.*)$/) ?? [];
   const kind = percentile ? 'percentile' : metric ? 'gave up' : measure;
   return { kind, percentile, metric, sign, amount, unit };
@@ -60,6 +62,7 @@ export function conditionFor(kind: string, metric: string): string {
     errors: 'errors > 5%',
     'gave up': 'gave up before final_answer_ms > 5%',
     goodput: 'goodput < 90%',
+    'burn rate': 'burn rate > 6x',
     waiting: 'waiting > 20',
   };
   return starts[kind] ?? kind;
@@ -74,6 +77,7 @@ export function conditionName(when: string): string {
     abandoned: 'Turns given up before the first token',
     'gave up': `Turns given up before the ${lowered(metricName(metric))}`,
     goodput: 'Turns within objective',
+    'burn rate': 'Burn rate of the error budget',
     waiting: 'People waiting now',
   };
   const limit = unit === USUAL ? `${amount} times the usual` : plainly(amount + unit).slice(0, -1);

@@ -27,10 +27,11 @@ const BLAME = {
   history_days: /history_days/,
   history_tags: /history_tags/,
   allowed_tags: /allowed_tags/,
+  timezone: /timezone/,
 };
 const MOST_DAYS = 3650;
 
-type Fields = Record<keyof SettingsChange, string>;
+type Fields = Record<Exclude<keyof SettingsChange, 'summary_to'>, string>;
 
 function fieldsOf(site: Site): Fields {
   return {
@@ -44,6 +45,8 @@ function fieldsOf(site: Site): Fields {
     history_tags: site.history_tags?.join(', ') ?? '',
     allowed_tags: site.allowed_tags?.join(', ') ?? '',
     daily_cap: String(site.daily_cap ?? ''),
+    timezone: site.timezone ?? '',
+    goodput_target: `${Number((100 * (site.goodput_target ?? 0)).toFixed(4))}%`,
   };
 }
 
@@ -67,6 +70,11 @@ const READERS: Record<string, (typed: string) => unknown> = {
     const cap = readNumber(typed.trim() || '0');
     if (cap !== undefined && Number.isInteger(cap) && cap < 2 ** 31) return cap;
     throw new Mistake('daily_cap', 'Give a whole number of turns, or nothing for no cap.');
+  },
+  goodput_target(typed) {
+    const percent = readNumber(typed.replace('%', ''));
+    if (percent && percent >= 50 && percent <= 99.99) return Number((percent / 100).toFixed(6));
+    throw new Mistake('goodput_target', 'Give a share from 50% to 99.99%.');
   },
   trace_url(typed) {
     if (/^\s*(https?:\/\/.*\{trace_id\}.*)?$/i.test(typed)) return typed.trim();
@@ -153,6 +161,17 @@ export function SiteForm(): VNode {
             />
           )}
         </Around>
+        <Field
+          name="goodput_target"
+          label="Target"
+          hint="The share of turns that should be within objective. The rest is the error budget."
+        />
+        <Field
+          name="timezone"
+          label="Time zone"
+          example="Europe/Berlin"
+          hint="For what is usual, and the weekly summary."
+        />
         <Field
           name="trace_url"
           label="Trace URL"

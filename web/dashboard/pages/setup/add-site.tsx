@@ -6,6 +6,7 @@ import { Card } from '../../parts/card';
 import { Field, Form, Mistake } from '../../parts/form';
 import { go } from '../../state/address';
 import { useDraft } from '../../state/drafts';
+import { timeZone } from '../../words/times';
 import { readName } from '../../words/typed';
 import { readOrigins } from '../settings/origins';
 
@@ -17,7 +18,11 @@ export function AddSite({ sites }: { sites: Site[] }): VNode {
     if (sites.some((site) => site.name === name))
       throw new Mistake('name', `There is a site called ${name} already. Choose another name.`);
     const origins = readOrigins(draft.values.origins);
-    const body = JSON.stringify({ name, origins: origins.length > 0 ? origins : undefined });
+    const body = JSON.stringify({
+      name,
+      origins: origins.length > 0 ? origins : undefined,
+      timezone: timeZone(),
+    });
     const added = await call<Site>('sites', { method: 'POST', body });
     // At once, so that the page never says that there is no such site.
     remember<Sites>('sites', { sites: [...sites, added] });

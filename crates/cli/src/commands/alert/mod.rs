@@ -2,22 +2,28 @@ mod show;
 
 use anyhow::Result;
 use reqwest::Method;
-use ttft_api::{Alerts, Destinations, HistoryParams, NewRule, RuleText, Rules, StoredRule, Survey};
+use ttft_api::{
+    Alerts, Backtest, Budget, Destinations, HistoryParams, Mute, Mutes, NewMute, NewRule, RuleText,
+    Rules, StoredRule, Survey, WeeklySummary,
+};
 use ttft_sample::{Invalid, plain_name};
 
 use crate::client::{Answer, Connection, WithParams};
-use crate::output::{Output, Table, cells};
+use crate::output::{Output, Table, cells, printable, site_title};
 
 /// Set alert rules, see what they say, and test where their notices go
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttft alert preview 'p95 ttft_ms > 2s' --by country --site shop
+  ttft alert backtest 'p95 ttft_ms > 2s' --by country --site shop
   ttft alert set slow 'p95 ttft_ms > 2s' --by country --site shop
   ttft alert set failing 'errors > 2x usual' --window 30m --notify oncall --site shop
   ttft alert set quiet silence --site shop
+  ttft alert set burning 'burn rate > 6x' --window 6h --site shop
+  ttft alert mute slow --where country:DE --until 2h --site shop
   ttft alert history --site shop
 
-Destinations are set with `ttft serve --alert-slack` and --alert-webhook.")]
+Destinations are set with `ttft serve --alert-slack`, --alert-webhook, --alert-pagerduty and --alert-alertmanager.")]
 pub struct Alert {
     #[command(subcommand)]
     action: Action,
@@ -54,6 +60,34 @@ enum Action {
     },
     /// Show what a rule would say now, without saving or sending anything
     Preview(Rule),
+    /// Show when a rule would have fired in the last 30 days
+    Backtest(Rule),
+    /// Tell nobody of a rule's or a group's new alerts for a while
+    Mute {
+        /// The rule [default: every one that has the group]
+        #[arg(required_unless_present = "filters")]
+        rule: Option<String>,
+        /// The group, such as country:DE [default: all]
+        #[arg(long = "where", value_name = "FILTER")]
+        filters: Vec<String>,
+        /// A time, or how long from now, such as 2h
+        #[arg(long, visible_alias = "for", value_name = "TIME")]
+        until: String,
+        /// Why
+        #[arg(long)]
+        note: Option<String>,
+    },
+    /// List what is muted
+    Mutes,
+    /// End a mute
+    Unmute {
+        /// Its number, from `ttft alert mutes`
+        id: u32,
+    },
+    /// Show what is left of the error budget of the last 30 days
+    Budget,
+    /// Show the latest weekly summary; `ttft site set --summary-to` has it sent
+    Summary,
     /// List the alerts that are firing, and then those that have ended
     History {
         /// How many [default: 100]
@@ -73,7 +107,7 @@ enum Action {
 #[derive(clap::Args)]
 struct Rule {
     /// In quotes: 'p95 ttft_ms > 2s', 'goodput < 90%', 'errors > 2x usual', 'abandoned > 5%',
-    /// 'gave up > 5%', 'waiting > 20', 'silence' or 'unusual silence'
+    /// 'gave up > 5%', 'burn rate > 6x', 'waiting > 20', 'silence' or 'unusual silence'
     when: String,
     /// A filter such as model:gpt-4o, country:de,fr or cache!=miss; repeatable
     #[arg(long = "where", value_name = "FILTER")]
@@ -81,7 +115,7 @@ struct Rule {
     /// A dimension whose values are watched one by one, such as country
     #[arg(long, value_name = "DIMENSION")]
     by: Option<String>,
-    /// How far back each check looks, from 1m to 24h [default: 15m]
+    /// How far back each check looks, from 1m to 24h [default: 15m, and 1h for a burn rate]
     #[arg(long, value_name = "LENGTH")]
     window: Option<String>,
     /// The fewest turns that are judged [default: 30]
@@ -115,7 +149,7 @@ impl Alert {
                     client.ask(request(Method::PUT, &["rules", &name]).json(&new)).await?;
                 if new.notify.is_none() && destinations().await?.destinations.is_empty() {
                     eprintln!(
-                        "Nobody will be told: `ttft serve` has no --alert-slack or --alert-webhook."
+                        "Nobody will be told: `ttft serve` has no destination, such as --alert-slack."
                     );
                 }
                 (saved.json.clone(), show::rules([&*saved]))
@@ -127,6 +161,52 @@ impl Alert {
                     eprintln!("Note: {problem}.");
                 }
                 (survey.json.clone(), show::preview(&survey))
+            }
+            Action::Backtest(rule) => {
+                let replay = request(Method::GET, &["backtest"]).params(&RuleText::from(rule));
+                let past: Answer<Backtest> = client.ask(replay).await?;
+                let (table, title) = (show::backtest(&past), site_title(&site, past.simulated));
+                let listed = if table.rows.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n\n{}", table.for_terminal())
+                };
+                return self.output.print_as(
+                    &past.json,
+                    &table,
+                    &format!("{title}: {}{listed}", printable(&past.summary)),
+                );
+            }
+            Action::Mute { rule, filters, until, note } => {
+                let new = NewMute { rule, filters, until, note };
+                let added: Answer<Mute> =
+                    client.ask(request(Method::POST, &["mutes"]).json(&new)).await?;
+                (added.json.clone(), show::mutes([&*added]))
+            }
+            Action::Mutes => {
+                let all: Answer<Mutes> = client.ask(request(Method::GET, &["mutes"])).await?;
+                (all.json.clone(), show::mutes(&all.mutes))
+            }
+            Action::Unmute { id } => {
+                client.send(request(Method::DELETE, &["mutes", &id.to_string()])).await?;
+                eprintln!("Ended mute {id}.");
+                return Ok(());
+            }
+            Action::Budget => {
+                let budget: Answer<Budget> =
+                    client.ask(client.get(&["sites", &site, "budget"])).await?;
+                let prose = format!(
+                    "{}: {}",
+                    site_title(&site, budget.simulated),
+                    printable(&budget.summary)
+                );
+                return self.output.print_as(&budget.json, &show::budget(&budget), &prose);
+            }
+            Action::Summary => {
+                let week: Answer<WeeklySummary> =
+                    client.ask(client.get(&["sites", &site, "summary"])).await?;
+                let (table, prose) = show::summary(&week);
+                return self.output.print_as(&week.json, &table, &prose);
             }
             Action::History { limit } => {
                 let history =

@@ -21,14 +21,17 @@ pub fn routes() -> Routes {
     get, path = "/v1/sites/{site}/alerts/destinations", params(("site" = String, Path)),
     responses((status = 200, body = Destinations), (status = "default", body = ProblemDocument))
 )]
-async fn list_destinations(app: State, _: ReaderOf) -> Json<Destinations> {
-    let named = app
-        .alerter
-        .config
-        .destinations
-        .iter()
-        .map(|one| NamedDestination { name: one.name.clone(), kind: one.kind });
-    Json(Destinations { destinations: named.collect() })
+async fn list_destinations(
+    app: State,
+    ReaderOf(site): ReaderOf,
+) -> Result<Json<Destinations>, Problem> {
+    let mut sent = app.store.summaries_sent(site.id).await?;
+    let named = app.alerter.config.destinations.iter().map(|one| NamedDestination {
+        name: one.name.clone(),
+        kind: one.kind(),
+        summary: sent.remove(&one.name),
+    });
+    Ok(Json(Destinations { destinations: named.collect() }))
 }
 
 /// Send a test notice, once. The answer is 502 if the destination does not take it.

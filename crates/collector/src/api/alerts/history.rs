@@ -1,4 +1,5 @@
 use axum::Json;
+use jiff::Timestamp;
 use ttft_api::{Alerts, HistoryParams, ProblemDocument};
 use utoipa_axum::routes;
 
@@ -28,6 +29,11 @@ async fn list_alerts(
     if !(1..=LARGEST_PAGE).contains(&limit) {
         return Err(Problem::bad_request(format!("limit must be 1 to {LARGEST_PAGE}")));
     }
-    let alerts = app.store.alerts(site.id, page.offset.unwrap_or(0), limit).await?;
+    let mut alerts = app.store.alerts(site.id, page.offset.unwrap_or(0), limit).await?;
+    let mutes = app.store.mutes(site.id, Timestamp::now()).await?;
+    for alert in alerts.iter_mut().filter(|alert| alert.resolved_at.is_none()) {
+        let own = mutes.iter().filter(|mute| mute.covers(&alert.rule, &alert.key));
+        alert.muted_until = own.map(|mute| mute.until).max();
+    }
     Ok(Json(Alerts { simulated: site.simulated, alerts }))
 }

@@ -1,11 +1,12 @@
-//! Alert rules, their history, and the destinations of their notices.
+//! Alert rules, their history and mutes, and the destinations of their notices.
 
 mod destinations;
 mod history;
+mod mutes;
 mod rules;
 
 use crate::app::Routes;
 
 pub fn routes() -> Routes {
-    rules::routes().merge(history::routes()).merge(destinations::routes())
+    rules::routes().merge(history::routes()).merge(mutes::routes()).merge(destinations::routes())
 }

@@ -4,9 +4,11 @@ use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use jiff::Timestamp;
-use ttft_alert::Rule;
-use ttft_analysis::survey;
-use ttft_api::{NewRule, ProblemDocument, RuleText, Rules, StoredRule, Survey, read_name};
+use ttft_alert::{Rule, Terms};
+use ttft_analysis::{backtest, survey};
+use ttft_api::{
+    Backtest, NewRule, ProblemDocument, RuleText, Rules, StoredRule, Survey, read_name,
+};
 use ttft_store::MOST_RULES;
 use utoipa_axum::routes;
 
@@ -22,6 +24,7 @@ pub fn routes() -> Routes {
     (Routes::new().routes(routes!(list_rules)))
         .routes(routes!(set_rule, remove_rule))
         .routes(routes!(preview_rule))
+        .routes(routes!(backtest_rule))
 }
 
 /// A site's alert rules.
@@ -51,7 +54,8 @@ async fn set_rule(
         let known = "when, where, by, window, min_count, notify";
         return Err(Problem::bad_request(format!("unknown field {unknown:?}; known: {known}")));
     }
-    let (name, definition) = (read_name("a rule", &name)?, Rule::read(&new.definition)?.text());
+    let name = read_name("a rule", &name)?;
+    let definition = Rule::read(&new.definition, Terms::of(&site.settings))?.text();
     let known =
         |typed: &String| app.alerter.config.destination(typed).map(|known| known.name.clone());
     let notify =
@@ -99,7 +103,21 @@ async fn preview_rule(
     reading: Reading,
     Query(rule, _): Query<RuleText>,
 ) -> Result<Json<Survey>, Problem> {
-    let mut survey = survey(reading.subject(), &Rule::read(&rule)?, &[], Timestamp::now()).await?;
+    let rule = Rule::read(&rule, Terms::of(&reading.site.settings))?;
+    let mut survey = survey(reading.subject(), &rule, &[], Timestamp::now()).await?;
     survey.groups.truncate(GROUPS_SHOWN);
     Ok(Json(survey))
+}
+
+/// When a rule would have fired in the last 30 days. Nothing is saved or sent.
+#[utoipa::path(
+    get, path = "/v1/sites/{site}/alerts/backtest", params(("site" = String, Path), RuleText),
+    responses((status = 200, body = Backtest), (status = "default", body = ProblemDocument))
+)]
+async fn backtest_rule(
+    reading: Reading,
+    Query(rule, _): Query<RuleText>,
+) -> Result<Json<Backtest>, Problem> {
+    let rule = Rule::read(&rule, Terms::of(&reading.site.settings))?;
+    Ok(Json(backtest(reading.subject(), &rule, Timestamp::now()).await?))
 }

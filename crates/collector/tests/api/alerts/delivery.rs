@@ -78,7 +78,7 @@ async fn a_notice_whose_collector_died_in_the_attempt_is_sent_by_another() {
 
     let dead = Store::open(scene.app.database.clone()).await.unwrap();
     let lease = jiff::SignedDuration::from_mins(1);
-    dead.claim_notice("hook", scene.at(2), lease).await.unwrap().unwrap();
+    assert_eq!(dead.claim_notices(("hook", false), scene.at(2), lease).await.unwrap().len(), 1);
     scene.tend(2..=2).await;
     assert!(scene.news().is_empty());
     scene.tend(3..=4).await;
@@ -112,7 +112,7 @@ async fn a_destination_can_be_listed_and_tested_but_not_seen() {
     let scene = Scene::new().await;
     assert_eq!(
         scene.app.get(&format!("{ALERTS}/destinations")).await["destinations"],
-        json!([{"name": "chat", "kind": "slack"}, {"name": "hook", "kind": "webhook"}])
+        json!([{"name": "chat", "kind": "slack"}, {"name": "hook", "kind": "webhook"}, {"name": "pager", "kind": "pagerduty"}, {"name": "manager", "kind": "alertmanager"}])
     );
     let test =
         |name| scene.app.as_admin(Method::POST, &format!("{ALERTS}/destinations/{name}/test"));
@@ -123,7 +123,7 @@ async fn a_destination_can_be_listed_and_tested_but_not_seen() {
         test("hook").problem(502).await,
         "hook did not take the test: it answered 403 Forbidden"
     );
-    assert!(test("pager").problem(404).await.ends_with("known: chat, hook"));
+    assert!(test("other").problem(404).await.ends_with("known: chat, hook, pager, manager"));
 }
 
 #[tokio::test]

@@ -70,7 +70,7 @@ async fn collectors_that_race_tell_each_destination_once() {
     let each =
         |text: &str| ["DE", "FR", "JP"].map(|code| vec![text.replace('_', code); 5]).concat();
     assert_eq!(news, [each("alert.fired _"), each("alert.resolved _ recovered")].concat());
-    assert_eq!(scene.take("/chat").len(), 30);
+    assert_eq!([scene.take("/chat").len(), scene.take("/pager").len()], [10, 10]);
 }
 
 #[tokio::test]

@@ -1,5 +1,10 @@
+mod backtest;
+mod burn;
 mod delivery;
 mod explained;
 mod firing;
+mod mutes;
+mod paging;
 mod rules;
 mod scene;
+mod weekly;

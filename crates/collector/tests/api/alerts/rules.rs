@@ -25,7 +25,7 @@ async fn a_rule_is_stored_in_one_spelling_and_a_faulty_one_is_refused() {
         ("a", json!({}), "missing field `when`"),
         ("a", json!({"when": "silence", "url": url}), "unknown field \"url\""),
         ("a", json!({"when": "silence", "notify": [url]}), "the name of a destination"),
-        ("a", json!({"when": "silence", "notify": ["pager"]}), "known: chat, hook"),
+        ("a", json!({"when": "silence", "notify": ["other"]}), "known: chat, hook"),
         ("%3Cb%3E", json!({"when": "silence"}), "the name of a rule"),
         ("%FF", json!({"when": "silence"}), "UTF-8"),
     ] {
@@ -102,13 +102,13 @@ async fn ended_alerts_go_with_the_retention_and_everything_goes_with_the_site() 
     };
     let counts =
         async || [rows("alert_rules").await, rows("alerts").await, rows("alert_notices").await];
-    assert_eq!(counts().await, [1, 2, 6]);
+    assert_eq!(counts().await, [1, 2, 12]);
 
     let store = Store::open(scene.app.database.clone()).await.unwrap();
     // The collector's own first pass may hold the lock for a moment.
     crate::app::until("the retention", async || {
         store.expire(Timestamp::now() + (91 * 24).hours()).await.unwrap();
-        counts().await == [1, 1, 2]
+        counts().await == [1, 1, 4]
     })
     .await;
     scene.app.as_admin(Method::DELETE, "/v1/sites/shop").expect(204).await;

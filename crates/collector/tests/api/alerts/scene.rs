@@ -13,6 +13,7 @@ use ttft_collector::{AlertConfig, Config, Destination, SigningKey};
 use crate::app::{Expect, TestApp, sample, serve_plainly};
 
 pub const ALERTS: &str = "/v1/sites/shop/alerts";
+pub const PAGER_KEY: &str = "0123456789abcdef0123456789abcdef";
 pub const DAY: i64 = 24 * 60;
 
 pub struct Received {
@@ -24,7 +25,7 @@ pub struct Received {
 #[derive(Default)]
 pub struct Receiver {
     pub received: Vec<Received>,
-    /// What `/hook` answers, if not 200.
+    /// What `/hook` and `/pager` answer, if not 200.
     pub refusal: Option<StatusCode>,
 }
 
@@ -42,6 +43,12 @@ fn config(receiver_url: &str) -> Config {
     let destinations = vec![
         Destination::slack(&format!("chat={receiver_url}/chat")).unwrap(),
         Destination::webhook(&format!("hook={receiver_url}/hook"), &[key]).unwrap(),
+        Destination::pagerduty(
+            &format!("pager={PAGER_KEY}"),
+            &format!("{receiver_url}/pager").parse().unwrap(),
+        )
+        .unwrap(),
+        Destination::alertmanager(&format!("manager={receiver_url}/")).unwrap(),
     ];
     let dashboard_url = "https://ttft.example".into();
     Config {
@@ -52,17 +59,24 @@ fn config(receiver_url: &str) -> Config {
 
 impl Scene {
     pub async fn new() -> Self {
+        Self::starting(Timestamp::from_second(Timestamp::now().as_second() - 5 * DAY * 60).unwrap())
+            .await
+    }
+
+    pub async fn starting(start: Timestamp) -> Self {
         let receiver = Arc::new(Mutex::new(Receiver::default()));
         let shared = receiver.clone();
         let take = move |uri: Uri, headers, Json(body)| async move {
             let mut receiver = shared.lock().unwrap();
             receiver.received.push(Received { path: uri.path().into(), headers, body });
-            let status = receiver.refusal.filter(|_| uri.path() == "/hook").unwrap_or_default();
+            let status = receiver
+                .refusal
+                .filter(|_| matches!(uri.path(), "/hook" | "/pager"))
+                .unwrap_or_default();
             (status, [("location", "/elsewhere"), ("retry-after", "120")])
         };
         let receiver_url =
             format!("http://{}", serve_plainly(axum::Router::new().fallback(take)).await);
-        let start = Timestamp::from_second(Timestamp::now().as_second() - 5 * DAY * 60).unwrap();
         Self { app: TestApp::with(config(&receiver_url)).await, receiver, receiver_url, start }
     }
 
@@ -77,6 +91,10 @@ impl Scene {
 
     pub fn at(&self, minute: i64) -> Timestamp {
         self.start + minute.minutes()
+    }
+
+    pub async fn change_site(&self, settings: Value) {
+        self.app.as_admin(Method::PATCH, "/v1/sites/shop").json(&settings).expect(200).await;
     }
 
     pub async fn set(&self, name: &str, rule: Value) -> Value {

@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
 use ttft_alert::{Measure, Period, Rule, Turns};
-use ttft_api::{AlertKey, Observation, Standing, Survey, Watched};
-use ttft_question::{Groups, Key, Question, Selection, Tally, off_the_runtime};
-use ttft_sample::{Dimension, Filter, Number};
+use ttft_api::{AlertKey, Standing, Survey, Watched};
+use ttft_question::{Group, Groups, Key, Question, Selection, off_the_runtime};
+use ttft_sample::Number;
 
+use super::idle::why_idle;
+use super::subject::Subject;
 use crate::error::Error;
-use crate::idle_rules::why_idle;
-use crate::parameters::spell_key;
 use crate::site::Site;
 
 const BUSIEST_GROUPS: usize = 2_000;
@@ -33,7 +33,7 @@ pub async fn survey(
     let window = rule.window_before(end.unwrap_or(now));
     let subject = Subject { site, rule };
     let mut periods = Vec::new();
-    for period in [window.clone()].into_iter().chain(rule.periods_before(&window)) {
+    for period in [window.clone()].into_iter().chain(rule.other_periods(&window)) {
         let busiest = Groups::Largest { offset: 0, limit: BUSIEST_GROUPS };
         periods.push(subject.count(period, busiest).await?);
     }
@@ -44,8 +44,7 @@ pub async fn survey(
     seen.sort_by_key(|(_, turns)| Reverse(turns.samples));
     let mut keys = IndexMap::<Key, AlertKey>::new();
     for (key, _) in seen {
-        let spelled = || spell_key(rule.by.as_slice(), key).into_iter().collect();
-        keys.entry(key.clone()).or_insert_with(spelled);
+        keys.entry(key.clone()).or_insert_with(|| subject.spell(key));
     }
     let is_cut = keys.len() > BUSIEST_GROUPS || sources.iter().any(|counts| counts.is_cut);
     keys.truncate(BUSIEST_GROUPS);
@@ -64,14 +63,7 @@ pub async fn survey(
         let of_key = |counts: &PeriodCounts| counts.turns.get(key).copied().unwrap_or_default();
         let turns = Vec::from_iter(periods.iter().map(of_key));
         let reading = rule.judge(&turns[0], &turns[1..], firing.contains_key(key));
-        Watched {
-            key: spelled.clone(),
-            observation: Observation {
-                reading,
-                link: subject.link(&window, key),
-                explanation: None,
-            },
-        }
+        Watched { key: spelled.clone(), observation: subject.observation(reading, &window, key) }
     }));
     groups.sort_by_key(|group| group.observation.reading.standing);
     let has_judged = groups.iter().any(|it| {
@@ -102,11 +94,6 @@ pub async fn turns_before(
     Ok(site.ask(&question).await?.groups.iter().map(|group| group.whole.samples).collect())
 }
 
-struct Subject<'a> {
-    site: Site<'a>,
-    rule: &'a Rule,
-}
-
 /// The groups of one period.
 struct PeriodCounts {
     period: Period,
@@ -116,51 +103,17 @@ struct PeriodCounts {
 }
 
 impl Subject<'_> {
-    fn key_of(&self, spelled: &AlertKey) -> Key {
-        let value = |by: &Dimension| {
-            let parts =
-                by.parts().into_iter().map(|part| spelled.get(&part.to_string())?.as_deref());
-            Dimension::join(&Vec::from_iter(parts))
-        };
-        self.rule.by.iter().map(value).collect()
-    }
-
-    fn selection(&self, period: &Period) -> Selection {
-        let (from, to) = (Some(period.start), Some(period.end));
-        Selection { site: self.site.id, from, to, filters: self.rule.filters.clone() }
-    }
-
     async fn count(&self, period: Period, groups: Groups) -> Result<PeriodCounts, Error> {
-        let measure = self.rule.when.measure();
-        if measure == Some(Measure::Waiting) {
+        if self.rule.when.measure() == Some(Measure::Waiting) {
             return self.count_waiting(period).await;
         }
-        let (percentile, _) = measure.and_then(Measure::percentile).unzip();
-        let metric = measure.and_then(Measure::metric);
-        let question = Question {
-            by: Vec::from_iter(self.rule.by.clone()),
-            groups,
-            objectives: self.site.objectives.into(),
-            ..Question::new(self.selection(&period), metric.unwrap_or(Number::TtftMs))
-        };
-        let summary = self.site.ask(&question).await?;
+        let summary = self.site.ask(&self.question(&period, groups)).await?;
         let is_cut = self.rule.by.is_some() && summary.other.is_some();
-        let is_judged = !summary.total.whole.lacks_what_is_judged();
+        let reader = self.reader(&summary.total.whole);
         let groups = if self.rule.by.is_some() { summary.groups } else { vec![summary.total] };
-        let read = move |tally: Tally| Turns {
-            samples: tally.samples,
-            errors: tally.errors,
-            abandoned: tally.abandoned,
-            judged: if is_judged { tally.good + tally.missed } else { 0 },
-            good: tally.good,
-            measured: tally.values.count(),
-            percentile: tally.values.estimates(percentile.as_slice()).pop().unwrap_or_default(),
-            gave_up: tally.gave_up,
-            unserved: tally.unserved,
-        };
-        let read_all =
-            move || groups.into_iter().map(|group| (group.key, read(group.whole))).collect();
-        Ok(PeriodCounts { period, turns: off_the_runtime(read_all).await, is_cut })
+        let read = move |group: Group| (group.key, reader.read(&group.whole));
+        let turns = off_the_runtime(move || groups.into_iter().map(read).collect()).await;
+        Ok(PeriodCounts { period, turns, is_cut })
     }
 
     async fn count_waiting(&self, period: Period) -> Result<PeriodCounts, Error> {
@@ -172,23 +125,5 @@ impl Subject<'_> {
             turns.entry(key.collect()).or_default().samples += 1;
         }
         Ok(PeriodCounts { period, turns, is_cut: false })
-    }
-
-    /// The overview of just these turns. For silence, it starts early enough to show them stop.
-    fn link(&self, window: &Period, key: &Key) -> String {
-        let mut shown = self.selection(window);
-        let own = self
-            .rule
-            .by
-            .iter()
-            .zip(key)
-            .flat_map(|(by, value)| Filter::of_group(by, value.as_deref()));
-        shown.filters.extend(own);
-        let measure = self.rule.when.measure();
-        if measure.is_none() {
-            shown.from = Some(window.start - jiff::SignedDuration::from_hours(24));
-        }
-        let metric = measure.and_then(Measure::metric).map(|metric| ("metric", metric.name()));
-        self.site.link(&shown, metric.as_slice())
     }
 }

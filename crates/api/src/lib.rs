@@ -3,6 +3,7 @@
 
 mod access;
 mod alerts;
+mod audit;
 mod backtest;
 mod beacon;
 mod budget;
@@ -26,6 +27,7 @@ mod weekly;
 
 pub use access::*;
 pub use alerts::*;
+pub use audit::*;
 pub use backtest::*;
 pub use beacon::*;
 pub use budget::*;

@@ -36,7 +36,7 @@ impl App {
                 store: store.asked_by(Asker::Alerts),
                 metrics: metrics.clone(),
             },
-            gate: Gate::new(&config.admin_tokens, config.auth_proxy),
+            gate: Gate::new(&config.admin_tokens, config.auth_proxy, config.oidc),
             intake: Intake::new(
                 store.clone(),
                 locator.clone(),

@@ -1,4 +1,4 @@
-use crate::access::AuthProxy;
+use crate::access::{AuthProxy, Oidc};
 use crate::alerts::AlertConfig;
 use crate::location::LocationConfig;
 use crate::traces::Receiver;
@@ -10,6 +10,7 @@ pub struct Config {
     pub alerts: AlertConfig,
     pub auth_proxy: Option<AuthProxy>,
     pub location: LocationConfig,
+    pub oidc: Option<Oidc>,
     /// Where browsers reach the collector, without a closing slash.
     pub public_url: Option<String>,
     /// Beacons a second from one address; 0 for no limit.

@@ -21,7 +21,7 @@ mod subject;
 mod traces;
 mod upkeep;
 
-pub use access::AuthProxy;
+pub use access::{Allowance, AuthProxy, Oidc, OidcConfig};
 pub use alerts::{AlertConfig, Destination, SigningKey};
 pub use collector::Collector;
 pub use config::Config;

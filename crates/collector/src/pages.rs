@@ -11,7 +11,7 @@ use ttft_assets::{Asset, DASHBOARD, NEWEST_PACKAGE, PACKAGES, PROBE};
 
 use crate::app::App;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; \
+pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// The wasm's name holds its hash, so a loader can only ever get the module it was built with.

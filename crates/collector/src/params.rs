@@ -15,6 +15,8 @@ use utoipa::IntoParams;
 use crate::problem::Problem;
 
 const BODY_WITHIN: Duration = Duration::from_secs(10);
+pub const USUAL_PAGE: u32 = 100;
+pub const LARGEST_PAGE: u32 = 1_000;
 
 /// Two sets of parameters from one query string. Any other name is refused: a misspelled
 /// filter must not widen a report or a deletion in silence.
@@ -68,6 +70,13 @@ pub struct NoParams {}
 
 /// For a route that takes no parameter, and must not be mistaken for one that a filter narrows.
 pub type NoQuery = Query<NoParams>;
+
+/// Of a page of a listing.
+pub fn read_limit(typed: Option<u32>) -> Result<u32, Problem> {
+    Some(typed.unwrap_or(USUAL_PAGE))
+        .filter(|limit| (1..=LARGEST_PAGE).contains(limit))
+        .ok_or_else(|| Problem::bad_request(format!("limit must be 1 to {LARGEST_PAGE}")))
+}
 
 /// A JSON body under any content type.
 pub struct JsonBody<T>(pub T);

@@ -43,7 +43,7 @@ pub fn all(app: Arc<App>) -> Router {
 }
 
 fn open_routes() -> Routes {
-    browser_routes().merge(api::health::routes())
+    browser_routes().merge(api::health::routes()).merge(api::oidc::routes())
 }
 
 pub fn for_browsers(app: Arc<App>) -> Router {

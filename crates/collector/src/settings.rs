@@ -77,6 +77,17 @@ pub fn apply(
     })
 }
 
+/// Such as `retention_days from 90 to 30`. A URL may hold a key, so it is only named.
+pub fn differences(old: &SiteSettings, new: &SiteSettings) -> Option<String> {
+    let [old, new] = [old, new].map(|settings| serde_json::json!(settings));
+    let changed = new.as_object()?.iter().filter(|(name, value)| old[name] != **value);
+    let changed = changed.map(|(name, value)| match name.as_str() {
+        "trace_url" => name.clone(),
+        _ => format!("{name} from {} to {value}", old[name]),
+    });
+    Some(Vec::from_iter(changed).join(", ")).filter(|all| !all.is_empty())
+}
+
 fn unless_zero(number: i32) -> Option<i32> {
     (number != 0).then_some(number)
 }

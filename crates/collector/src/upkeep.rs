@@ -40,6 +40,11 @@ pub fn start(app: &Arc<App>, stopping: &CancellationToken) -> TaskTracker {
         |app| async move { app.locator.download_due_files().await },
     );
     tasks.every(BETWEEN_EXPIRIES, expire);
+    tasks.every(Duration::from_hours(24), |app| async move {
+        if let Some(oidc) = &app.gate.oidc {
+            oidc.check().await;
+        }
+    });
     if !app.alerter.config.by_hand {
         tasks.every(5 * SECOND, |app| async move {
             if let Err(error) = app.intake.end_silent_turns(Timestamp::now()).await {

@@ -1,6 +1,7 @@
 //! Everything that ttft keeps: in Postgres, and the samples on ClickHouse if it is given one.
 
 mod alerts;
+mod audit;
 mod backup;
 mod blocks;
 mod classes;
@@ -24,6 +25,7 @@ mod samples;
 mod scan;
 mod schema;
 mod selection;
+mod sessions;
 mod sites;
 mod slots;
 #[cfg(feature = "testing")]
@@ -36,6 +38,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use alerts::{Change, Check, DueNotice, DueSummary, MOST_MUTES, MOST_RULES, Telling};
+pub use audit::NewEntry;
 pub use backup::{BackedUp, BackupError, back_up, restore};
 pub use clickhouse::ShardAddress;
 pub use cluster::{Cluster, ClusterError};
@@ -50,6 +53,7 @@ pub use removal::DeletionStep;
 pub use rows::{Cursor, Order};
 pub use samples::DEFAULT_REPORT_MEMORY;
 pub use selection::day_of;
+pub use sessions::StoredSession;
 pub use sites::Site;
 pub use sqlx::postgres::PgConnectOptions;
 use sqlx::postgres::PgPoolOptions;

@@ -52,6 +52,27 @@ export interface components {
          * @enum {string}
          */
         Association: "fewer_messages" | "more_messages" | "cannot_tell" | "too_few";
+        AuditEntry: {
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: int64
+             * @description How many were deleted or imported, as far as is known.
+             */
+            samples?: number | null;
+            site?: string | null;
+            via: components["schemas"]["Via"];
+            /** @description Such as `removed the rule slow`. */
+            what: string;
+            /** @description A person's name, or such as `token 3 (grafana)`. */
+            who: string;
+        };
+        AuditLog: {
+            /** @description The newest first. */
+            entries: components["schemas"]["AuditEntry"][];
+        };
         Backtest: {
             /** @description The newest 100. */
             alerts: components["schemas"]["PastAlert"][];
@@ -531,6 +552,8 @@ export interface components {
         };
         /** @description A misspelled `site` must not give a token for all sites, so unknown fields are refused. */
         NewToken: {
+            /** @description A time, or how long from now, such as `90d`. By default when the caller's own token expires, if it does. */
+            expires_at?: string | null;
             /** @description A note of who or what it is for. */
             name?: string | null;
             role: components["schemas"]["Role"];
@@ -630,6 +653,23 @@ export interface components {
             seconds: number;
             /** Format: int64 */
             still_waiting: number;
+        };
+        /** @description A sign-in by OpenID Connect that has not ended. */
+        PersonsSession: {
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** Format: int32 */
+            id: number;
+            /** @description The groups and addresses in `--oidc-allow` that let them in. */
+            known_as: string[];
+            /**
+             * Format: date-time
+             * @description To the minute.
+             */
+            last_used_at?: string | null;
+            name: string;
         };
         Phase: {
             /**
@@ -901,13 +941,28 @@ export interface components {
         };
         /** @description Who is calling, and what they may do. */
         Session: components["schemas"]["Grant"] & {
-            /** @description The token's name, or the person whom a proxy has signed in. */
+            /**
+             * Format: date-time
+             * @description Of the token or the session.
+             */
+            expires_at?: string | null;
+            /** @description A person's rights on further sites, or greater ones on some. */
+            more_grants?: components["schemas"]["Grant"][];
+            /** @description The token's name, or the person's. */
             name?: string | null;
+            /**
+             * Format: int32
+             * @description For a person who signed in by OpenID Connect.
+             */
+            session_id?: number | null;
             /**
              * Format: int32
              * @description Absent for a token that is not stored.
              */
             token_id?: number | null;
+        };
+        Sessions: {
+            sessions: components["schemas"]["PersonsSession"][];
         };
         SettingsChange: {
             /** @description The names of the tags to store; others are discarded. A new site has `*`, which is any. */
@@ -947,6 +1002,10 @@ export interface components {
             timezone?: string | null;
             /** @description Such as `https://traces.example/trace/{trace_id}`; empty for none. */
             trace_url?: string | null;
+        };
+        SingleSignOn: {
+            /** @description Where a browser goes to sign in; null if only tokens and proxies let people in. */
+            start_url?: string | null;
         };
         Site: components["schemas"]["SiteSettings"] & {
             /** Format: date-time */
@@ -1090,8 +1149,18 @@ export interface components {
         Token: components["schemas"]["Grant"] & {
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: date-time
+             * @description Null if it never does.
+             */
+            expires_at?: string | null;
             /** Format: int32 */
             id: number;
+            /**
+             * Format: date-time
+             * @description To the minute.
+             */
+            last_used_at?: string | null;
             name?: string | null;
         };
         Tokens: {
@@ -1109,6 +1178,8 @@ export interface components {
         };
         /** @enum {string} */
         Verdict: "faster" | "slower" | "cannot_tell";
+        /** @enum {string} */
+        Via: "token" | "oidc" | "proxy" | "collector";
         Waiting: {
             /** @description How many of them are in `wait`, `reasoning` and `tool`. */
             during: {
@@ -1169,6 +1240,8 @@ export type AfterWait = components['schemas']['AfterWait'];
 export type Alert = components['schemas']['Alert'];
 export type Alerts = components['schemas']['Alerts'];
 export type Association = components['schemas']['Association'];
+export type AuditEntry = components['schemas']['AuditEntry'];
+export type AuditLog = components['schemas']['AuditLog'];
 export type Backtest = components['schemas']['Backtest'];
 export type Beacon = components['schemas']['Beacon'];
 export type Bin = components['schemas']['Bin'];
@@ -1215,6 +1288,7 @@ export type OneSample = components['schemas']['OneSample'];
 export type PastAlert = components['schemas']['PastAlert'];
 export type Patience = components['schemas']['Patience'];
 export type PatiencePoint = components['schemas']['PatiencePoint'];
+export type PersonsSession = components['schemas']['PersonsSession'];
 export type Phase = components['schemas']['Phase'];
 export type PhaseMeans = components['schemas']['PhaseMeans'];
 export type Point = components['schemas']['Point'];
@@ -1234,7 +1308,9 @@ export type Sample = components['schemas']['Sample'];
 export type SamplePage = components['schemas']['SamplePage'];
 export type Secret = components['schemas']['Secret'];
 export type Session = components['schemas']['Session'];
+export type Sessions = components['schemas']['Sessions'];
 export type SettingsChange = components['schemas']['SettingsChange'];
+export type SingleSignOn = components['schemas']['SingleSignOn'];
 export type Site = components['schemas']['Site'];
 export type SiteSettings = components['schemas']['SiteSettings'];
 export type SiteWithSnippet = components['schemas']['SiteWithSnippet'];
@@ -1253,6 +1329,7 @@ export type Token = components['schemas']['Token'];
 export type Tokens = components['schemas']['Tokens'];
 export type Unattributed = components['schemas']['Unattributed'];
 export type Verdict = components['schemas']['Verdict'];
+export type Via = components['schemas']['Via'];
 export type Waiting = components['schemas']['Waiting'];
 export type Watched = components['schemas']['Watched'];
 export type WeeklySummary = components['schemas']['WeeklySummary'];

@@ -5,10 +5,11 @@ import { AddSite } from '../pages/setup/add-site';
 import { Card, Loaded } from '../parts/card';
 import { Confirmation } from '../parts/dialog';
 import { useAddress } from '../state/address';
+import { isAdmin } from '../state/rights';
 import { useShared } from '../state/shared';
 import { CurrentView, View } from '../state/view';
 import { Connection } from './connection';
-import { Header, mayAddSites } from './header';
+import { Header } from './header';
 import { SignInAgain, SignInPage } from './sign-in';
 import { Navigation, SitePage } from './site-pages';
 
@@ -37,7 +38,7 @@ function SignedIn({ sites, session }: { sites: Site[]; session: Session }): VNod
   const query = useAddress();
   const status = useLive<Status>('status', SELDOM).data;
   const wanted = query.get('site');
-  const isAdding = mayAddSites(session) && (query.get('view') === 'add-site' || sites.length === 0);
+  const isAdding = isAdmin(session) && (query.get('view') === 'add-site' || sites.length === 0);
   const found = wanted
     ? sites.find(({ name }) => name === wanted)
     : (sites.find(({ simulated }) => !simulated) ?? sites[0]);
@@ -45,7 +46,7 @@ function SignedIn({ sites, session }: { sites: Site[]; session: Session }): VNod
   const missing = wanted ? (
     <Card
       title={`There is no site called ${wanted}`}
-      note="It may have been removed, or be out of your token’s reach."
+      note="It may have been removed, or be out of your reach."
     />
   ) : (
     <Card title="There is no site yet" note="An admin can add one." />

@@ -5,10 +5,8 @@ import { Action } from '../parts/action';
 import { Link } from '../parts/link';
 import { Popover } from '../parts/popover';
 import { forgetDrafts } from '../state/drafts';
-
-export function mayAddSites({ role, site }: Session): boolean {
-  return role === 'admin' && !site;
-}
+import { grantsOf, isAdmin } from '../state/rights';
+import { formatTime } from '../words/times';
 
 async function signOut(): Promise<undefined> {
   await call('session', { method: 'DELETE' });
@@ -16,9 +14,14 @@ async function signOut(): Promise<undefined> {
   location.reload();
 }
 
-function Account({ session: { name, token_id, role, site } }: { session: Session }): VNode {
+function Account({ session }: { session: Session }): VNode {
+  const { name, token_id, session_id, expires_at } = session;
+  const rights = grantsOf(session).map(
+    ({ role, site }) =>
+      `${role === 'admin' ? 'read and change' : session.more_grants ? 'read' : 'only read'} ${site ? `the site ${site}` : 'all sites'}`,
+  );
   const who = name ?? (token_id == null ? 'Collector’s admin' : `Token ${token_id}`);
-  const isByProxy = name != null && token_id == null;
+  const isByProxy = name != null && token_id == null && session_id == null;
   return (
     <Popover label="Signed in as" value={who} class="plain account">
       {() => (
@@ -26,10 +29,7 @@ function Account({ session: { name, token_id, role, site } }: { session: Session
           <p>
             Signed in as <strong>{who}</strong>
           </p>
-          <p class="note">
-            May {role === 'admin' ? 'read and change' : 'only read'} {site ? `the site ${site}` : 'all sites'}
-            .
-          </p>
+          <p class="note">{`May ${rights.join(', and ')}${expires_at ? `, until ${formatTime(expires_at)}` : ''}.`}</p>
           {isByProxy ? (
             <p class="note">Your proxy signed you in, so sign out there.</p>
           ) : (
@@ -65,7 +65,7 @@ export function Header({ session, sites, site, children }: Props): VNode {
                   {name} {simulated && <small>simulated</small>}
                 </Link>
               ))}
-              {mayAddSites(session) && <Link href="?view=add-site">Add a site…</Link>}
+              {isAdmin(session) && <Link href="?view=add-site">Add a site…</Link>}
             </nav>
           )}
         </Popover>

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
-import { type ApiError, signIn } from '../data/api';
+import { useEffect, useState } from 'preact/hooks';
+import { type ApiError, call, signIn } from '../data/api';
 import { refresh } from '../data/use-live';
+import type { SingleSignOn } from '../generated/api';
 import { useAttempt } from '../parts/action';
 import { Failure } from '../parts/card';
 import { Dialog } from '../parts/dialog';
@@ -11,9 +13,10 @@ export function tokenInLink(link: string): string | undefined {
 }
 
 export function refusalOf(error: ApiError): string {
-  return error.status === 401
-    ? 'That token is unknown or revoked. Check that all of it was copied.'
-    : 'The collector does not answer. Try again in a moment.';
+  if (error.status !== 401) return 'The collector does not answer. Try again in a moment.';
+  return /expired/.test(error.message)
+    ? 'That token has expired. Ask an admin for a new one.'
+    : 'That token is unknown or revoked. Check that all of it was copied.';
 }
 
 function TokenForm({ refusal, onSignedIn }: { refusal?: string; onSignedIn: () => void }): VNode {
@@ -42,6 +45,30 @@ function TokenForm({ refusal, onSignedIn }: { refusal?: string; onSignedIn: () =
   );
 }
 
+/** `inNewTab` keeps the page as it is. It finds the new session when it is shown again. */
+function ProviderLink({ inNewTab }: { inNewTab?: boolean }): VNode | null {
+  const [url, setUrl] = useState<string | null>();
+  // Not as a live read, whose success would say that someone is signed in.
+  useEffect(
+    () =>
+      void call<SingleSignOn>('oidc').then(
+        ({ start_url }) => setUrl(start_url),
+        () => {},
+      ),
+    [],
+  );
+  if (!url) return null;
+  const href = `${url}?${new URLSearchParams({ return_to: location.search })}`;
+  return (
+    <div class="stack">
+      <a class="button primary" href={href} target={inNewTab ? '_blank' : undefined} rel="noreferrer">
+        Sign in with single sign-on
+      </a>
+      <p class="note">Or with a token:</p>
+    </div>
+  );
+}
+
 export function SignInPage({ refusal }: { refusal?: string }): VNode {
   return (
     <main class="narrow">
@@ -49,6 +76,7 @@ export function SignInPage({ refusal }: { refusal?: string }): VNode {
         <h1>
           <img src="assets/icon.svg" alt="" width="26" height="26" /> Sign in to ttft
         </h1>
+        <ProviderLink />
         <TokenForm refusal={refusal} onSignedIn={() => location.reload()} />
       </section>
     </main>
@@ -59,6 +87,7 @@ export function SignInPage({ refusal }: { refusal?: string }): VNode {
 export function SignInAgain(): VNode {
   return (
     <Dialog title="You have been signed out">
+      <ProviderLink inNewTab />
       <TokenForm onSignedIn={refresh} />
     </Dialog>
   );

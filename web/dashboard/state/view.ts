@@ -4,6 +4,7 @@ import type { Session, SiteWithSnippet as Site } from '../generated/api';
 import { isDuration, isWait } from '../words/metrics';
 import { type Changes, changed } from './address';
 import { Period } from './period';
+import { isAdmin } from './rights';
 
 const PERIOD = ['since', 'from', 'to'];
 const USUAL_PERIOD = '24h';
@@ -37,7 +38,7 @@ export class View {
   }
 
   get isAdmin(): boolean {
-    return this.session.role === 'admin';
+    return isAdmin(this.session, this.site.name);
   }
 
   get metric(): string {

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod alert;
+mod audit;
 mod backup;
 mod check;
 mod compare;
@@ -18,6 +19,7 @@ mod objective;
 mod report;
 mod restore;
 mod selection;
+mod session;
 mod simulate;
 mod site;
 mod sweep;
@@ -35,6 +37,8 @@ pub enum Command {
     Demo(demo::Demo),
     Site(site::Site),
     Token(token::Token),
+    Session(session::Session),
+    Audit(audit::Audit),
     Report(report::Report),
     Compare(compare::Compare),
     Explain(explain::Explain),
@@ -62,6 +66,8 @@ impl Command {
             Self::Demo(command) => command.run().await?,
             Self::Site(command) => command.run().await?,
             Self::Token(command) => command.run().await?,
+            Self::Session(command) => command.run().await?,
+            Self::Audit(command) => command.run().await?,
             Self::Report(command) => command.run().await?,
             Self::Compare(command) => return command.run().await,
             Self::Explain(command) => command.run().await?,

@@ -9,7 +9,7 @@ use crate::role::RoleFlag;
 /// Add, list and revoke tokens
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  ttft token add --role read --site shop --name grafana
+  ttft token add --role read --site shop --name grafana --expires 90d
   ttft token remove 3")]
 pub struct Token {
     #[command(subcommand)]
@@ -33,6 +33,9 @@ enum Action {
         /// A note of who or what it is for
         #[arg(long)]
         name: Option<String>,
+        /// A time, or how long from now, such as 90d [default: never]
+        #[arg(long, value_name = "TIME")]
+        expires: Option<String>,
     },
     /// List the tokens, without their secrets
     List,
@@ -47,8 +50,8 @@ impl Token {
     pub async fn run(self) -> Result<()> {
         let client = self.connection.open()?;
         match self.action {
-            Action::Add { role, site, name } => {
-                let new = NewToken { role: role.into(), site, name };
+            Action::Add { role, site, name, expires } => {
+                let new = NewToken { role: role.into(), site, name, expires_at: expires };
                 let added: Answer<Secret> =
                     client.ask(client.request(Method::POST, &["tokens"]).json(&new)).await?;
                 let (Secret { id, token }, url) =
@@ -65,11 +68,22 @@ impl Token {
             Action::List => {
                 let all: Answer<Tokens> = client.ask(client.get(&["tokens"])).await?;
                 let rows = all.tokens.iter().map(|one| {
-                    cells![one.id, one.name, one.grant.role, one.grant.site, one.created_at]
+                    cells![
+                        one.id,
+                        one.name,
+                        one.grant.role,
+                        one.grant.site,
+                        one.created_at,
+                        one.expires_at,
+                        one.last_used_at
+                    ]
                 });
                 self.output.print(
                     &all.json,
-                    &Table::new(["id", "name", "role", "site", "created_at"], rows),
+                    &Table::new(
+                        ["id", "name", "role", "site", "created_at", "expires_at", "last_used_at"],
+                        rows,
+                    ),
                 )
             }
             Action::Remove { id } => {

@@ -29,7 +29,7 @@ pub struct Destinations {
     /// An Alertmanager, which gets alerts at URL/api/v2/alerts; repeatable
     #[arg(long, value_name = "NAME=URL", value_delimiter = ',')]
     alert_alertmanager: Vec<String>,
-    /// Where your team opens the dashboard, for the links in notices; needed if the public URL has a path [default: --public-url]
+    /// Where your team opens the dashboard, for the links in notices and for sign-in; needed if the public URL has a path [default: --public-url]
     #[arg(long, value_name = "URL", value_parser = read_public_url)]
     dashboard_url: Option<String>,
 }

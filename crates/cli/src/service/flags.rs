@@ -14,6 +14,7 @@ use url::Url;
 
 use super::database::Database;
 use super::destinations::Destinations;
+use super::sign_in::SignIn;
 use crate::role::RoleFlag;
 use crate::urls::{read_public_url, read_url};
 use crate::usage::Usage;
@@ -88,6 +89,8 @@ pub struct Serve {
     auth_proxy_role: RoleFlag,
 
     #[command(flatten)]
+    sign_in: SignIn,
+    #[command(flatten)]
     pub destinations: Destinations,
 }
 
@@ -113,6 +116,7 @@ impl Serve {
                 location_headers: self.location_header.clone(),
                 geoip_files: self.geoip.clone(),
             },
+            oidc: self.sign_in.oidc(&alerts.dashboard_url)?,
             public_url: self.public_url.clone(),
             rate_limit: self.rate_limit,
             traces: TraceReceiver::at(self.otlp_endpoint.clone()).map_err(|it| Usage(it.0))?,

@@ -3,6 +3,7 @@
 mod database;
 mod destinations;
 mod flags;
+mod sign_in;
 mod storage;
 
 use std::io::ErrorKind;

@@ -1,15 +1,16 @@
-//! The three ways in: a bearer token, the dashboard's cookie, and an authenticating proxy.
+//! The ways in: a bearer token, the dashboard's cookie with a token or a person's session, and an authenticating proxy.
 
 use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode};
 use axum_extra::extract::CookieJar;
+use jiff::Timestamp;
 use ttft_api::{Grant, Role, Session};
 use ttft_store::{Store, TokenHash};
 
+use super::cookies::COOKIE;
+use super::oidc::Oidc;
 use crate::problem::Problem;
 
-/// How the name of the cookie starts.
-pub const COOKIE: &str = "ttft_session";
 /// Each costs a query.
 const MOST_COOKIES: usize = 16;
 /// Another site cannot add this header without a preflight, and no guarded route grants one.
@@ -27,13 +28,15 @@ pub struct AuthProxy {
 pub struct Gate {
     admin_tokens: Vec<TokenHash>,
     proxy: Option<AuthProxy>,
+    pub oidc: Option<Oidc>,
 }
 
 impl Gate {
-    pub fn new(admin_tokens: &[String], proxy: Option<AuthProxy>) -> Self {
+    pub fn new(admin_tokens: &[String], proxy: Option<AuthProxy>, oidc: Option<Oidc>) -> Self {
         Self {
             admin_tokens: admin_tokens.iter().map(|secret| TokenHash::of(secret)).collect(),
             proxy,
+            oidc,
         }
     }
 
@@ -44,10 +47,12 @@ impl Gate {
         headers: &HeaderMap,
     ) -> Result<Session, Problem> {
         if let Some(secret) = bearer_token(headers) {
-            return self
-                .session(store, secret)
-                .await?
-                .ok_or_else(|| unauthorized("the token is unknown or revoked"));
+            let session = self.session(store, secret).await?;
+            let session = session.ok_or_else(|| unauthorized("the token is unknown or revoked"))?;
+            return match expiry(&session) {
+                Some(time) => Err(unauthorized(&format!("the token expired at {time:.0}"))),
+                None => Ok(session),
+            };
         }
         let by_cookie = self.own_cookies(store, headers).await?.pop().map(|(_, session)| session);
         let session = (by_cookie.or_else(|| self.proxy_session(headers))).ok_or_else(|| {
@@ -71,8 +76,15 @@ impl Gate {
         let (jar, mut own) = (CookieJar::from_headers(headers), Vec::new());
         let cookies = jar.iter().filter(|cookie| cookie.name().starts_with(COOKIE));
         for cookie in Vec::from_iter(cookies.take(MOST_COOKIES)) {
-            let session = self.session(store, cookie.value()).await?;
-            own.extend(session.map(|session| (cookie.name().into(), session)));
+            let session = match self.oidc.as_ref().filter(|_| Oidc::made(cookie.value())) {
+                Some(oidc) => oidc.session(store, cookie.value()).await?,
+                None => self.session(store, cookie.value()).await?,
+            };
+            own.extend(
+                session
+                    .filter(|it| expiry(it).is_none())
+                    .map(|session| (cookie.name().into(), session)),
+            );
         }
         Ok(own)
     }
@@ -84,7 +96,7 @@ impl Gate {
     ) -> Result<Option<Session>, ttft_store::Error> {
         let token = TokenHash::of(secret);
         if self.admin_tokens.contains(&token) {
-            Ok(Some(Session { grant: Grant::EVERYTHING, name: None, token_id: None }))
+            Ok(Some(Session::with(Grant::EVERYTHING)))
         } else {
             store.session(token).await
         }
@@ -96,11 +108,15 @@ impl Gate {
             == TokenHash::of(&proxy.secret);
         let name = String::from_utf8_lossy(headers.get(&proxy.user_header)?.as_bytes());
         (proven && !name.is_empty()).then(|| Session {
-            grant: Grant { role: proxy.role, site: None },
             name: Some(name.into()),
-            token_id: None,
+            ..Session::with(Grant { role: proxy.role, site: None })
         })
     }
+}
+
+/// When it expired, if it has.
+fn expiry(session: &Session) -> Option<Timestamp> {
+    session.expires_at.filter(|time| *time <= Timestamp::now())
 }
 
 pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {

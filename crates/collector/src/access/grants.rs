@@ -1,28 +1,35 @@
-use ttft_api::{Grant, Role, site_name};
+use ttft_api::{Role, Session, site_name};
 use ttft_store::{Site, Store};
 
 use crate::problem::Problem;
 
 /// `None` asks for `role` on all sites.
-pub fn require(grant: &Grant, role: Role, site: Option<&str>) -> Result<(), Problem> {
-    match &grant.site {
-        _ if grant.allows(role, site) => Ok(()),
-        Some(own) if site != Some(own) => {
-            Err(Problem::forbidden(format!("this token is limited to the site {own}")))
-        }
-        _ => Err(Problem::forbidden("this needs an admin token")),
-    }
+pub fn require(caller: &Session, role: Role, site: Option<&str>) -> Result<(), Problem> {
+    let own = Vec::from_iter(caller.grants().flat_map(|grant| grant.site.as_deref())).join(" and ");
+    Err(Problem::forbidden(match (caller.allows(Role::Read, site), caller.session_id) {
+        _ if caller.allows(role, site) => return Ok(()),
+        (false, None) => format!("this token is limited to the site {own}"),
+        (false, Some(_)) => format!("your rights are limited to {own}"),
+        (true, None) => "this needs an admin token".into(),
+        (true, Some(_)) => "this needs an admin".into(),
+    }))
+}
+
+/// Of any site.
+pub fn require_some_admin(caller: &Session) -> Result<(), Problem> {
+    let greatest = caller.grants().max_by_key(|grant| grant.role);
+    require(caller, Role::Admin, greatest.and_then(|grant| grant.site.as_deref()))
 }
 
 /// The grant is checked first, so that a limited token cannot learn which other sites exist.
 pub async fn find_site(
     store: &Store,
-    grant: &Grant,
+    caller: &Session,
     role: Role,
     typed_name: &str,
 ) -> Result<Site, Problem> {
     let name = site_name(typed_name);
-    require(grant, role, Some(&name))?;
+    require(caller, role, Some(&name))?;
     if let Some(site) = store.site(&name).await? {
         return Ok(site);
     }
@@ -30,7 +37,7 @@ pub async fn find_site(
     let known: Vec<_> = sites
         .iter()
         .map(|site| site.name.as_str())
-        .filter(|name| grant.allows(role, Some(name)))
+        .filter(|name| caller.allows(role, Some(name)))
         .collect();
     let hint = if known.is_empty() {
         "add one with `ttft site add`".to_owned()

@@ -1,7 +1,11 @@
 //! Who is calling, and what they may do.
 
+mod cookies;
 mod credentials;
 mod grants;
+mod oidc;
 
-pub use credentials::{AuthProxy, COOKIE, Gate, bearer_token};
-pub use grants::{find_site, require};
+pub use cookies::{SessionCookie, set_cookie};
+pub use credentials::{AuthProxy, Gate, bearer_token};
+pub use grants::{find_site, require, require_some_admin};
+pub use oidc::{Allowance, Attempt, Oidc, OidcConfig, Refusal, Returned};

@@ -8,7 +8,7 @@ use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::Response;
-use ttft_api::{Grant, Role, Session};
+use ttft_api::{Role, Session};
 use ttft_store::{Asker, Site, Store};
 
 use crate::access::find_site;
@@ -16,8 +16,8 @@ use crate::app::{App, State};
 use crate::problem::Problem;
 use crate::subject::subject;
 
-/// The caller's grant. Only a route behind [`authenticate`] has one.
-pub type Caller = axum::Extension<Grant>;
+/// Only a route behind [`authenticate`] has one.
+pub type Caller = axum::Extension<Session>;
 
 pub async fn authenticate(
     app: State,
@@ -25,7 +25,6 @@ pub async fn authenticate(
     next: Next,
 ) -> Result<Response, Problem> {
     let session = app.gate.admit(&app.store, request.method(), request.headers()).await?;
-    request.extensions_mut().insert(session.grant.clone());
     request.extensions_mut().insert(session);
     Ok(next.run(request).await)
 }

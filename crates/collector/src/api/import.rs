@@ -4,6 +4,7 @@ use ttft_api::{ImportParams, Imported, ProblemDocument};
 use ttft_transfer::Spelling;
 use utoipa_axum::routes;
 
+use super::audit::Audit;
 use super::guard::AdminOf;
 use crate::app::{Routes, State};
 use crate::ingest::import;
@@ -23,6 +24,7 @@ pub fn routes() -> Routes {
 async fn import_samples(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     Query(params, _): Query<ImportParams>,
     body: Body,
 ) -> Result<Json<Imported>, Problem> {
@@ -30,5 +32,8 @@ async fn import_samples(
         date_order: params.dates.map(|typed| typed.parse()).transpose()?,
         decimal_mark: params.decimal.map(|typed| typed.parse()).transpose()?,
     };
-    Ok(Json(import(&app.store, site, spelling, body).await?))
+    let entry = audit.note(Some(&site), "ran an import").await?;
+    let imported = import(&app.store, site, spelling, body).await?;
+    entry.add_samples(imported.accepted).await;
+    Ok(Json(imported))
 }

@@ -2,14 +2,17 @@
 
 mod alerts;
 mod analyses;
+mod audit;
 pub mod beacons;
 mod export;
 mod guard;
 pub mod health;
 mod import;
 mod objectives;
+pub mod oidc;
 mod samples;
 mod session;
+mod sessions;
 mod sites;
 mod slowest;
 mod status;
@@ -38,6 +41,8 @@ pub fn resources() -> Routes {
         import::routes(),
         tokens::routes(),
         session::routes(),
+        sessions::routes(),
+        audit::routes(),
         status::routes(),
     ];
     resources.into_iter().fold(Routes::new(), Routes::merge)

@@ -8,6 +8,7 @@ use ttft_sample::Objective;
 use ttft_store::{Site, Store};
 use utoipa_axum::routes;
 
+use super::audit::Audit;
 use super::guard::{AdminOf, Reading};
 use crate::app::{App, Routes, State};
 use crate::params::JsonBody;
@@ -38,13 +39,14 @@ async fn get_objectives(Reading { site, store }: Reading) -> Json<Objectives> {
 async fn set_objectives(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     JsonBody(new): JsonBody<Objectives>,
 ) -> Result<Json<Objectives>, Problem> {
     if new.objectives.len() > OBJECTIVES {
         return Err(too_many());
     }
     new.objectives.iter().try_for_each(Objective::check)?;
-    save(&app, Site { objectives: Objective::merged(new.objectives), ..site }).await
+    save(&app, audit, Site { objectives: Objective::merged(new.objectives), ..site }).await
 }
 
 /// Add one objective. If there is one with the same metric and filters, only the limits given are replaced.
@@ -55,6 +57,7 @@ async fn set_objectives(
 async fn add_objective(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     JsonBody(new): JsonBody<Objective>,
 ) -> Result<Json<Objectives>, Problem> {
     new.check()?;
@@ -63,14 +66,19 @@ async fn add_objective(
         return Err(too_many());
     }
     objectives.iter().filter(|it| it.has_the_scope_of(&new)).try_for_each(Objective::check)?;
-    save(&app, Site { objectives, ..site }).await
+    save(&app, audit, Site { objectives, ..site }).await
 }
 
 fn too_many() -> Problem {
     Problem::bad_request(format!("a site has up to {OBJECTIVES} objectives"))
 }
 
-async fn save(app: &App, site: Site) -> Result<Json<Objectives>, Problem> {
+async fn save(app: &App, audit: Audit, site: Site) -> Result<Json<Objectives>, Problem> {
+    let what = match Vec::from_iter(site.objectives.iter().map(ToString::to_string)).join("; ") {
+        none if none.is_empty() => "removed every objective".into(),
+        all => format!("set the objectives to {all}"),
+    };
+    audit.note(Some(&site), &what).await?;
     match app.store.set_objectives(site.id, &site.objectives).await? {
         true => {
             app.intake.sites.reload(&app.store).await?;

@@ -13,14 +13,12 @@ use ttft_store::{Cursor, DeletionStep, Order, Ranking};
 use ttft_transfer::Format;
 use utoipa_axum::routes;
 
+use super::audit::Audit;
 use super::export::{export, export_history};
 use super::guard::{AdminOf, Reading};
 use crate::app::Routes;
-use crate::params::Query;
+use crate::params::{LARGEST_PAGE, Query, USUAL_PAGE};
 use crate::problem::Problem;
-
-const DEFAULT_PAGE: u32 = 100;
-const LARGEST_PAGE: u32 = 1_000;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_samples, delete_samples)).routes(routes!(get_sample))
@@ -54,7 +52,7 @@ async fn list_samples(
         Some("history") => return export_history(store, &site, selection).await,
         Some(_) => return Err(Problem::bad_request("format must be json, csv, jsonl or history")),
     }
-    let limit = params.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE);
+    let limit = params.limit.unwrap_or(USUAL_PAGE).clamp(1, LARGEST_PAGE);
     let after = params.after.map(|cursor| cursor.parse()).transpose()?;
     let mut samples = match ranking {
         Some(ranking) => store.ranked(&selection, ranking, after, limit + 1).await?,
@@ -102,10 +100,11 @@ async fn get_sample(
 )]
 async fn delete_samples(
     _: AdminOf,
+    audit: Audit,
     Reading { site, store }: Reading,
-    Query(selection, params): Query<SelectionParams, DeleteParams>,
+    Query(typed, params): Query<SelectionParams, DeleteParams>,
 ) -> Result<Json<Deleted>, Problem> {
-    let mut selection = read_selection(&selection, site.id)?;
+    let mut selection = read_selection(&typed, site.id)?;
     if selection.filters.is_empty()
         && selection.from.or(selection.to).is_none()
         && params.all != Some(true)
@@ -116,20 +115,36 @@ async fn delete_samples(
     }
     // A period such as the last week has moved on since the first step.
     selection.from = params.after.or(selection.from);
-    Ok(Json(match (params.dry_run, params.in_steps) {
-        (Some(true), _) => {
-            let question = Question::new(selection, Number::Steps);
-            let all = store.summarize(&question).await?;
-            Deleted {
-                would_delete: Some(all.total.whole.samples),
-                history_problems: history_problems(&question, all.history.as_ref()),
-                ..Deleted::default()
-            }
-        }
-        (_, Some(true)) => {
-            let DeletionStep { deleted, next } = store.delete_some(&selection).await?;
-            Deleted { deleted, next, ..Deleted::default() }
-        }
-        _ => Deleted { deleted: store.delete_samples(&selection).await?, ..Deleted::default() },
-    }))
+    if params.dry_run == Some(true) {
+        let question = Question::new(selection, Number::Steps);
+        let all = store.summarize(&question).await?;
+        return Ok(Json(Deleted {
+            would_delete: Some(all.total.whole.samples),
+            history_problems: history_problems(&question, all.history.as_ref()),
+            ..Deleted::default()
+        }));
+    }
+    let what = &deletion_in_words(&typed, &selection.filters);
+    let entry = match params.after {
+        Some(_) => audit.note_again(&site, what).await?,
+        None => audit.note(Some(&site), what).await?,
+    };
+    let DeletionStep { deleted, next } = match params.in_steps {
+        Some(true) => store.delete_some(&selection).await?,
+        _ => DeletionStep { deleted: store.delete_samples(&selection).await?, next: None },
+    };
+    entry.add_samples(deleted).await;
+    Ok(Json(Deleted { deleted, next, ..Deleted::default() }))
+}
+
+/// With the period as it was typed, which is the same at every step.
+fn deletion_in_words(typed: &SelectionParams, filters: &[Filter]) -> String {
+    let bounds = [("since", &typed.since), ("from", &typed.from), ("to", &typed.to)];
+    let bounds = bounds
+        .into_iter()
+        .filter_map(|(name, it)| Some(format!(" {name} {}", it.as_ref()?.trim())));
+    match String::from_iter(filters.iter().map(|filter| format!(" where {filter}")).chain(bounds)) {
+        all if all.is_empty() => "deleted all samples".into(),
+        which => format!("deleted the samples{which}"),
+    }
 }

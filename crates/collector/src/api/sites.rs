@@ -10,6 +10,7 @@ use ttft_api::{
 use ttft_store::Site;
 use utoipa_axum::routes;
 
+use super::audit::Audit;
 use super::guard::{AdminOf, Caller, ReaderOf};
 use crate::access::require;
 use crate::app::{App, Routes, State};
@@ -79,6 +80,7 @@ async fn list_sites(
 async fn add_site(
     app: State,
     caller: Caller,
+    audit: Audit,
     headers: HeaderMap,
     body: Result<JsonBody<NewSite>, Problem>,
 ) -> Result<(StatusCode, Json<SiteWithSnippet>), Problem> {
@@ -86,17 +88,15 @@ async fn add_site(
     let JsonBody(new) = body?;
     let name = read_site_name(&new.name)?;
     check_history(&app, &new.settings)?;
-    let site = app
-        .store
-        .add_site(
-            &name,
-            &settings::apply(new.settings, SiteSettings::default(), &app.alerter.config)?,
-            new.simulated,
-        )
-        .await?;
-    let site = site.ok_or_else(|| {
-        Problem::new(StatusCode::CONFLICT, format!("the site {name} exists already"))
-    })?;
+    let usual = SiteSettings::default();
+    let settings = settings::apply(new.settings, usual.clone(), &app.alerter.config)?;
+    let own = settings::differences(&usual, &settings).map(|it| format!(", and changed {it}"));
+    let entry =
+        audit.note_new_site(&name, &format!("added the site{}", own.unwrap_or_default())).await?;
+    let Some(site) = app.store.add_site(&name, &settings, new.simulated).await? else {
+        let taken = Problem::new(StatusCode::CONFLICT, format!("the site {name} exists already"));
+        return Err(entry.withdraw(taken).await);
+    };
     app.intake.sites.reload(&app.store).await?;
     Ok((StatusCode::CREATED, Json(with_snippet(&app, &headers, site))))
 }
@@ -122,14 +122,16 @@ async fn get_site(
 async fn change_site(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     headers: HeaderMap,
     JsonBody(change): JsonBody<SettingsChange>,
 ) -> Result<Json<SiteWithSnippet>, Problem> {
     check_history(&app, &change)?;
-    let site = app
-        .store
-        .change_site(&site, &settings::apply(change, site.settings.clone(), &app.alerter.config)?)
-        .await?;
+    let settings = settings::apply(change, site.settings.clone(), &app.alerter.config)?;
+    if let Some(differences) = settings::differences(&site.settings, &settings) {
+        audit.note(Some(&site), &format!("changed {differences}")).await?;
+    }
+    let site = app.store.change_site(&site, &settings).await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(Json(with_snippet(
         &app,
@@ -146,8 +148,10 @@ async fn change_site(
 async fn remove_site(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     _: NoQuery,
 ) -> Result<StatusCode, Problem> {
+    audit.note(Some(&site), "removed the site").await?;
     app.store.remove_site(site.id).await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -60,7 +60,7 @@ async fn get_metrics(app: State, caller: Caller) -> impl IntoResponse {
         let exists =
             |site: &Site| app.intake.sites.get(&site.name).is_some_and(|now| now.id == site.id);
         app.metrics.turns.forget_unused(Instant::now(), exists);
-        app.metrics.render(caller.site.as_deref(), &waiting)
+        app.metrics.render(|site| caller.allows(Role::Read, site), &waiting)
     };
     ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], off_the_runtime(render).await)
 }

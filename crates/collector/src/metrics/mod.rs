@@ -63,23 +63,23 @@ impl Metrics {
         }
     }
 
-    /// Given a site, only that site's series. `waiting_now` is by site, and of all collectors.
-    pub fn render(&self, only_site: Option<&str>, waiting_now: &[(String, i64)]) -> String {
+    /// `may_see` is asked with each series' site. `waiting_now` is by site, and of all collectors.
+    pub fn render(
+        &self,
+        may_see: impl Fn(Option<&str>) -> bool,
+        waiting_now: &[(String, i64)],
+    ) -> String {
         let help =
             "Turns that have waited ten seconds or more for their answer, on all collectors.";
         let gauge = IntGaugeVec::new(Opts::new("ttft_turns_waiting_now", help), &["site"]);
         let gauge = gauge.expect("the name is valid");
         waiting_now.iter().for_each(|(site, turns)| gauge.with_label_values(&[site]).set(*turns));
         let mut families = [self.registry.gather(), gauge.collect()].concat();
-        if let Some(site) = only_site {
-            let is_own = |series: &Metric| {
-                series
-                    .get_label()
-                    .iter()
-                    .any(|label| label.name() == "site" && label.value() == site)
-            };
-            families.iter_mut().for_each(|family| family.mut_metric().retain(is_own));
-        }
+        let is_shown = |series: &Metric| {
+            let site = series.get_label().iter().find(|label| label.name() == "site");
+            may_see(site.map(|label| label.value()))
+        };
+        families.iter_mut().for_each(|family| family.mut_metric().retain(is_shown));
         families.retain(|family| !family.get_metric().is_empty());
         TextEncoder::new().encode_to_string(&families).expect("no family is empty")
     }

@@ -1,11 +1,20 @@
+use jiff::Timestamp;
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 use ttft_api::Role;
 use ttft_collector::{AuthProxy, Config, LocationConfig};
+use ttft_store::testing;
 
 use crate::app::{ADMIN, Expect, TestApp, sample, serve};
 
-const OPEN: [&str; 3] = ["POST /v1/samples", "GET /healthz", "GET /readyz"];
+const OPEN: [&str; 6] = [
+    "POST /v1/samples",
+    "GET /healthz",
+    "GET /readyz",
+    "GET /v1/oidc",
+    "GET /v1/oidc/start",
+    "GET /v1/oidc/callback",
+];
 
 #[tokio::test]
 async fn every_documented_route_turns_away_whoever_lacks_the_right() {
@@ -38,8 +47,8 @@ async fn every_documented_route_turns_away_whoever_lacks_the_right() {
             request().bearer_auth("ttft_wrong").problem(401).await;
 
             let is_session = template == "/v1/session";
-            let needs_admin =
-                !(method == Method::GET || is_session) || template.starts_with("/v1/tokens");
+            let needs_admin = !(method == Method::GET || is_session)
+                || ["/v1/tokens", "/v1/sessions", "/v1/audit"].contains(&template.as_str());
             let status = request().bearer_auth(&reader).send().await.unwrap().status();
             assert_eq!(status == 403, needs_admin, "{route} gave a reader {status}");
 
@@ -179,4 +188,40 @@ async fn signing_in_replaces_this_collectors_cookies_and_leaves_those_of_its_nei
     let set = answer.headers().get_all("set-cookie").iter();
     let set = Vec::from_iter(set.map(|it| it.to_str().unwrap().split(';').next().unwrap()));
     assert_eq!(set, [&format!("ttft_session_8787={new}"), "ttft_session="]);
+}
+
+#[tokio::test]
+async fn a_token_shows_its_last_use_and_expires_with_those_that_it_made() {
+    let app = TestApp::new().await;
+    let token = app.add_token(json!({"role": "admin", "expires_at": "1h"})).await;
+    let listed = async || app.get("/v1/tokens").await["tokens"].take();
+    assert_eq!(listed().await[0]["last_used_at"], Value::Null);
+    let make =
+        |body: Value| app.request(Method::POST, "/v1/tokens").bearer_auth(&token).json(&body);
+    assert!(
+        make(json!({"role": "read", "expires_at": "2h"})).problem(403).await.contains("outlasts")
+    );
+    assert!(
+        make(json!({"role": "read", "expires_at": "soon"})).problem(400).await.contains("like 2h")
+    );
+    let child = make(json!({"role": "read"})).expect(201).await["token"].take();
+    let tokens = listed().await;
+    assert_eq!(tokens[0]["expires_at"], tokens[1]["expires_at"]);
+    let used: Timestamp = tokens[0]["last_used_at"].as_str().unwrap().parse().unwrap();
+    assert!(Timestamp::now().duration_since(used).as_mins() < 10);
+
+    let read = || app.request(Method::GET, "/v1/sites");
+    let cookie = format!("ttft_session={}", child.as_str().unwrap());
+    read().header("cookie", &cookie).expect(200).await;
+    testing::execute(
+        &app.database,
+        "UPDATE tokens SET expires_at = '2020-01-31T12:00Z', last_used_at = NULL",
+    )
+    .await;
+    assert_eq!(
+        read().bearer_auth(&token).problem(401).await,
+        "the token expired at 2020-01-31T12:00:00Z"
+    );
+    read().header("cookie", &cookie).problem(401).await;
+    assert_eq!(listed().await[0]["last_used_at"], Value::Null);
 }

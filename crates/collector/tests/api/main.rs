@@ -1,6 +1,7 @@
 mod access;
 mod alerts;
 mod app;
+mod audit;
 mod compare;
 mod connections;
 mod cors;

@@ -54,7 +54,7 @@ async fn every_answer_has_only_the_fields_that_are_described() {
         let query = match name {
             "report" => "?interval=6h&histogram=true",
             "compare" => "?a=cache:miss&b=cache:prefix",
-            "preview" => "?when=silence",
+            "preview" | "backtest" => "?when=silence",
             _ => "",
         };
         let answer =
@@ -65,6 +65,6 @@ async fn every_answer_has_only_the_fields_that_are_described() {
     marked.sort_unstable();
     assert_eq!(
         marked.join(" "),
-        "alerts compare explain insights load patience preview report samples slowest tags waiting {id} {site}"
+        "alerts backtest budget compare explain insights load patience preview report samples slowest summary tags waiting {id} {site}"
     );
 }

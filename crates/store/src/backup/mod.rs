@@ -19,9 +19,11 @@ use crate::Error;
 
 const FORMAT: u32 = 1;
 /// Each after those that it refers to.
-const TABLES: [&str; 22] = [
+const TABLES: [&str; 24] = [
     "sites",
     "tokens",
+    "sessions",
+    "audit_log",
     "milestones",
     "removed_sites",
     "clickhouse_shards",

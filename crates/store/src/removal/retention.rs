@@ -10,7 +10,7 @@ use super::disk_space::{self, delete_day, partition_of, run_between_readers};
 use super::site::clear_away;
 use crate::blocks::{SETTINGS, marks};
 use crate::selection::day_of;
-use crate::{Error, Site, Store, drops, history};
+use crate::{Error, Site, Store, audit, drops, history};
 
 /// Ids are kept by the day, so two whole days after their own make the promised 48 hours.
 pub const DAYS_IDS_ARE_KEPT: i32 = 2;
@@ -46,9 +46,12 @@ impl Store {
         for (sql, days) in [
             ("DELETE FROM recent_ids WHERE seen_on < $1 - $2", DAYS_IDS_ARE_KEPT),
             ("DELETE FROM drops WHERE day <= $1 - $2", drops::DAYS_KEPT),
+            ("DELETE FROM audit_log WHERE at < $1 - $2", audit::DAYS_KEPT),
         ] {
             sqlx::query(sql).bind(day_of(now).to_sqlx()).bind(days).execute(pool).await?;
         }
+        let end = sqlx::query("DELETE FROM sessions WHERE expires_at < $1");
+        end.bind(now.to_sqlx()).execute(pool).await?;
         if let Some(shards) = &self.shards {
             outcome = outcome.and(shards.expire(&sites, &removed, now).await);
         }

@@ -30,7 +30,7 @@ async fn every_table_comes_back_whole_and_no_id_is_given_out_twice() {
         )]
     };
     test.store.write(test.site, odd()).await.unwrap();
-    let (_, token) = test.store.add_token(Role::Read, Some(test.site), None).await.unwrap();
+    let (_, token) = test.store.add_token(Role::Read, Some(test.site), None, None).await.unwrap();
     let removed = test.add_site("gone", 1).await;
     test.store.remove_site(removed).await.unwrap();
     let backup = backup_of(&test.database).await;

@@ -62,7 +62,7 @@ async fn deleting_by_filter_spares_other_samples_and_other_sites(test: TestStore
 }
 
 async fn removing_a_site_leaves_nothing_of_it(test: TestStore) {
-    let (_, secret) = test.store.add_token(Role::Admin, Some(test.site), None).await.unwrap();
+    let (_, secret) = test.store.add_token(Role::Admin, Some(test.site), None, None).await.unwrap();
     test.store.write(test.site, vec![sample(1, days_ago(0), json!({}))]).await.unwrap();
     test.store.remove_site(test.site).await.unwrap();
 

@@ -7,7 +7,9 @@ import { go } from '../../state/address';
 import { useDraft } from '../../state/drafts';
 import { useView } from '../../state/view';
 import { Drops } from '../setup/drops';
+import { Changes } from './changes';
 import { Objectives } from './objectives';
+import { People } from './people';
 import { SiteForm } from './site-form';
 import { Tokens } from './tokens';
 
@@ -33,10 +35,12 @@ export function Settings(): VNode {
         <>
           <SiteForm />
           <Tokens />
+          <People />
+          <Changes />
           <Removal />
         </>
       ) : (
-        <p class="note">Changing settings and tokens needs an admin token.</p>
+        <p class="note">Changing settings and tokens needs an admin.</p>
       )}
     </>
   );

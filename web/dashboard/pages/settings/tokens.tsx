@@ -7,11 +7,13 @@ import { Card, Loaded } from '../../parts/card';
 import { confirmed } from '../../parts/dialog';
 import { Choice, Field, Form } from '../../parts/form';
 import { useDraft } from '../../state/drafts';
+import { isAdmin } from '../../state/rights';
 import { Shared, useShared } from '../../state/shared';
 import { useView } from '../../state/view';
-import { formatDay } from '../../words/times';
+import { formatDay, formatTime } from '../../words/times';
 
 const ROLES = { read: 'Read', admin: 'Read and change' };
+const LIVES = { '': 'Never', '7d': 'In a week', '30d': 'In 30 days', '90d': 'In 90 days', '1y': 'In a year' };
 
 /** Until it is put away, also through other pages. It is never stored. */
 const justMade = new Shared<Secret | undefined>(undefined);
@@ -19,6 +21,23 @@ addEventListener('beforeunload', (event) => justMade.value && event.preventDefau
 
 function nameOf({ id, name }: Token): string {
   return name ?? `Token ${id}`;
+}
+
+function hasExpired({ expires_at }: Token): boolean {
+  return !!expires_at && Date.parse(expires_at) <= Date.now();
+}
+
+function about(token: Token): string {
+  const { role, site, created_at, expires_at, last_used_at } = token;
+  return [
+    ROLES[role],
+    site ?? 'all sites',
+    `since ${formatDay(created_at)}`,
+    expires_at && `${hasExpired(token) ? 'expired' : 'expires'} ${formatTime(expires_at)}`,
+    last_used_at ? `last used ${formatTime(last_used_at)}` : 'no use noted',
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function Tokens(): VNode {
@@ -30,7 +49,8 @@ export function Tokens(): VNode {
     const { tokens } = await call<Answer>('tokens');
     const canReplace = ({ id, role, site }: Token): boolean =>
       id !== token.id && role === 'admin' && (!site || site === token.site);
-    const isLast = token.role === 'admin' && !tokens.some(canReplace);
+    const isLast =
+      token.role === 'admin' && !hasExpired(token) && !tokens.some((it) => canReplace(it) && !hasExpired(it));
     const whom =
       token.id === session.token_id
         ? 'You are signed in with it, and will be signed out at once.'
@@ -55,7 +75,7 @@ export function Tokens(): VNode {
                   <div>
                     <strong>{nameOf(token)}</strong>{' '}
                     {token.id === session.token_id && <span class="badge">You</span>}{' '}
-                    <span class="note">{`${ROLES[token.role]} · ${token.site ?? 'all sites'} · since ${formatDay(token.created_at)}`}</span>
+                    <span class="note">{about(token)}</span>
                   </div>
                   <Action label={`Revoke ${nameOf(token)}`} work={() => revoke(token)}>
                     Revoke
@@ -87,22 +107,32 @@ function JustMade({ token }: { token: string }): VNode {
 
 function NewToken(): VNode {
   const { site, session } = useView();
-  const draft = useDraft(`new token of ${site.name}`, { name: '', role: 'read', site: site.name });
+  const draft = useDraft(`new token of ${site.name}`, { name: '', role: 'read', site: site.name, life: '' });
   async function add(): Promise<undefined> {
-    const { name, role, site } = draft.values;
-    const body = JSON.stringify({ role, site: site || null, name: name.trim() || null });
+    const { name, role, site, life } = draft.values;
+    const body = JSON.stringify({
+      role,
+      site: site || null,
+      name: name.trim() || null,
+      expires_at: life || null,
+    });
     justMade.set(await call<Secret>('tokens', { method: 'POST', body }));
     draft.discard();
     void refresh();
   }
   return (
-    <Form draft={draft} action="Add token" onSubmit={add} blame={{ name: /^name/ }}>
+    <Form draft={draft} action="Add token" onSubmit={add} blame={{ name: /^name/, life: /expires/ }}>
       <Field name="name" label="For whom" example="grafana" />
       <Choice name="role" label="May" names={ROLES} />
       <Choice
         name="site"
         label="Reaches"
-        names={{ [site.name]: 'This site', ...(!session.site && { '': 'All sites' }) }}
+        names={{ [site.name]: 'This site', ...(isAdmin(session) && { '': 'All sites' }) }}
+      />
+      <Choice
+        name="life"
+        label="Expires"
+        names={session.token_id && session.expires_at ? { ...LIVES, '': 'With yours' } : LIVES}
       />
     </Form>
   );

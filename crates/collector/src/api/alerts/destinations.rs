@@ -8,6 +8,7 @@ use ttft_api::{Destinations, NamedDestination, ProblemDocument};
 use utoipa_axum::routes;
 
 use crate::alerts::Message;
+use crate::api::audit::Audit;
 use crate::api::guard::{AdminOf, ReaderOf};
 use crate::app::{Routes, State};
 use crate::problem::Problem;
@@ -43,10 +44,12 @@ async fn list_destinations(
 async fn test_destination(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     Path((_, name)): Path<(String, String)>,
 ) -> Result<StatusCode, Problem> {
     let (to, now) =
         (app.alerter.config.destination(&name).map_err(Problem::not_found)?, Timestamp::now());
+    audit.note(Some(&site), &format!("tested the destination {}", to.name)).await?;
     to.send(&Message::test(&site, &app.alerter.config.dashboard_url, now), now).await.map_err(
         |failure| {
             let detail = format!("{} did not take the test: {}", to.name, failure.cause);

@@ -5,11 +5,8 @@ use utoipa_axum::routes;
 
 use crate::api::guard::ReaderOf;
 use crate::app::{Routes, State};
-use crate::params::Query;
+use crate::params::{Query, read_limit};
 use crate::problem::Problem;
-
-const USUAL_PAGE: u32 = 100;
-const LARGEST_PAGE: u32 = 1_000;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_alerts))
@@ -25,10 +22,7 @@ async fn list_alerts(
     ReaderOf(site): ReaderOf,
     Query(page, _): Query<HistoryParams>,
 ) -> Result<Json<Alerts>, Problem> {
-    let limit = page.limit.unwrap_or(USUAL_PAGE);
-    if !(1..=LARGEST_PAGE).contains(&limit) {
-        return Err(Problem::bad_request(format!("limit must be 1 to {LARGEST_PAGE}")));
-    }
+    let limit = read_limit(page.limit)?;
     let mut alerts = app.store.alerts(site.id, page.offset.unwrap_or(0), limit).await?;
     let mutes = app.store.mutes(site.id, Timestamp::now()).await?;
     for alert in alerts.iter_mut().filter(|alert| alert.resolved_at.is_none()) {

@@ -8,6 +8,7 @@ use ttft_sample::{Dimension, Filter, Invalid};
 use ttft_store::MOST_MUTES;
 use utoipa_axum::routes;
 
+use crate::api::audit::Audit;
 use crate::api::guard::{AdminOf, ReaderOf};
 use crate::app::{Routes, State};
 use crate::params::{JsonBody, NoQuery};
@@ -38,13 +39,18 @@ async fn list_mutes(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Mutes>,
 async fn add_mute(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     JsonBody(new): JsonBody<NewMute>,
 ) -> Result<(StatusCode, Json<Mute>), Problem> {
     let now = Timestamp::now();
     let mute = read_mute(new, &app.store.alert_rules(site.id).await?, now)?;
-    let id = app.store.add_mute(site.id, &mute, now).await?;
-    let id =
-        id.ok_or_else(|| Problem::bad_request(format!("a site has up to {MOST_MUTES} mutes")))?;
+    let entry =
+        audit.note(Some(&site), &format!("muted {} until {}", scope(&mute), mute.until)).await?;
+    let Some(id) = app.store.add_mute(site.id, &mute, now).await? else {
+        return Err(entry
+            .withdraw(Problem::bad_request(format!("a site has up to {MOST_MUTES} mutes")))
+            .await);
+    };
     Ok((StatusCode::CREATED, Json(Mute { id, ..mute })))
 }
 
@@ -56,14 +62,21 @@ async fn add_mute(
 async fn remove_mute(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     Path((_, id)): Path<(String, String)>,
     _: NoQuery,
 ) -> Result<StatusCode, Problem> {
     let mutes = app.store.mutes(site.id, Timestamp::now()).await?;
     let mute = mutes.iter().find(|mute| id.parse() == Ok(mute.id));
     let mute = mute.ok_or_else(|| Problem::not_found("there is no mute with that id"))?;
+    audit.note(Some(&site), &format!("unmuted {}", scope(mute))).await?;
     app.store.remove_mute(site.id, mute.id).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+fn scope(mute: &Mute) -> String {
+    let rule = mute.rule.as_ref().map_or("every rule".into(), |rule| format!("the rule {rule}"));
+    rule + &String::from_iter(mute.filters.iter().map(|filter| format!(" where {filter}")))
 }
 
 /// One that could cover no alert is refused, or someone would be paged who thought otherwise.

@@ -12,6 +12,7 @@ use ttft_api::{
 use ttft_store::MOST_RULES;
 use utoipa_axum::routes;
 
+use crate::api::audit::Audit;
 use crate::api::guard::{AdminOf, ReaderOf, Reading};
 use crate::app::{Routes, State};
 use crate::params::{JsonBody, NoQuery, Query};
@@ -47,6 +48,7 @@ async fn list_rules(app: State, ReaderOf(site): ReaderOf) -> Result<Json<Rules>,
 async fn set_rule(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     Path((_, name)): Path<(String, String)>,
     JsonBody(new): JsonBody<NewRule>,
 ) -> Result<Json<StoredRule>, Problem> {
@@ -62,6 +64,8 @@ async fn set_rule(
         new.notify.map(|names| names.iter().map(known).collect::<Result<BTreeSet<_>, _>>());
     let notify = notify.transpose()?.map(Vec::from_iter);
 
+    let what = format!("set the rule {name}: {}", in_words(&definition, notify.as_deref()));
+    let entry = audit.note(Some(&site), &what).await?;
     let set = app.store.set_alert_rule(
         (site.id, &name),
         &definition,
@@ -69,10 +73,24 @@ async fn set_rule(
         Timestamp::now(),
     );
     if !set.await? {
-        return Err(Problem::bad_request(format!("a site has up to {MOST_RULES} rules")));
+        let full = Problem::bad_request(format!("a site has up to {MOST_RULES} rules"));
+        return Err(entry.withdraw(full).await);
     }
     let stored = app.store.alert_rules(site.id).await?.into_iter().find(|rule| rule.name == name);
     stored.map(Json).ok_or_else(|| Problem::not_found("the rule has been removed"))
+}
+
+fn in_words(rule: &RuleText, notify: Option<&[String]>) -> String {
+    let told = match notify {
+        None => "every destination".into(),
+        Some([]) => "nobody".into(),
+        Some(names) => names.join(" and "),
+    };
+    let filters = rule.filters.iter().map(|filter| format!(" where {filter}"));
+    let scope = String::from_iter(filters.chain(rule.by.iter().map(|by| format!(" by {by}"))));
+    let (window, turns) =
+        (rule.window.as_deref().unwrap_or_default(), rule.min_count.unwrap_or_default());
+    format!("{}{scope}, over {window} from {turns} turns, telling {told}", rule.when)
 }
 
 /// Remove a rule. The alerts that it has firing end, and its history stays.
@@ -84,13 +102,17 @@ async fn set_rule(
 async fn remove_rule(
     app: State,
     AdminOf(site): AdminOf,
+    audit: Audit,
     Path((_, name)): Path<(String, String)>,
     _: NoQuery,
 ) -> Result<StatusCode, Problem> {
     let name = read_name("a rule", &name)?;
+    let entry = audit.note(Some(&site), &format!("removed the rule {name}")).await?;
     match app.store.remove_alert_rule((site.id, &name), Timestamp::now()).await? {
         true => Ok(StatusCode::NO_CONTENT),
-        false => Err(Problem::not_found(format!("{} has no rule {name:?}", site.name))),
+        false => Err(entry
+            .withdraw(Problem::not_found(format!("{} has no rule {name:?}", site.name)))
+            .await),
     }
 }
 

@@ -6,5 +6,5 @@ mod firing;
 mod mutes;
 mod paging;
 mod rules;
-mod scene;
+pub mod scene;
 mod weekly;

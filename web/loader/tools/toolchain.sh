@@ -27,5 +27,5 @@ need_wasm_toolchain() {
 # It has its own target folder, so that the two compilers do not rebuild each other's work.
 # An incremental build gives other bytes.
 wasm_cargo() {
-  PATH="$wasm_rust_folder/bin:$PATH" CARGO_TARGET_DIR=target/probe CARGO_INCREMENTAL=0 cargo "$@"
+  RUSTC_WORKSPACE_WRAPPER=${wasm_wrapper:-} PATH="$wasm_rust_folder/bin:$PATH" CARGO_TARGET_DIR=target/probe CARGO_INCREMENTAL=0 cargo "$@"
 }

@@ -86,7 +86,7 @@ test('a faulty destination stops the start, and is not quoted', async (t) => {
     [['--alert-slack', `127.0.0.1${SECRET_PATH}`], /an http or https URL/],
     [['--alert-slack', `a=ftp://127.0.0.1${SECRET_PATH}`], /an http or https URL/],
     [['--alert-slack', url, '--alert-slack', url], /two destinations are called slack/],
-    [['--alert-pagerduty', 'pager=hush-hush'], /32 letters and digits/],
+    [['--alert-pagerduty', `pager=${url}`], /the integration key/],
     [['--alert-webhook', url], /needs an --alert-secret/],
     [['--alert-webhook', url, '--alert-secret', 'hush-hush'], /24 or more random bytes/],
   ];
@@ -101,7 +101,8 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
   const chat = await receiver(t);
   const collector = await new Machine(t).start('serve', '--alert-slack', `oncall=${chat.url}`);
   await collector.addSite('shop');
-  await collector.beacon('shop', [...errors(MARKUP), sample({ model: 'rare' })]);
+  const earlier = errors(MARKUP).map((turn) => ({ ...turn, age_ms: 120_000 }));
+  await collector.beacon('shop', [...earlier, sample({ model: 'rare' })]);
   const it = await Dashboard.open(t, collector);
   const { page } = it;
   const click = (name: string) => it.button(name).click();
@@ -122,6 +123,10 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
   await it.field('Limit').fill('5');
   await it.pick('For each', 'mod', 'Model');
   await it.pick('Only for', 'cache!=semantic', 'Cache is not semantic');
+  await it
+    .card('In the last 30 days')
+    .getByText(/would have fired once/)
+    .waitFor();
   await click('Preview');
   await it.sees(`Past the limit Model ${MARKUP}`);
   await it.sees('Too few turns Model rare');
@@ -131,6 +136,20 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
   assert.equal(await page.locator('main .card').first().getAttribute('aria-label'), 'Firing now');
   await it.visit('Overview');
   await it.card('Firing alerts').getByRole('link', { name: 'failing-turns' }).click();
+
+  await click(`Mute failing-turns for Model ${MARKUP}`);
+  await it.field('For').selectOption('Until…');
+  await click('Mute');
+  assert.match(await it.mistakeIn('Until'), /a time to come/);
+  await it.field('For').selectOption('A day');
+  await click('Mute');
+  await firing.getByText(/^Muted until/).waitFor();
+  await click('Unmute');
+  await it.card('Muted').waitFor({ state: 'detached' });
+  await it
+    .card('Error budget')
+    .getByText(/^Too few turns to tell/)
+    .waitFor();
 
   chat.status = 404;
   await click('Send a test');
@@ -155,6 +174,8 @@ test('rules are managed in the dashboard, and a notice links back to it', async 
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), width);
   }
 
+  await click('Send a weekly summary');
+  await it.sees('Gets a summary each Monday at 09:00, UTC.');
   await click('Remove failing-turns');
   await click('Remove');
   await history.getByText('Closed: rule removed').waitFor();

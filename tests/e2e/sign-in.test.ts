@@ -139,9 +139,7 @@ test('people sign in at a real provider, through HTTPS and a sub-path', async (t
     await page.evaluate('dispatchEvent(new Event("visibilitychange"))');
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     await page.getByRole('button', { name: 'Save', exact: true }).click();
-    await page
-      .getByRole('row', { name: /ada@example.com shop Changed retention_days from 90 to 120/ })
-      .waitFor();
+    await page.getByText(/Changed retention_days from 90 to 120ada@example.com · shop/).waitFor();
     assert.match(await machine.ttft('audit'), /collector[ -]+ended a session of ada@example.com/);
   });
 

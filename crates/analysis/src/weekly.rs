@@ -7,6 +7,7 @@ use ttft_api::{
     Change, CompareParams, Comparison, Difference, ExplainParams, Explanation, Group, ReportParams,
     SelectionParams, SlowRegion, WeeklySummary,
 };
+use ttft_question::{Question, Selection};
 use ttft_sample::Number;
 use ttft_sample::countries::country_name;
 
@@ -37,7 +38,11 @@ pub async fn weekly_summary(site: Site<'_>, week: Week<'_>) -> Result<WeeklySumm
     let until = SelectionParams { to: Some(to.to_string()), ..Default::default() };
     let period = SelectionParams { from: Some(from.to_string()), ..until.clone() };
     // Part of a week has other hours and days, so it is no measure of a whole one.
-    let before = if before < week.kept_since { from - 1.millisecond() } else { before };
+    let [earlier, first_night] = [-7 * 24, 24].map(|hours| Some(before + hours.hours()));
+    let early = Selection { from: earlier, to: first_night, ..Selection::all_of(site.id) };
+    let had_begun = site.ask(&Question::new(early, Number::Steps)).await?.total.whole.samples > 0;
+    let before =
+        if had_begun && before >= week.kept_since { before } else { from - 1.millisecond() };
     let weeks = CompareParams {
         a_from: Some(before.to_string()),
         a_to: Some(from.to_string()),

@@ -15,8 +15,8 @@ export interface Column<Row> {
   unit?: string;
   /** The value itself, by default. */
   cell?: (row: Row) => ComponentChildren;
-  /** `text` is aligned left, `prose` wraps, a `bar` takes the spare room, and a phone hides it and a `spare`. */
-  look?: 'text' | 'bar' | 'spare' | 'text spare' | 'text prose';
+  /** `text` is aligned left, a `bar` takes the spare room, and a phone hides it and a `spare`. */
+  look?: 'text' | 'bar' | 'spare' | 'text spare';
   /** It is only in the download. */
   isHidden?: boolean;
   sort?: { href: string; direction?: 'ascending' | 'descending' };

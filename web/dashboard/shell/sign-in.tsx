@@ -60,7 +60,7 @@ function ProviderLink({ inNewTab }: { inNewTab?: boolean }): VNode | null {
   if (!url) return null;
   const href = `${url}?${new URLSearchParams({ return_to: location.search })}`;
   return (
-    <div class="stack">
+    <div class="stack provider">
       <a class="button primary" href={href} target={inNewTab ? '_blank' : undefined} rel="noreferrer">
         Sign in with single sign-on
       </a>

@@ -54,12 +54,13 @@ impl Destination {
     pub fn pagerduty(typed: &str, url: &Url) -> Result<Self, Invalid> {
         let (name, key) = split_name(typed, "pagerduty");
         let routing_key = key.trim().to_owned();
-        if routing_key.len() != PAGERDUTY_KEY_LENGTH
-            || !routing_key.chars().all(|c| c.is_ascii_alphanumeric())
-        {
-            return Err(Invalid(format!(
-                "give NAME=KEY, with the {PAGERDUTY_KEY_LENGTH} letters and digits of an Events API v2 integration key"
-            )));
+        if routing_key.is_empty() || routing_key.contains(['/', ' ']) {
+            return Err(Invalid("give NAME=KEY, with the integration key of Events API v2".into()));
+        }
+        if routing_key.len() != PAGERDUTY_KEY_LENGTH {
+            tracing::warn!(
+                "a key for PagerDuty has not the {PAGERDUTY_KEY_LENGTH} characters of an integration key"
+            );
         }
         Self::new(name, Form::Pagerduty { routing_key }, url.clone())
     }

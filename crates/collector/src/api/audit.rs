@@ -63,7 +63,7 @@ impl Audit {
         self.add(Some((None, name)), what, false).await
     }
 
-    /// For a further step of what has been noted in the same words.
+    /// For what may be a further step or part of what has been noted in the same words.
     pub async fn note_again(&self, site: &Site, what: &str) -> Result<Entry<'_>, Problem> {
         self.add(Some((Some(site.id), &site.name)), what, true).await
     }

@@ -32,7 +32,7 @@ async fn import_samples(
         date_order: params.dates.map(|typed| typed.parse()).transpose()?,
         decimal_mark: params.decimal.map(|typed| typed.parse()).transpose()?,
     };
-    let entry = audit.note(Some(&site), "ran an import").await?;
+    let entry = audit.note_again(&site, "imported samples").await?;
     let imported = import(&app.store, site, spelling, body).await?;
     entry.add_samples(imported.accepted).await;
     Ok(Json(imported))

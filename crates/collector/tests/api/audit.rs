@@ -61,7 +61,7 @@ async fn every_route_that_changes_something_says_who_did_what_and_no_secret() {
             Value::Null,
             "tested the destination chat",
         ),
-        ("POST /v1/sites/{site}/import", turn, "ran an import"),
+        ("POST /v1/sites/{site}/import", turn, "imported samples"),
         (
             "DELETE /v1/sites/{site}/samples?where=tag.plan=trial&since=1d",
             Value::Null,
@@ -89,7 +89,7 @@ async fn every_route_that_changes_something_says_who_did_what_and_no_secret() {
         let entry = entries(&app, ADMIN, "?limit=1").await.remove(0);
         assert!(entry["what"].as_str().unwrap().starts_with(what), "{entry}");
         let site = (!what.starts_with("revoked")).then_some("x");
-        let samples = (what.contains("import") || what.contains("samples")).then_some(1);
+        let samples = what.contains("samples").then_some(1);
         assert_eq!(
             pick(&entry, &["who", "via", "site", "samples"]),
             json!(["token 1 (deploys)", "token", site, samples])

@@ -1,36 +1,22 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { call } from '../../data/api';
 import { useLive } from '../../data/use-live';
 import type { AuditEntry, AuditLog } from '../../generated/api';
 import { Card, Loaded } from '../../parts/card';
-import { type Column, Table } from '../../parts/table';
-import { capitalised, counted } from '../../words/format';
-import { formatTime, localIso } from '../../words/times';
+import { capitalised, formatCount } from '../../words/format';
+import { formatTime } from '../../words/times';
 
 const PAGE = 10;
-const LARGEST_PAGE = 1_000;
 
-const COLUMNS: Column<AuditEntry>[] = [
-  { title: 'When', value: ({ at }) => localIso(at), cell: ({ at }) => formatTime(at) },
-  { title: 'Who', look: 'text', value: ({ who }) => who },
-  { title: 'Site', look: 'text spare', value: ({ site }) => site },
-  {
-    title: 'What',
-    look: 'text prose',
-    value: ({ what, samples }) =>
-      capitalised(samples == null ? what : `${what}: ${counted(samples, 'turn')}`),
-  },
-];
-
-async function everyEntry(): Promise<AuditEntry[]> {
-  const all: AuditEntry[] = [];
-  for (;;) {
-    const before = all.length > 0 ? `&before=${all.at(-1)?.id}` : '';
-    const { entries } = await call<AuditLog>(`audit?limit=${LARGEST_PAGE}${before}`);
-    all.push(...entries);
-    if (entries.length < LARGEST_PAGE) return all;
-  }
+function entry({ id, at, who, site, what, samples }: AuditEntry): VNode {
+  return (
+    <li key={id}>
+      <div>
+        {capitalised(samples == null ? what : `${what}: ${formatCount(samples)}`)}
+        <p class="note">{[who, site, formatTime(at)].filter(Boolean).join(' · ')}</p>
+      </div>
+    </li>
+  );
 }
 
 export function Changes(): VNode {
@@ -38,18 +24,15 @@ export function Changes(): VNode {
   // One more than is shown tells whether there is another page.
   const live = useLive<AuditLog>(`audit?limit=${PAGE + 1}${before ? `&before=${before}` : ''}`);
   const entries = live.data?.entries ?? [];
+  const turn = (label: string, to?: number): VNode => (
+    <button type="button" onClick={() => setBefore(to)}>
+      {label}
+    </button>
+  );
   const pages = (
     <>
-      {before && (
-        <button type="button" onClick={() => setBefore(undefined)}>
-          Newest
-        </button>
-      )}
-      {entries.length > PAGE && (
-        <button type="button" onClick={() => setBefore(entries[PAGE - 1]?.id)}>
-          Older
-        </button>
-      )}
+      {before && turn('Newest')}
+      {entries.length > PAGE && turn('Older', entries[PAGE - 1]?.id)}
     </>
   );
   return (
@@ -63,7 +46,7 @@ export function Changes(): VNode {
           entries.length === 0 ? (
             <p class="quiet">Nothing has been noted yet.</p>
           ) : (
-            <Table label="Audit log" columns={COLUMNS} rows={entries.slice(0, PAGE)} allRows={everyEntry} />
+            <ul class="entries">{entries.slice(0, PAGE).map(entry)}</ul>
           )
         }
       </Loaded>

@@ -33,7 +33,11 @@ fn payload(message: &Message) -> Value {
     };
     let causes = Vec::from_iter(message.causes().map(|cause| &cause.summary));
     let site = site_title(&message.site, message.simulated);
-    let about = causes.first().copied().unwrap_or(&message.groups[0].summary);
+    let about = match (causes.first(), &message.groups[..]) {
+        (Some(&cause), _) => cause.clone(),
+        (None, [only]) => only.summary.clone(),
+        (None, several) => format!("For {}: {}", names[0], several[0].summary),
+    };
     let summary = format!("{} on {site}{whose}. {about}", message.headline());
     let groups = (message.groups.iter().zip(names))
         .map(|(group, name)| json!({"group": name, "summary": group.summary, "link": group.link}));

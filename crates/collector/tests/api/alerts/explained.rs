@@ -36,8 +36,14 @@ async fn a_notice_names_the_cause_as_text_and_each_place_fires_by_its_whole_path
             .unwrap()
             .starts_with("https://ttft.example/?site=shop&view=compare")
     );
-    let text = scene.take("/chat")[0]["text"].to_string();
-    assert!(text.contains("`Turns with backend:&lt;!channel&gt; are slower than usual."), "{text}");
+    let text = json!(scene.take("/chat")).to_string();
+    assert_eq!(
+        text.matches("`Turns with backend:&lt;!channel&gt; are slower than usual.").count(),
+        1,
+        "{text}"
+    );
+    let page = scene.take("/pager")[0]["payload"]["summary"].to_string();
+    assert!(page.contains("Turns with backend:<!channel> are slower than usual."), "{page}");
     assert_eq!(scene.history().await[0]["fired"]["explanation"]["changed"], true);
 }
 

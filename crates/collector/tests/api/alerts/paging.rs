@@ -43,7 +43,7 @@ async fn groups_that_fire_together_are_one_message_and_one_incident_until_the_la
     );
     let summary = page["payload"]["summary"].as_str().unwrap();
     assert!(
-        summary.starts_with("Firing: slow on shop, country DE and country FR. p50"),
+        summary.starts_with("Firing: slow on shop, country DE and country FR. For country DE: p50"),
         "{summary}"
     );
 

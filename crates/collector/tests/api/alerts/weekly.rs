@@ -1,6 +1,6 @@
 use axum::http::StatusCode;
+use jiff::Timestamp;
 use jiff::civil::Weekday;
-use jiff::{Timestamp, ToSpan};
 use rand::prelude::*;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -117,7 +117,7 @@ async fn it_claims_nothing_of_a_steady_week_or_a_thin_one() {
 }
 
 #[tokio::test]
-async fn a_week_that_retention_has_cut_is_not_compared_with_and_a_pager_takes_no_summary() {
+async fn a_week_that_is_not_whole_is_not_compared_with_and_a_pager_takes_no_summary() {
     let scene = scene().await;
     fill(&scene, 10, |minute, _, _| if minute < -7 * DAY { 0.0 } else { 300.0 }).await;
     let change =
@@ -125,6 +125,11 @@ async fn a_week_that_retention_has_cut_is_not_compared_with_and_a_pager_takes_no
     assert!(change(json!({"summary_to": ["pager"]})).problem(400).await.contains("only alerts"));
     assert!(change(json!({"timezone": "Mars"})).problem(400).await.contains("Europe/Berlin"));
     assert_eq!(change(json!({"retention_days": 10})).expect(200).await["timezone"], ZONE);
-    scene.app.collector.tend_alerts(scene.at(0) + 9.hours()).await;
-    assert_eq!(scene.take("/hook")[0]["data"]["waits"]["p50"]["a"], Value::Null);
+    assert_eq!(summary(&scene).await["waits"]["p50"]["a"], Value::Null);
+
+    let young = self::scene().await;
+    for day in [-9, -2] {
+        young.turns(day * DAY, 200, [json!({"ttft_ms": 300})]).await;
+    }
+    assert_eq!(pick(&summary(&young).await["waits"]["p50"], &["a", "b"]), json!([null, 300.0]));
 }

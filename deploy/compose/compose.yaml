@@ -18,7 +18,7 @@ services:
       context: ../..
       dockerfile: deploy/container/Dockerfile
     restart: unless-stopped
-    # For any further TTFT_* variable.
+    # For any further TTFT_* or OTEL_* variable.
     env_file: .env
     environment:
       TTFT_DATABASE_URL: postgres://ttft@postgres/ttft

@@ -13,7 +13,8 @@ secretEnv: {}
 # Any other variable of `ttft serve`. Set TTFT_TRUSTED_PROXY to your ingress controller's addresses.
 env: {}
 
-# Where your team opens the dashboard, for the links in alerts. By default they lead to `kubectl port-forward`.
+# Where your team opens the dashboard, for the links in alerts and for single sign-on.
+# By default the links lead to `kubectl port-forward`.
 dashboardUrl: ""
 
 # With a host, an Ingress serves the probe and takes beacons there. It exposes nothing else.
@@ -27,6 +28,10 @@ ingress:
 resources:
   requests: { cpu: 250m, memory: 768Mi }
   limits: { memory: 1Gi }
+
+# For files that a variable names, such as a private CA or an MMDB file.
+volumes: []
+volumeMounts: []
 
 podAnnotations: {}
 nodeSelector: {}

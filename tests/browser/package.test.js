@@ -128,6 +128,8 @@ test('npm: a wrapped route keeps its answers, its redirects and its cancels', on
   const moved = await answer(() => Response.redirect('https://shop.example/', 307));
   assert.deepEqual([moved.status, moved.headers.get('location')], [307, 'https://shop.example/']);
   assert.match(moved.headers.get('server-timing'), /backend;desc="fra"/);
+  const traced = await withTtft(() => new Response(), { trace_id: '0af7651916cd43dd8448eb211c80319c' })();
+  assert.match(traced.headers.get('server-timing'), /trace_id;desc="0af7651916cd43dd8448eb211c80319c"/);
   const redirect = Object.assign(new Error('NEXT_REDIRECT'), { digest: 'NEXT_REDIRECT' });
   await assert.rejects(
     answer(() => Promise.reject(redirect)),

@@ -90,6 +90,8 @@ test(
       dashboardUrl: 'https://tools.example/ttft',
       env: { TTFT_TRUSTED_PROXY: '10.0.0.0/8,fd00::/8', TTFT_RATE_LIMIT: 1_000_000 },
       ingress: { host: 'ttft.example', className: 'nginx', tlsSecret: 'tls' },
+      volumes: [{ name: 'ca', configMap: { name: 'private-ca' } }],
+      volumeMounts: [{ name: 'ca', mountPath: '/etc/ca' }],
     };
     await helm(['install', '--namespace', 'strict', 'ttft'], values, env);
     const read = (api: string, kind: string) => call(`/${api}/namespaces/strict/${kind}/ttft`);
@@ -108,6 +110,8 @@ test(
     assert.deepEqual(budget.spec.selector.matchLabels, pod.metadata.labels);
 
     const [container] = pod.spec.containers;
+    const mounts = container.volumeMounts.map(({ mountPath }) => mountPath);
+    assert.deepEqual(mounts, ['/tmp', '/etc/ca']);
     const { data } = await call(`/api/v1/namespaces/strict/secrets/${container.envFrom[0].secretRef.name}`);
     const variables = Object.fromEntries([
       ...Object.entries<string>(data).map(([name, value]) => [name, atob(value)]),

@@ -115,7 +115,7 @@ test('people sign in at a real provider, through HTTPS and a sub-path', async (t
   await t.test('someone who is not listed is told why', async () => {
     await signIn('eve');
     const told = await refusal();
-    assert.ok(told.includes(MARKUP), told);
+    assert.ok(told.includes(`${MARKUP} (eve)`), told);
     assert.match(
       told,
       /not verified your address eve@example.com, and none of your groups is listed \(guests\)/,

@@ -72,7 +72,7 @@ test('traces follow the standard variables, and the flag outranks them', async (
   };
   assert.match(await turn({ ...both, ...distrusting }), /traces are being lost: .*certificate/);
   assert.deepEqual(requests, []);
-  const refused = await machine.run(['serve', '--listen', '0'], {
+  const refused = await machine.run(['serve', '--listen', '0', '--otlp-endpoint', url], {
     env: { OTEL_EXPORTER_OTLP_TIMEOUT: '5s' },
   });
   assert.match(refused.stderr, /OTEL_EXPORTER_OTLP_TIMEOUT must be a number of milliseconds/);

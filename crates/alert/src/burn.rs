@@ -32,9 +32,7 @@ impl Rule {
     pub(crate) fn judge_burn(&self, limit: f64, long: &Turns, short: &Turns) -> Reading {
         let (window, count) = (self.window_name(), long.judged);
         if count < self.min_count {
-            let (found, needed) = (turns(count), self.min_count);
-            let summary = format!("burn rate: {found} in the last {window}, of {needed} needed.");
-            return Reading { summary, count, ..Reading::default() };
+            return self.too_few("burn rate", count);
         }
         let (Estimate { value, low, high }, lately) = (self.burn_rate(long), self.burn_rate(short));
         let is_past = |rate: Option<f64>| rate > Some(limit);

@@ -17,7 +17,7 @@ pub use burn::SHORT_WINDOWS;
 pub use condition::Condition;
 pub use measure::{Measure, Turns};
 pub use objective::Objective;
-pub use rule::{DEFAULT_MIN_COUNT, Period, Rule};
+pub use rule::{DEFAULT_MIN_COUNT, Period, Rule, read_length};
 pub use target::{Outcome, Target};
 pub use terms::Terms;
 pub use watch::{Step, Watch};

@@ -1,5 +1,7 @@
 //! What a rule says of one group at one moment.
 
+use std::fmt::Display;
+
 use ttft_api::{Reading, Standing};
 
 use crate::inequality::{Inequality, Limit};
@@ -38,9 +40,7 @@ impl Rule {
         let Inequality { measure, sign, limit } = inequality;
         let ((estimate, count), window) = (measure.of(now), self.window_name());
         if count < self.min_count {
-            let (found, needed) = (turns(count), self.min_count);
-            let summary = format!("{measure}: {found} in the last {window}, of {needed} needed.");
-            return Reading { summary, count, ..Reading::default() };
+            return self.too_few(measure, count);
         }
         let (limit, usual, doubt) = match limit {
             Limit::Fixed(limit) => (Some(limit), None, 0.0),
@@ -63,6 +63,12 @@ impl Rule {
         let summary = format!("{measure} in the last {window}: {found}. {against}.");
         let ttft_stats::Estimate { value, low, high } = estimate;
         Reading { standing, summary, count, value, low, high, limit, usual }
+    }
+
+    pub(crate) fn too_few(&self, subject: impl Display, count: u64) -> Reading {
+        let (found, window, needed) = (turns(count), self.window_name(), self.min_count);
+        let summary = format!("{subject}: {found} in the last {window}, of {needed} needed.");
+        Reading { summary, count, ..Reading::default() }
     }
 
     fn judge_silence(&self, count: u64, expected: u64, is_firing: bool) -> Reading {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 use ttft_api::RuleText;
-use ttft_sample::{Dimension, Filter, Invalid, plain_name};
+use ttft_sample::{Dimension, Filter, Invalid, Number, plain_name};
 
 use crate::inequality::{Inequality, Limit};
-use crate::{Condition, Terms, burn, usual};
+use crate::{Condition, Measure, Terms, burn, usual};
 
 pub const DEFAULT_MIN_COUNT: u64 = 30;
 const DEFAULT_WINDOW: SignedDuration = SignedDuration::from_mins(15);
@@ -81,6 +81,11 @@ impl Rule {
         }
     }
 
+    /// What its questions are about, which for a share is the first token.
+    pub fn metric(&self) -> Number {
+        self.when.measure().and_then(Measure::metric).unwrap_or(Number::TtftMs)
+    }
+
     pub(crate) fn window_name(&self) -> String {
         match self.window.as_mins() {
             minutes if minutes % 60 == 0 => format!("{}h", minutes / 60),
@@ -107,9 +112,14 @@ impl Rule {
     }
 }
 
+/// Such as `90m` or `7 days`.
+pub fn read_length(typed: &str) -> Option<SignedDuration> {
+    let span: Span = typed.trim().to_lowercase().parse().ok()?;
+    span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()
+}
+
 fn read_window(typed: &str) -> Result<SignedDuration, Invalid> {
-    let span = typed.trim().to_lowercase().parse::<Span>().ok();
-    (span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()))
+    read_length(typed)
         .filter(|window| window.is_positive() && *window <= DAY)
         .filter(|window| *window == SignedDuration::from_mins(window.as_mins()))
         .ok_or_else(|| {

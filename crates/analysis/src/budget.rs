@@ -29,7 +29,7 @@ pub async fn budget(
     let summary = site.ask(&question).await?;
     let all = &summary.total.whole;
     let (judged, missed) =
-        if all.lacks_what_is_judged() { (0, 0) } else { (all.good + all.missed, all.missed) };
+        if all.lacks_what_is_judged() { (0, 0) } else { (all.judged(), all.missed) };
     let allowed = round(judged as f64 * terms.budget(), 6);
     let left = (allowed >= FEWEST_ALLOWED).then(|| round(1.0 - missed as f64 / allowed, 6));
 

@@ -53,7 +53,7 @@ async fn judged(
 }
 
 fn unmet(objective: &Objective, own: &Tally) -> Option<String> {
-    let (metric, served) = (objective.metric, own.samples - own.errors - own.abandoned);
+    let (metric, served) = (objective.metric, own.served());
     if own.good > 0 || served < FEWEST_TURNS {
         return None;
     }

@@ -1,5 +1,6 @@
 //! Figures and lists, spelled as the dashboard spells them.
 
+pub use ttft_api::percent;
 use ttft_sample::Number;
 
 /// About what a person can notice.
@@ -16,13 +17,6 @@ pub fn count(count: u64) -> String {
     match count / 1_000 {
         0 => count.to_string(),
         thousands => format!("{},{:03}", self::count(thousands), count % 1_000),
-    }
-}
-
-pub fn percent(share: f64) -> String {
-    match (1_000.0 * share).round() {
-        0.0 if share > 0.0 => "<0.1%".into(),
-        tenths => format!("{:.1}%", tenths / 10.0),
     }
 }
 

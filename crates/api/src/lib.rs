@@ -46,6 +46,6 @@ pub use selection::*;
 pub use sites::*;
 pub use status::*;
 pub use tags::*;
-pub use ttft_stats::{Change, Estimate, Verdict, range};
+pub use ttft_stats::{Change, Estimate, Verdict, percent, range};
 pub use waiting::*;
 pub use weekly::*;

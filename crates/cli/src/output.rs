@@ -55,7 +55,7 @@ impl Table {
             // Text in the first column is a name, even if it looks like a number.
             let is_figure = |cell: &Value| match cell {
                 Value::String(text) => {
-                    at > 0 && (text == "?" || text.trim_end_matches('%').parse::<f64>().is_ok())
+                    at > 0 && (text == "?" || text.trim_matches(['<', '%']).parse::<f64>().is_ok())
                 }
                 other => other.is_number() || other.is_null(),
             };
@@ -133,10 +133,6 @@ pub fn merge(object: &mut Value, more: Value) {
 
 pub fn site_title(site: &str, simulated: bool) -> String {
     format!("{site}{}", if simulated { " (simulated)" } else { "" })
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 /// Text from samples must not move the cursor or turn the line around.

@@ -1,4 +1,4 @@
-//! The one error type of every handler: an RFC 9457 problem document.
+//! The error of every handler that answers a program: an RFC 9457 problem document.
 
 use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};

@@ -10,7 +10,7 @@ mod summary;
 
 pub use blocking::off_the_runtime;
 pub use draw::{Draw, Drawn, Lots, Texts};
-pub use question::{EXACT_UP_TO, Groups, Key, MOST_TALLIES, Question, Split, Summed};
+pub use question::{EXACT_UP_TO, Groups, Key, MOST_TALLIES, Question, Split};
 pub use selection::{Selection, SiteId};
 pub use summarize::{Answering, Summarize, Unanswered};
 pub use summary::{Group, History, Sum, Summary, Tally};

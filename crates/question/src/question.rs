@@ -23,7 +23,8 @@ pub struct Question {
     pub groups: Groups,
     pub split: Split,
     pub objectives: Vec<Objective>,
-    pub sums: Vec<Summed>,
+    /// Each is added up over the turns that the metric was measured for.
+    pub sums: Vec<Number>,
     /// These and their bounds are exact, however many samples there are.
     pub exact_at: Vec<Percentile>,
 }
@@ -45,14 +46,6 @@ pub enum Split {
     Time(Vec<Timestamp>),
     /// Into [`FOLDS`] parts, as if at random, with all the turns of a page in one.
     Pages,
-}
-
-/// A number to add up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Summed {
-    /// Over the turns that the metric was measured for.
-    Measured(Number),
-    All(Number),
 }
 
 impl Question {
@@ -94,12 +87,5 @@ impl Split {
             Self::Time(cuts) => cuts.len() + 1,
             Self::Pages => FOLDS,
         }
-    }
-}
-
-impl Summed {
-    pub fn number(self) -> Number {
-        let (Self::Measured(number) | Self::All(number)) = self;
-        number
     }
 }

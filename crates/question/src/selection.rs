@@ -36,12 +36,11 @@ impl Selection {
     }
 
     /// Cuts a bounded selection into at most this many equal slices, each at least a minute long.
-    /// Returns the cuts and the slices' length.
-    pub fn equal_cuts(&self, most_slices: i64) -> (Vec<Timestamp>, SignedDuration) {
+    pub fn equal_cuts(&self, most_slices: i64) -> Vec<Timestamp> {
         let from = self.from.unwrap_or_default();
         let length = self.to.unwrap_or(from).duration_since(from);
         let slices = length.as_mins().clamp(1, most_slices);
         let slice = SignedDuration::from_millis(length.as_millis() as i64 / slices);
-        ((1..slices as i32).map(|at| from + slice * at).collect(), slice)
+        (1..slices as i32).map(|at| from + slice * at).collect()
     }
 }

@@ -11,7 +11,7 @@ pub trait Summarize: Sync {
 
     fn draw<'a>(&'a self, draw: &'a Draw) -> Answering<'a, Drawn>;
 
-    /// Waits until one more explanation fits in memory. Dropping the answer gives the room back.
+    /// Waits until one more explanation or backtest fits in memory. Dropping the answer gives the room back.
     fn room_to_explain(&self) -> Answering<'_, Box<dyn Send>>;
 
     /// The open turns that are waiting for an answer now, each as it was last heard of.

@@ -87,9 +87,17 @@ impl Sum {
 }
 
 impl Tally {
+    pub fn judged(&self) -> u64 {
+        self.good + self.missed
+    }
+
+    /// Neither failed nor abandoned.
+    pub fn served(&self) -> u64 {
+        self.samples - self.errors - self.abandoned
+    }
+
     pub fn goodput(&self) -> Option<f64> {
-        let judged = self.good + self.missed;
-        (judged > 0).then(|| self.good as f64 / judged as f64)
+        (self.judged() > 0).then(|| self.good as f64 / self.judged() as f64)
     }
 
     /// Most turns lack the metric of an objective, and only those that were lost have been judged.

@@ -102,3 +102,11 @@ impl Confidence {
 pub fn range(low: &str, high: &str) -> String {
     if low == high && low != "?" { low.into() } else { format!("{low} to {high}") }
 }
+
+/// A share that is not 0 never reads as 0.
+pub fn percent(share: f64) -> String {
+    match (1_000.0 * share).round() {
+        0.0 if share > 0.0 => "<0.1%".into(),
+        tenths => format!("{:.1}%", tenths / 10.0),
+    }
+}

@@ -12,7 +12,7 @@ mod survival;
 pub use bucket::{Bucket, Step};
 pub use compare::{Change, Comparison, Difference, FOLDS, Part, Rates, Share, Verdict, compare};
 pub use distribution::Distribution;
-pub use interval::{Confidence, Estimate, range};
+pub use interval::{Confidence, Estimate, percent, range};
 pub use knee::knee;
 pub use percentile::{InvalidPercentile, Percentile};
 pub use stratified::{Stratified, Trials, stratified};

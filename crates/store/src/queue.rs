@@ -13,7 +13,7 @@ use crate::{Error, Store};
 pub const READERS_PLACES: u32 = 3;
 pub const ONE_READERS_PLACES: u32 = READERS_PLACES - 1;
 pub const ALL_PLACES: u32 = READERS_PLACES + 1;
-/// Each holds its turns in memory, and keeps two cores busy.
+/// Or backtests. Each holds its turns in memory, and keeps two cores busy.
 const EXPLANATIONS: u32 = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 

@@ -12,7 +12,7 @@ const SLICES: i64 = 500;
 
 /// Of a bounded selection's slices. The edges are the cuts with both bounds.
 pub(crate) fn cuts_and_edges(bounded: &Selection) -> (Vec<Timestamp>, Vec<Timestamp>) {
-    let (cuts, _) = bounded.equal_cuts(SLICES);
+    let cuts = bounded.equal_cuts(SLICES);
     let edges = bounded.from.into_iter().chain(cuts.clone()).chain(bounded.to).collect();
     (cuts, edges)
 }

@@ -80,6 +80,12 @@ spec:
           # Where `kubectl exec … ttft` finds the collector.
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
+            {{- range .Values.volumeMounts }}
+            - {{ toJson . }}
+            {{- end }}
       volumes:
         - name: tmp
           emptyDir: { medium: Memory, sizeLimit: 1Mi }
+        {{- range .Values.volumes }}
+        - {{ toJson . }}
+        {{- end }}

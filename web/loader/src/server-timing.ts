@@ -3,7 +3,7 @@
 import type { ServerFields } from './types.ts';
 
 const PHASES = ['queue', 'retrieval', 'tokenize', 'prefill'] as const;
-const DESCRIPTIONS = ['model', 'backend', 'backend_release', 'cache', 'inflight'] as const;
+const DESCRIPTIONS = ['model', 'backend', 'backend_release', 'cache', 'inflight', 'trace_id'] as const;
 
 /** A header holds only ASCII, and a character outside it would make the response throw. */
 const isHeaderText = (text: string): boolean => /^[ -~]+$/.test(text);

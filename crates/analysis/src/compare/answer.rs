@@ -9,7 +9,6 @@ use ttft_stats::Verdict;
 
 use super::mix::Mix;
 use super::request::Request;
-use super::words;
 use crate::parameters::parts;
 use crate::rounding::round;
 
@@ -27,7 +26,7 @@ pub fn answer(request: &Request, simulated: bool, [a, b]: [Mix; 2]) -> Compariso
         }),
     );
     let parts = phases.split_off(Number::PHASES.len());
-    let mut comparison = Comparison {
+    Comparison {
         metric: metric.to_string(),
         simulated,
         exact: !(a.all.values.is_rounded() || b.all.values.is_rounded()),
@@ -51,9 +50,7 @@ pub fn answer(request: &Request, simulated: bool, [a, b]: [Mix; 2]) -> Compariso
         explained_by: explain(&phases, &parts, verdict).filter(|_| metric == Number::TtftMs),
         phases,
         parts,
-    };
-    comparison.summary = words::summary(&comparison, metric);
-    comparison
+    }
 }
 
 fn explain(phases: &Means, parts: &Means, verdict: Verdict) -> Option<String> {

@@ -72,7 +72,7 @@ impl<'a> Mix<'a> {
                     unanswered: of_all(tally.unanswered),
                     goodput: Share {
                         hits: tally.good,
-                        of: if is_judged { tally.good + tally.missed } else { 0 },
+                        of: if is_judged { tally.judged() } else { 0 },
                     },
                 };
                 Part { fold, weight, values: &tally.values, rates }

@@ -7,7 +7,7 @@ mod words;
 
 use indexmap::IndexSet;
 use ttft_api::{CompareParams, Comparison, SelectionParams, Verdict};
-use ttft_question::{Groups, Question, Selection, Split, Summed, off_the_runtime};
+use ttft_question::{Groups, Question, Selection, Split, off_the_runtime};
 use ttft_sample::Number;
 
 use self::answer::answer;
@@ -50,11 +50,7 @@ pub async fn compare_slices(site: Site<'_>, request: Request) -> Result<Comparis
         groups: Groups::Listed(strata.clone()),
         split: Split::Pages,
         objectives: site.objectives.into(),
-        sums: Number::PHASES
-            .into_iter()
-            .chain(parts(request.metric))
-            .map(Summed::Measured)
-            .collect(),
+        sums: Number::PHASES.into_iter().chain(parts(request.metric)).collect(),
         ..Question::new(selection.clone(), request.metric)
     };
     let (a, b) = (question(&request.a), question(&request.b));

@@ -1,10 +1,10 @@
 //! The explanation that goes with an alert.
 
 use jiff::{SignedDuration, Timestamp};
-use ttft_alert::{Measure, Rule};
+use ttft_alert::Rule;
 use ttft_api::{AlertKey, Explanation};
 use ttft_question::Selection;
-use ttft_sample::{Filter, MoreIs, Number};
+use ttft_sample::{Filter, MoreIs};
 
 use super::{Event, Events};
 use crate::error::Error;
@@ -21,7 +21,7 @@ pub async fn explain_alerts(
     groups: &[&AlertKey],
     now: Timestamp,
 ) -> Result<Vec<Option<Explanation>>, Error> {
-    let metric = rule.when.measure().map(|it| Measure::metric(it).unwrap_or(Number::TtftMs));
+    let metric = rule.when.measure().map(|_| rule.metric());
     let Some(metric) = metric.filter(|metric| metric.more_is() != MoreIs::Neither) else {
         return Ok(vec![None; groups.len()]);
     };

@@ -5,10 +5,9 @@ use ttft_sample::{Dimension, Filter, Flag, Label, Number};
 use super::finding::Found;
 use super::study::{Study, Turns};
 use crate::error::Error;
-use crate::words::{count, duration, percent};
+use crate::words::{NOTABLE_MS, count, duration, percent};
 
 const DOMINANT_SHARE: f64 = 0.3;
-const NOTABLE_MS: f64 = 100.0;
 const NOTABLE_BUFFERED_SHARE: f64 = 0.05;
 
 pub fn dominant_phases(study: &Study<'_>) -> Vec<Found> {

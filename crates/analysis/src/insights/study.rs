@@ -1,7 +1,7 @@
 //! The samples that findings are drawn from, and the questions that all the checks ask.
 
 use ttft_api::Comparison;
-use ttft_question::{Group, Question, Selection, Split, Sum, Summed, Tally};
+use ttft_question::{Group, Question, Selection, Split, Sum, Tally};
 use ttft_sample::{Dimension, Number};
 use ttft_stats::Percentile;
 
@@ -66,7 +66,7 @@ impl Turns {
 }
 
 fn question(selection: &Selection, metric: Number) -> Question {
-    let sums = AVERAGED.into_iter().chain([metric]).map(Summed::Measured).collect();
+    let sums = AVERAGED.into_iter().chain([metric]).collect();
     Question { sums, ..Question::new(selection.clone(), metric) }
 }
 

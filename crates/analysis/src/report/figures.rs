@@ -1,7 +1,7 @@
 //! What a report says of any set of turns: a group, the total, or one point of a series.
 
 use ttft_api::{Figures, Phase};
-use ttft_question::{Sum, Summed, Tally};
+use ttft_question::{Sum, Tally};
 use ttft_sample::{BAND_NAMES, Number};
 
 use super::request::Request;
@@ -9,9 +9,9 @@ use crate::parameters::parts;
 use crate::rounding::round;
 
 /// What [`figures`] needs summed.
-pub fn sums(request: &Request) -> Vec<Summed> {
+pub fn sums(request: &Request) -> Vec<Number> {
     let more = [request.metric].into_iter().chain(parts(request.metric)).filter(|_| request.parts);
-    Number::PHASES.into_iter().chain(more).map(Summed::Measured).collect()
+    Number::PHASES.into_iter().chain(more).collect()
 }
 
 /// Goodput is left out unless `is_judged`.
@@ -35,7 +35,7 @@ pub fn figures(request: &Request, tally: &Tally, is_judged: bool) -> Figures {
         gave_up: tally.gave_up,
         unserved: tally.unserved,
         hidden: tally.hidden,
-        unjudged: tally.samples - tally.good - tally.missed,
+        unjudged: tally.samples - tally.judged(),
         goodput: tally.goodput().filter(|_| is_judged),
         estimated_turns: tally.estimated_turns.round() as u64,
         mixed_sample_rates: tally.sample_rates.is_some_and(|(low, high)| low < high),

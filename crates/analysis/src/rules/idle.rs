@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 use ttft_alert::{Measure, Rule};
 use ttft_question::{Question, Selection};
-use ttft_sample::Number;
 
 use crate::error::Error;
 use crate::objectives::{FEWEST_TURNS, LAST_WEEK};
@@ -16,7 +15,12 @@ pub async fn why_idle(
     now: Timestamp,
 ) -> Result<Option<String>, Error> {
     let measure = rule.when.measure();
-    let metric = measure.and_then(Measure::metric).unwrap_or(Number::TtftMs);
+    if rule.filters.is_empty()
+        && !matches!(measure, Some(Measure::Percentile(..) | Measure::Goodput))
+    {
+        return Ok(None);
+    }
+    let metric = rule.metric();
     let week =
         Selection { from: Some(now - LAST_WEEK), to: Some(now), ..Selection::all_of(site.id) };
     let question = |selection| Question {
@@ -24,7 +28,7 @@ pub async fn why_idle(
         ..Question::new(selection, metric)
     };
     let own = site.ask(&question(week.and(rule.filters.clone()))).await?.total.whole;
-    let has_served = own.samples - own.errors - own.abandoned >= FEWEST_TURNS;
+    let has_served = own.served() >= FEWEST_TURNS;
     Ok(match measure {
         _ if own.samples == 0 && !rule.filters.is_empty() => {
             let has_turns = site.ask(&question(week)).await?.total.whole.samples >= FEWEST_TURNS;

@@ -3,7 +3,7 @@
 use ttft_alert::{Measure, Period, Rule, Turns};
 use ttft_api::{AlertKey, Observation, Reading};
 use ttft_question::{Groups, Key, Question, Selection, Tally};
-use ttft_sample::{Dimension, Filter, Number};
+use ttft_sample::{Dimension, Filter};
 use ttft_stats::Percentile;
 
 use crate::parameters::spell_key;
@@ -34,12 +34,11 @@ impl Subject<'_> {
     }
 
     pub fn question(&self, period: &Period, groups: Groups) -> Question {
-        let metric = self.rule.when.measure().and_then(Measure::metric);
         Question {
             by: Vec::from_iter(self.rule.by.clone()),
             groups,
             objectives: self.site.objectives.into(),
-            ..Question::new(self.selection(period), metric.unwrap_or(Number::TtftMs))
+            ..Question::new(self.selection(period), self.rule.metric())
         }
     }
 
@@ -78,7 +77,7 @@ impl Reader {
             samples: tally.samples,
             errors: tally.errors,
             abandoned: tally.abandoned,
-            judged: if self.is_judged { tally.good + tally.missed } else { 0 },
+            judged: if self.is_judged { tally.judged() } else { 0 },
             good: tally.good,
             measured: tally.values.count(),
             percentile: estimate.unwrap_or_default(),

@@ -67,7 +67,7 @@ impl Track {
             step.values = Default::default();
         }
         let (own, (_, [samples, judged, good])) = (step.samples, self.edges[self.edges.len() - 1]);
-        let totals = [samples + own, judged + step.good + step.missed, good + step.good];
+        let totals = [samples + own, judged + step.judged(), good + step.good];
         if self.latest.len() == self.grid.in_a_window {
             self.latest.pop_front();
         }

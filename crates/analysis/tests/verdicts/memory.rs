@@ -91,8 +91,7 @@ fn group<'a>(question: &Question, samples: impl Iterator<Item = &'a Sample>, key
         );
         tally.values.extend(value, usize::MAX);
         for (sum, summed) in tally.sums.iter_mut().zip(&question.sums) {
-            let counts = value.is_some() || matches!(summed, Summed::All(_));
-            if let Some(number) = sample[summed.number()].filter(|_| counts) {
+            if let Some(number) = sample[*summed].filter(|_| value.is_some()) {
                 *sum = Sum { total: sum.total + number, measured: sum.measured + 1 };
             }
         }

@@ -1,9 +1,9 @@
 use anyhow::Result;
-use ttft_api::{ExplainParams, Explanation};
+use ttft_api::{ExplainParams, Explanation, percent};
 
 use super::selection::Selection;
 use crate::client::{Answer, Connection, WithParams};
-use crate::output::{Output, Table, cells, percent, printable, site_title};
+use crate::output::{Output, Table, cells, printable, site_title};
 
 /// Say when it got slow or began to fail, for whom, and in which part of the wait
 #[derive(clap::Args)]

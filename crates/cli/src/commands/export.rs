@@ -63,8 +63,8 @@ impl Export {
         }
         progress.finish_and_clear();
         eprintln!("Exported {} {unit}.", samples_in(lines));
-        let about = client.ask::<SiteWithSnippet>(client.get(&["sites", &site])).await;
-        if !is_history && about.is_ok_and(|it| it.site.settings.history_days.is_some()) {
+        let about = client.ask::<SiteWithSnippet>(client.get(&["sites", &site]));
+        if !is_history && about.await.is_ok_and(|it| it.site.settings.history_days.is_some()) {
             eprintln!("The site's history is not among them; --format history exports that.");
         }
         Ok(())

@@ -33,7 +33,7 @@ async fn fill(store: &Store) -> Result<(), Error> {
     Ok(())
 }
 
-/// It was filled on another day, or its filling was cut short.
+/// It was filled over an hour ago, or its filling was cut short.
 async fn is_stale(store: &Store, site: &Site) -> Result<bool, Error> {
     let newest = store.samples(&Selection::all_of(site.id), Order::NewestFirst, None, 1).await?;
     Ok(newest.first().is_none_or(|sample| sample.time < Timestamp::now() - 1.hour()))

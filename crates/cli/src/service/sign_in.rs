@@ -1,6 +1,6 @@
 //! The flags of sign-in by OpenID Connect.
 
-use jiff::{SignedDuration, Span, SpanRelativeTo};
+use jiff::SignedDuration;
 use ttft_collector::{Allowance, Oidc, OidcConfig};
 
 use crate::usage::Usage;
@@ -58,9 +58,7 @@ impl SignIn {
 }
 
 fn read_length(typed: &str) -> Result<SignedDuration, &'static str> {
-    let span = typed.trim().to_lowercase().parse::<Span>().ok();
-    let length = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
-    length
+    ttft_alert::read_length(typed)
         .filter(|length| SESSION_LENGTHS.contains(length))
         .ok_or("give up to 90 days, such as 12h or 7d")
 }

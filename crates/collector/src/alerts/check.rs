@@ -13,6 +13,7 @@ use ttft_store::{Change, Check, Error, Telling};
 
 use super::alerter::{Alerter, log_unless_outage};
 use super::flood::{tell_only_some, to_be_told};
+use super::send::GIVE_UP_AFTER;
 use crate::problem::Problem;
 use crate::subject::subject;
 
@@ -20,7 +21,6 @@ const BETWEEN_CHECKS: SignedDuration = SignedDuration::from_mins(1);
 /// Less than that, or another collector would claim the rule before this check is saved.
 const SURVEY_WITHIN: Duration = Duration::from_secs(40);
 const EXPLAIN_WITHIN: Duration = Duration::from_secs(5);
-const GIVE_UP_NOTICES_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 /// Whether a rule was due, so that another may be.
 pub async fn check_next(alerter: &Alerter, clock: impl Fn() -> Timestamp) -> bool {
@@ -35,7 +35,7 @@ pub async fn check_next(alerter: &Alerter, clock: impl Fn() -> Timestamp) -> boo
 async fn try_next(alerter: &Alerter, now: Timestamp) -> Result<bool, Error> {
     let Some(check) = alerter.store.claim_alert_check(now, BETWEEN_CHECKS).await? else {
         // Here and not with the sending, since no collector may have their destination any more.
-        let given_up = alerter.store.give_up_notices(now - GIVE_UP_NOTICES_AFTER).await?;
+        let given_up = alerter.store.give_up_notices(now - GIVE_UP_AFTER).await?;
         if given_up > 0 {
             tracing::error!("{given_up} notices of alerts could not be delivered within a day");
         }

@@ -112,6 +112,12 @@ impl Destination {
         Ok(())
     }
 
+    /// With no notice behind it. Only PagerDuty keeps an incident open until it is told.
+    pub(super) async fn resolve(&self, incident: &str, now: Timestamp) -> Result<(), Failure> {
+        let Form::Pagerduty { routing_key } = &self.form else { return Ok(()) };
+        self.post("", &pagerduty::event("resolve", incident, routing_key), now).await
+    }
+
     pub(super) async fn send_summary(
         &self,
         id: &str,

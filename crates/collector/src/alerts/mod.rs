@@ -14,6 +14,6 @@ pub use alerter::{AlertConfig, Alerter, log_unless_outage};
 pub use check::check_next;
 pub use destination::Destination;
 pub use message::Message;
-pub use send::{remind, send_next};
+pub use send::{remind, resolve_incidents, send_next};
 pub use signature::SigningKey;
 pub use weekly::{send_summaries, summary_of};

@@ -1,5 +1,6 @@
 //! Takes notices from the queue to their destination, at least once.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -14,6 +15,7 @@ use super::message::Message;
 
 /// If a collector dies in an attempt, another takes the notice after this.
 const LEASE: SignedDuration = SignedDuration::from_mins(1);
+pub(super) const GIVE_UP_AFTER: SignedDuration = SignedDuration::from_hours(24);
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_mins(15);
 /// A reminder from another collector may have overtaken an alert's end.
@@ -82,6 +84,23 @@ pub async fn remind(alerter: &Alerter, to: &Destination, now: Timestamp) {
         alerter.metrics.failed_attempts.inc();
         tracing::warn!("{} did not take a reminder of what is firing: {}", to.name, failure.cause);
     }
+}
+
+/// For a site that is about to be removed, with its queue. It is one attempt.
+pub async fn resolve_incidents(alerter: &Alerter, site: &str, now: Timestamp) -> Result<(), Error> {
+    for to in
+        alerter.config.destinations.iter().filter(|to| to.kind() == DestinationKind::Pagerduty)
+    {
+        let notices = alerter.store.latest_notices(&to.name, now - GIVE_UP_AFTER).await?;
+        let own = notices.iter().filter(|it| it.site == site && !it.is_known_to_have_ended());
+        for incident in BTreeSet::from_iter(own.map(|notice| &notice.incident)) {
+            if let Err(Failure { cause, .. }) = to.resolve(incident, now).await {
+                tracing::error!("resolve the incidents of {site} at {} by hand: {cause}", to.name);
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn pause_after(attempts: u32, asked_for: Option<Duration>) -> Duration {

@@ -24,5 +24,7 @@ async fn add_samples(
     request: Request,
 ) -> Result<Json<Receipt>, Problem> {
     let (Parts { headers, .. }, body) = request.into_parts();
-    Ok(Json(app.intake.receive(peer, &headers, body).await?))
+    // The commit goes on if the sender hangs up, so the counting and tracing of it must too.
+    let receipt = tokio::spawn(async move { app.intake.receive(peer, &headers, body).await }).await;
+    Ok(Json(receipt.unwrap_or_else(|failed| std::panic::resume_unwind(failed.into_panic()))?))
 }

@@ -114,6 +114,7 @@ async fn delete_samples(
         ));
     }
     // A period such as the last week has moved on since the first step.
+    let earlier = params.after.filter(|after| Some(*after) < selection.from);
     selection.from = params.after.or(selection.from);
     if params.dry_run == Some(true) {
         let question = Question::new(selection, Number::Steps);
@@ -124,7 +125,8 @@ async fn delete_samples(
             ..Deleted::default()
         }));
     }
-    let what = &deletion_in_words(&typed, &selection.filters);
+    let earlier = earlier.map(|start| format!(", going back to {start}")).unwrap_or_default();
+    let what = &(deletion_in_words(&typed, &selection.filters) + &earlier);
     let entry = match params.after {
         Some(_) => audit.note_again(&site, what).await?,
         None => audit.note(Some(&site), what).await?,

@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::http::header::HOST;
 use axum::http::{HeaderMap, StatusCode};
+use jiff::Timestamp;
 use ttft_api::{
     NewSite, ProblemDocument, Role, SettingsChange, SiteSettings, SiteWithSnippet, Sites,
     read_site_name,
@@ -13,6 +14,7 @@ use utoipa_axum::routes;
 use super::audit::Audit;
 use super::guard::{AdminOf, Caller, ReaderOf};
 use crate::access::require;
+use crate::alerts::resolve_incidents;
 use crate::app::{App, Routes, State};
 use crate::params::{JsonBody, NoQuery};
 use crate::problem::Problem;
@@ -152,6 +154,7 @@ async fn remove_site(
     _: NoQuery,
 ) -> Result<StatusCode, Problem> {
     audit.note(Some(&site), "removed the site").await?;
+    resolve_incidents(&app.alerter, &site.name, Timestamp::now()).await?;
     app.store.remove_site(site.id).await?;
     app.intake.sites.reload(&app.store).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -61,7 +61,7 @@ fn read_expiry(typed: Option<&str>, caller: &Session) -> Result<Option<Timestamp
     }
 }
 
-/// The tokens that the caller could have made, without their secrets.
+/// The tokens of the sites that the caller is an admin of, without their secrets.
 #[utoipa::path(get, path = "/v1/tokens", responses((status = 200, body = Tokens), (status = "default", body = ProblemDocument)))]
 async fn list_tokens(app: State, caller: Caller) -> Result<Json<Tokens>, Problem> {
     Ok(Json(Tokens { tokens: managed_by(&app, &caller).await? }))

@@ -29,10 +29,16 @@ pub enum Loss {
 impl Receiver {
     /// At `given`, or else where the standard variables say. `None` if neither names one.
     pub fn at(given: Option<Url>) -> Result<Option<Self>, Invalid> {
-        let Some(url) = given.map(variables::traces_url).or_else(variables::endpoint) else {
-            return Ok(None);
-        };
-        let unusable = |cause| Invalid(format!("traces cannot be sent: {cause}"));
+        if let Some(receiver) = given {
+            return Self::new(variables::traces_url(receiver)).map(Some);
+        }
+        // A platform may set them for every program, so one that ttft cannot follow does not stop it.
+        let found = variables::endpoint().and_then(|url| url.map(Self::new).transpose());
+        Ok(found.inspect_err(|cause| tracing::warn!("no traces are sent: {cause}")).ok().flatten())
+    }
+
+    fn new(url: Url) -> Result<Self, Invalid> {
+        let unusable = |cause| Invalid(format!("the exporter of traces cannot start: {cause}"));
         let timeout = variables::timeout()?;
         let client = variables::with_certificates(client_builder(&url).timeout(timeout))?.build();
         let client = client.map_err(|error| unusable(root_cause(&error)))?;
@@ -47,7 +53,7 @@ impl Receiver {
         let mut exporter = exporter.build().map_err(|error| unusable(error.to_string()))?;
         exporter.set_resource(&resource());
         tracing::info!("turns are sent as traces to {}", url.origin().ascii_serialization());
-        Ok(Some(Self { exporter, http }))
+        Ok(Self { exporter, http })
     }
 
     /// One call at a time.

@@ -37,21 +37,19 @@ pub fn traces_url(mut receiver: Url) -> Url {
     receiver
 }
 
-/// A platform may set these for every program, so one that ttft cannot follow does not stop it.
-pub fn endpoint() -> Option<Url> {
-    let Variable { name, value } = setting("ENDPOINT")?;
+pub fn endpoint() -> Result<Option<Url>, Invalid> {
+    let Some(Variable { name, value }) = setting("ENDPOINT") else { return Ok(None) };
     let is_off = is(variable("OTEL_SDK_DISABLED".into()), "true")
         || is(variable("OTEL_TRACES_EXPORTER".into()), "none");
     let problem = match Url::parse(&value) {
-        _ if is_off => return None,
+        _ if is_off => return Ok(None),
         _ if is(setting("PROTOCOL"), "grpc") => "is for gRPC, and ttft sends OTLP over HTTP",
         Ok(url) if matches!(url.scheme(), "http" | "https") => {
-            return Some(if name.contains("TRACES") { url } else { traces_url(url) });
+            return Ok(Some(if name.contains("TRACES") { url } else { traces_url(url) }));
         }
         _ => "is not an http or https URL",
     };
-    tracing::warn!("no traces are sent: {name} {problem}; pass --otlp-endpoint");
-    None
+    Err(Invalid(format!("{name} {problem}; pass --otlp-endpoint")))
 }
 
 pub fn protocol() -> Protocol {

@@ -139,6 +139,9 @@ async fn what_changed_nothing_is_not_noted_and_the_steps_of_a_deletion_are_one_e
         json!(["collector", "deleted all samples", 3])
     );
     assert_eq!(entries(&app, ADMIN, &format!("?before={}", log[0]["id"])).await, before);
+    delete().query(&[("since", "1h"), ("after", "2020-01-01T00:00:00Z")]).expect(200).await;
+    let wider = "deleted the samples since 1h, going back to 2020-01-01T00:00:00Z";
+    assert_eq!(entries(&app, ADMIN, "").await[0]["what"], wider);
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! What a receiver gets, decoded by OpenTelemetry's own definitions.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::http::StatusCode;
@@ -15,6 +16,7 @@ use prost::Message;
 use reqwest::Method;
 use serde_json::{Value, json};
 use ttft_collector::{Config, TraceReceiver};
+use ttft_store::testing;
 
 use crate::app::{Expect, TestApp, pick, sample, serve_plainly, until};
 
@@ -203,4 +205,25 @@ async fn a_busy_receiver_is_tried_again_and_what_it_refuses_is_counted() {
         until(series, async || counted(&app, series).await == 1).await;
     }
     assert_eq!(counted(&app, "refused_spans_total").await, 2);
+}
+
+#[tokio::test]
+async fn a_turn_whose_sender_hangs_up_during_the_commit_still_goes_out() {
+    let (app, _) = with_a_receiver().await;
+    app.beacon("shop", [sample(json!({}))]).expect(200).await;
+    let database = app.database.clone();
+    let stall = "BEGIN; LOCK recent_ids; SELECT pg_sleep(1.5); COMMIT";
+    let stalled = tokio::spawn(async move { testing::execute(&database, stall).await });
+    let sleepers = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+    until("the lock", async || {
+        stalled.is_finished() || testing::count(&app.database, sleepers).await == 1
+    })
+    .await;
+    let hasty = app.beacon("shop", [sample(json!({}))]).timeout(Duration::from_millis(700));
+    let _ = hasty.send().await;
+    stalled.await.unwrap();
+    app.beacon("shop", [sample(json!({}))]).expect(200).await;
+    let stored =
+        async || testing::count(&app.database, "SELECT count(*) FROM samples").await as u64;
+    until("every stored turn", async || counted(&app, "sent_total").await == stored().await).await;
 }

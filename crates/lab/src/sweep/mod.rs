@@ -18,7 +18,7 @@ pub use load::{Load, MOST_IN_FLIGHT};
 use serde::Serialize;
 use serde_json::{Map, Value};
 pub use tier::Tier;
-use ttft_alert::Objective;
+use ttft_sample::Objective;
 
 use self::pool::Pool;
 use self::step::{Attempt, Step};

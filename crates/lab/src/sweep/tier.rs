@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use ttft_alert::Objective;
-use ttft_sample::{Ending, Flag, Number};
+use ttft_sample::{Ending, Flag, Number, Objective};
 use ttft_stats::Estimate;
 
 use super::figures::{P95, sorted};
@@ -120,8 +119,7 @@ fn errors(attempts: &[Attempt]) -> usize {
 
 fn is_good(attempt: &Attempt, objectives: &[Objective]) -> Option<bool> {
     let ending = if attempt.failure.is_some() { Ending::Error } else { Ending::Ok };
-    let objectives = Vec::from_iter(objectives.iter().map(|one| one.only_for(Vec::new())));
-    ending.is_good(ttft_sample::Objective::attainment(&objectives, &attempt.sample))
+    ending.is_good(Objective::attainment(objectives, &attempt.sample))
 }
 
 fn failures(attempts: &[Attempt]) -> Vec<Failures> {

@@ -217,7 +217,8 @@ impl Probe {
         }
         if !is_kept && self.warning.is_none() {
             const { assert!(limits::TAGS == 16 && limits::TAG_NAME_BYTES == 40) };
-            let why = ": a turn has up to 16, each named with up to 40 letters, digits, _, - and .";
+            let why =
+                ": a turn has up to 16, each named with up to 40 ASCII letters, digits, _, - and .";
             self.warning = Some(String::from("ttft leaves out the tag ") + name + why);
         }
     }

@@ -63,7 +63,8 @@ impl Store {
                  AND ($3 OR NOT EXISTS (TABLE clickhouse_shards))
              RETURNING to_jsonb(sites) AS site, r.id AS rule_id, claims, r.name AS rule, definition, notify,
                  (SELECT count(*) FROM alerts
-                  WHERE site_id = sites.id AND rule = r.name AND NOT held AND fired_at > $1 - interval '1 hour') AS fired_lately",
+                  WHERE site_id = sites.id AND rule = r.name AND NOT held AND $1 - interval '1 hour' < coalesce(
+                      (SELECT min(created_at) FROM alert_notices WHERE alert_id = alerts.id), fired_at)) AS fired_lately",
         );
         let claim =
             claim.bind(now.to_sqlx()).bind((now + pause).to_sqlx()).bind(self.shards.is_some());

@@ -15,6 +15,7 @@ pub struct DueNotice {
     /// The same for every attempt, and for no other notice of any database.
     pub message_id: String,
     pub event: Event,
+    state: Delivery,
     /// This one included.
     pub attempts: u32,
     pub site: String,
@@ -25,6 +26,13 @@ pub struct DueNotice {
     /// The destination has been told of another of them, and not yet of its end.
     #[serde(default)]
     pub incident_goes_on: bool,
+}
+
+impl DueNotice {
+    /// By its destination.
+    pub fn is_known_to_have_ended(&self) -> bool {
+        matches!((self.event, self.state), (Event::Resolved, Delivery::Delivered))
+    }
 }
 
 impl Store {

@@ -30,7 +30,8 @@ impl Store {
             "INSERT INTO weekly_summaries AS s (site_id, destination, week, due_at)
              SELECT id, $2, $3, $5 FROM sites WHERE id = $1 AND ($6 OR NOT EXISTS (TABLE clickhouse_shards))
              ON CONFLICT (site_id, destination) DO UPDATE SET week = $3, due_at = $5, state = 'pending',
-                 attempts = CASE WHEN s.week = $3 THEN s.attempts + 1 ELSE 1 END
+                 attempts = CASE WHEN s.week = $3 THEN s.attempts + 1 ELSE 1 END,
+                 problem = CASE WHEN s.week = $3 THEN s.problem END
              WHERE s.week < $3 OR (s.week = $3 AND s.state = 'pending' AND s.due_at <= $4)
              RETURNING attempts",
         );

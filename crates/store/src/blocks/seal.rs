@@ -79,8 +79,7 @@ async fn take_marks(
         return Ok(None);
     }
     let tail = Tail::list(connection, site, (day, day)).await?.pop();
-    let delete = sqlx::query("DELETE FROM unsealed WHERE site_id = $1 AND day = $2");
-    delete.bind(site).bind(jiff_sqlx::Date::from(day)).execute(connection).await?;
+    marks::delete_from("unsealed", connection, site, day).await?;
     Ok(tail)
 }
 

@@ -133,7 +133,7 @@ fn sources_of(question: &Question) -> Vec<Source> {
     let filters = objectives.iter().flat_map(|objective| &objective.filters);
     let filtered = filters.chain(&question.selection.filters).filter_map(code_filter::source_of);
     let numbers = (objectives.iter().map(|objective| objective.metric))
-        .chain(question.sums.iter().map(|summed| summed.number()))
+        .chain(question.sums.iter().copied())
         .chain([question.metric, Number::SampleRate]);
     (filtered.chain(question.by.iter().cloned().map(Source::Dimension)))
         .chain(numbers.map(Source::Number))

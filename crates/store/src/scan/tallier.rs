@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ttft_question::{Question, Sum, Summed, Tally};
+use ttft_question::{Question, Sum, Tally};
 use ttft_sample::Number;
 
 use super::classifier::{Classifier, Metric};
@@ -144,7 +144,7 @@ impl Visitor for Tallier {
         let mut finder = SlotFinder::new(block, &question, &question.split);
         let metric = Metric::new(block, &question);
         let mut classifier = Classifier::new(block, &question, &metric);
-        let summed = Vec::from_iter(question.sums.iter().map(|sum| (*sum, number(sum.number()))));
+        let summed = Vec::from_iter(question.sums.iter().map(|sum| number(*sum)));
         let rates = number(Number::SampleRate);
 
         let [mut metric_buffer, mut measured, mut buffer] = [Chunk::of(0); 3];
@@ -162,9 +162,8 @@ impl Visitor for Tallier {
             }
             self.add_sample_rates(runs, rows, rates);
             rows.mask_present(values, &mut measured);
-            for (at, &(sum, column)) in summed.iter().enumerate() {
-                let mask = if let Summed::All(_) = sum { &rows.mask } else { &measured };
-                self.add_numbers(at, (runs, rows), column, mask, &mut buffer);
+            for (at, &column) in summed.iter().enumerate() {
+                self.add_numbers(at, (runs, rows), column, &measured, &mut buffer);
             }
             Ok(())
         })

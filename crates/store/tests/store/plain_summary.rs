@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 use ttft_question::{
-    Draw, Drawn, EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Summed, Tally,
+    Draw, Drawn, EXACT_UP_TO, Group, Groups, Key, Question, Split, Summary, Tally,
 };
 use ttft_sample::{BAND_LIMITS_MS, Dimension, Filter, Flag, Label, Number, Sample};
 use ttft_stats::Percentile;
@@ -168,10 +168,8 @@ impl Checker<'_> {
         assert!(is_near(tally.estimated_turns, rates.clone().map(f64::recip).sum()));
         assert_eq!(tally.sample_rates, rates.clone().reduce(f64::min).zip(rates.reduce(f64::max)));
         for (sum, summed) in tally.sums.iter().zip(&question.sums) {
-            let counts =
-                |s: &&&Sample| matches!(summed, Summed::All(_)) || self.metric(s).is_some();
-            let numbers =
-                samples.iter().filter(counts).filter_map(|sample| sample[summed.number()]);
+            let counts = |s: &&&Sample| self.metric(s).is_some();
+            let numbers = samples.iter().filter(counts).filter_map(|sample| sample[*summed]);
             assert_eq!(sum.measured, numbers.clone().count() as u64, "{summed:?} of {question:?}");
             assert!(is_near(sum.total, numbers.sum()), "{summed:?} of {question:?}");
         }

@@ -5,7 +5,7 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
-use ttft_question::{Draw, Groups, Lots, Question, Selection, SiteId, Split, Summarize, Summed};
+use ttft_question::{Draw, Groups, Lots, Question, Selection, SiteId, Split, Summarize};
 use ttft_sample::{Dimension, Filter, Label, Matching, Number, Objective, Sample, TextFilter};
 use ttft_simulate::Scenario;
 use ttft_stats::Percentile;
@@ -113,7 +113,7 @@ fn any_question(rng: &mut StdRng, site: SiteId, samples: &[Sample]) -> Question 
             _ => Split::None,
         },
         objectives: (0..rng.random_range(0..3)).map(|_| objective(rng)).collect(),
-        sums: vec![Summed::Measured(number(rng)), Summed::All(number(rng))],
+        sums: vec![number(rng), number(rng)],
         ..Question::new(Selection { site, from, to, filters: filters(rng, &all, 3) }, number(rng))
     }
 }

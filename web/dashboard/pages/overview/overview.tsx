@@ -102,7 +102,7 @@ function Figures({ report }: { report: Report }): VNode {
         <Tiles report={report} comparison={comparison.data} />
         <Trend whole={overTime} explanation={explanation?.data} />
         {explanation && <Why live={explanation} />}
-        <p class="note remarks">
+        <p class="note">
           {[...against, ...remarksOn(report)].join(' ')}{' '}
           {(isNew || total.measured === 0) && (
             <Link href={view.page('setup')}>See what is still unmeasured.</Link>

@@ -1,9 +1,9 @@
 //! A report for a terminal.
 
 use serde_json::{Value, json};
-use ttft_api::{Bin, Excess, Figures, Group, Report, range};
+use ttft_api::{Bin, Excess, Figures, Group, Report, percent, range};
 
-use crate::output::{Table, cells, percent, printable, site_title};
+use crate::output::{Table, cells, printable, site_title};
 
 const COUNTS: [&str; 7] =
     ["goodput", "samples", "measured", "errors", "abandoned", "stopped", "hidden"];

@@ -90,7 +90,7 @@ impl Sweep {
             loads,
             requests: self.requests as usize,
             warmup: self.warmup.map(|count| count as usize),
-            objectives: self.objectives.clone(),
+            objectives: self.objectives.iter().map(|one| one.only_for(Vec::new())).collect(),
         };
         if sweep.shortest_run() > self.max_time {
             let seconds = sweep.shortest_run().as_secs();
@@ -99,7 +99,7 @@ impl Sweep {
             )));
         }
         let heading = format!("{} at {}, with {source}", self.model, sweep.target.name());
-        let objectives = Vec::from_iter(self.objectives.iter().map(|one| one.only_for(Vec::new())));
+        let objectives = sweep.objectives.clone();
         let mut result = json!({
             "url": sweep.target.name(), "model": self.model, "prompts": source, "objectives": objectives,
         });

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 use ttft_alert::Objective;
+use ttft_api::percent;
 use ttft_lab::sweep::{Findings, METRICS, Tier};
 use ttft_sample::Number;
 
 use super::chart::chart;
-use crate::output::{Table, percent, printable};
+use crate::output::{Table, printable};
 
 /// A metric, its heading, and which of its percentiles are shown.
 type Columns = (Number, &'static str, &'static [&'static str]);

@@ -33,19 +33,50 @@ impl Person {
         let nested = || groups_claim.split('.').fold(claims, |within, name| &within[name]);
         let groups = claims.get(groups_claim).unwrap_or_else(nested);
         let listed = groups.as_array().map_or(std::slice::from_ref(groups), Vec::as_slice);
-        self.groups.extend(listed.iter().filter_map(Value::as_str).map(String::from));
+        if self.groups.is_empty() {
+            self.groups = listed.iter().filter_map(Value::as_str).map(String::from).collect();
+        }
     }
 
     pub fn verified_address(&self) -> Option<&str> {
         self.address.as_ref().filter(|(_, is_verified)| *is_verified).map(|(address, _)| &**address)
     }
 
+    /// People can often choose their own username, so that alone could pose as another.
     pub fn name(&self) -> String {
-        one_line(self.verified_address().or(self.username.as_deref()).unwrap_or(&self.subject))
+        match (self.verified_address(), &self.username) {
+            (Some(address), _) => one_line(address),
+            (None, Some(username)) => {
+                format!("{} ({})", one_line(username), one_line(&self.subject))
+            }
+            (None, None) => one_line(&self.subject),
+        }
     }
 }
 
 /// Fit for a log and for Postgres, whatever a provider or a link has put in it.
 pub fn one_line(text: &str) -> String {
     text[..text.floor_char_boundary(LABEL_BYTES)].replace(char::is_control, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn user_info_adds_only_what_the_token_lacks_and_a_username_cannot_pose_as_an_address() {
+        let mut person = Person::default();
+        let token = json!({"sub": "7", "name": "ada@example.com", "email_verified": true, "realm": {"roles": "a"}});
+        person.learn(&token, "realm.roles");
+        person.learn(
+            &json!({"sub": "7", "email": "ada@example.com", "realm.roles": ["b"]}),
+            "realm.roles",
+        );
+        assert_eq!(
+            (person.name(), person.groups),
+            ("ada@example.com (7)".into(), vec!["a".into()])
+        );
+    }
 }

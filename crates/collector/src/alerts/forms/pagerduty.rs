@@ -7,9 +7,12 @@ use crate::alerts::message::{Message, News, site_title};
 const LONGEST_SUMMARY: usize = 1_024;
 const NAMED_GROUPS: usize = 3;
 
+pub fn event(action: &str, incident: &str, routing_key: &str) -> Value {
+    json!({"routing_key": routing_key, "dedup_key": format!("ttft-{incident}"), "event_action": action})
+}
+
 pub fn events(message: &Message, routing_key: &str) -> Vec<Value> {
-    let dedup_key = format!("ttft-{}", message.incident);
-    let event = |action| json!({"routing_key": routing_key, "dedup_key": dedup_key, "event_action": action});
+    let event = |action| event(action, &message.incident, routing_key);
     let mut trigger = event("trigger");
     trigger["payload"] = payload(message);
     trigger["client"] = json!("ttft");

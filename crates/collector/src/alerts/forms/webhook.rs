@@ -12,7 +12,9 @@ pub fn notice(message: &Message) -> Value {
     data["site"] = json!(message.site);
     data["simulated"] = json!(message.simulated);
     data["summary"] = json!(Vec::from_iter(sentences.into_iter().flatten()).join(" "));
-    data["explanation"] = json!(group.explanation);
+    if message.news != News::Test {
+        data["explanation"] = json!(group.explanation);
+    }
     data["link"] = json!(group.link);
     let r#type = match message.news {
         News::Fired => "alert.fired",

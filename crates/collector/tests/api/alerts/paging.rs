@@ -131,3 +131,15 @@ async fn alertmanager_is_reminded_of_what_fires_and_for_a_while_of_its_end() {
     minute(&scene, 34, &[]).await;
     assert_eq!(latest(), None);
 }
+
+#[tokio::test]
+async fn removing_a_site_resolves_its_incidents() {
+    let scene = outage().await;
+    scene.tend(0..=0).await;
+    scene.app.as_admin(Method::DELETE, "/v1/sites/shop").expect(204).await;
+    let [trigger, resolve] = &scene.take("/pager")[..] else { panic!("two events") };
+    assert_eq!(
+        pick(resolve, &["event_action", "dedup_key"]),
+        json!(["resolve", trigger["dedup_key"]])
+    );
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ttft_question::{Key, MOST_TALLIES, Question, Sum, Summed, Tally};
+use ttft_question::{Key, MOST_TALLIES, Question, Sum, Tally};
 use ttft_sample::{Attainment, BAND_LIMITS_MS, Number, Objective};
 use ttft_stats::{Bucket, Distribution};
 
@@ -43,8 +43,8 @@ pub fn metric(question: &Question) -> String {
 }
 
 pub fn query(tables: &Tables, question: &Question, keys: &[Key], rounding: &Rounding) -> String {
-    let sums = question.sums.iter().enumerate().map(|(at, sum)| {
-        let (number, is) = (sum.number(), is_summed(*sum));
+    let sums = question.sums.iter().enumerate().map(|(at, number)| {
+        let is = format!("{number} >= 0 AND metric >= 0");
         format!("sumIf({number}, {is}) AS total_{at}, countIf({is}) AS count_{at}, ")
     });
     let sums = String::from_iter(sums);
@@ -114,13 +114,6 @@ fn is_past(objective: &Objective) -> String {
     applies_and(objective, format!("{value} >= 0 AND {}", any(above.into_iter().chain(below))))
 }
 
-fn is_summed(sum: Summed) -> String {
-    match sum {
-        Summed::All(number) => format!("{number} >= 0"),
-        Summed::Measured(number) => format!("{number} >= 0 AND metric >= 0"),
-    }
-}
-
 /// The tallies of all shards so far.
 pub struct Tallies {
     slots: Slots,
@@ -139,7 +132,7 @@ impl Tallies {
         Self {
             slots,
             metric: question.metric,
-            summed: question.sums.iter().map(|sum| sum.number()).collect(),
+            summed: question.sums.clone(),
             rounding: rounding.clone(),
             opened_values: Vec::new(),
         }

@@ -1,6 +1,6 @@
 //! Which fields of a sample an explanation looks at.
 
-use ttft_sample::{Dimension, Flag, Label, Number};
+use ttft_sample::{Dimension, Flag, Label, Number, Sample};
 
 /// Of two that pick the same turns, the earlier is named. Those that follow from how a turn went,
 /// such as its status or the requests in flight, are not here: they would pose as causes.
@@ -26,8 +26,6 @@ pub const FINE_PLACES: [Dimension; 3] = [
     Dimension::Path(Label::City),
     Dimension::Path(Label::Subdivision),
 ];
-/// The first that a turn has is the size of its prompt.
-pub const PROMPT: [Number; 3] = [Number::ContextTokens, Number::InputTokens, Number::PromptBytes];
 
 /// What to draw. The metric is the first number.
 pub struct Fields {
@@ -42,7 +40,8 @@ impl Fields {
             .chain(tags.into_iter().map(Dimension::Tag))
             .chain(FINE_PLACES)
             .chain([Dimension::Hour]);
-        let numbers = [metric, Number::Turn].into_iter().chain(PROMPT).chain(phases_of(metric));
+        let numbers =
+            [metric, Number::Turn].into_iter().chain(Sample::PROMPT).chain(phases_of(metric));
         Self { dimensions: dimensions.collect(), numbers: numbers.collect() }
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use ttft_question::Drawn;
-use ttft_sample::{Dimension, Ending, MoreIs, Number};
+use ttft_sample::{Dimension, Ending, MoreIs, Number, Sample};
 
 use crate::facet::{Facet, Term, Value};
-use crate::fields::{Fields, PROMPT};
+use crate::fields::Fields;
 use crate::visits::Visits;
 use crate::{DAY_MS, Looking};
 
@@ -51,7 +51,7 @@ impl Turns {
 
         let mut numbers = fields.numbers.into_iter().zip(std::mem::take(&mut drawn.numbers));
         let mut next = || numbers.next().map(|(_, values)| values).unwrap_or_default();
-        let (waits, turn_numbers, prompts) = (next(), next(), PROMPT.map(|_| next()));
+        let (waits, turn_numbers, prompts) = (next(), next(), Sample::PROMPT.map(|_| next()));
         let phases = numbers.filter(|(_, values)| values.iter().any(|value| *value > 0.0));
         let mut phases = Vec::from_iter(phases.map(|(phase, times)| {
             let of_measured =
@@ -148,10 +148,9 @@ fn as_wait(metric: Number, value: f32, ending: Ending) -> f32 {
     }
 }
 
-fn prompt_step(prompts: &[Vec<f32>; PROMPT.len()], row: usize) -> u16 {
-    let [context, input, bytes] = prompts.each_ref().map(|column| column[row]);
-    let sizes = [context, input, bytes / Dimension::BYTES_PER_TOKEN as f32];
-    let tokens = sizes.into_iter().find(|tokens| !tokens.is_nan());
+fn prompt_step(prompts: &[Vec<f32>; Sample::PROMPT.len()], row: usize) -> u16 {
+    let known = |column: &Vec<f32>| Some(f64::from(column[row])).filter(|it| !it.is_nan());
+    let tokens = Sample::prompt_tokens_from(prompts.each_ref().map(known));
     tokens.map_or(0, |tokens| 1 + (2.0 * (tokens / 64.0).log2()).clamp(0.0, 24.0) as u16)
 }
 

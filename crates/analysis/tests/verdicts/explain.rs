@@ -246,6 +246,19 @@ fn longer_prompts_are_a_change_of_mix_and_nothing_else() {
 }
 
 #[test]
+fn an_agent_that_takes_more_steps_has_no_longer_a_prompt() {
+    let answer = explain(&site_with(|it, ago| {
+        let is_agent = is(it, Label::Route, "/search");
+        let is_long = if is_agent { ago < 8.0 } else { it.id.0 % 2 == 0 };
+        it[Number::InputTokens] = Some(if is_long { 20_000.0 } else { 2_000.0 });
+        it[Number::PromptBytes] = Some(8_000.0);
+        it[Number::ToolCalls] = is_agent.then_some(if is_long { 9.0 } else { 1.0 });
+        slow(it, Number::PrefillMs, is_long);
+    }));
+    assert_eq!(causes(&answer), json!([[["route:/search"], "slower", "prefill_ms"]]));
+}
+
+#[test]
 fn failures_that_begin_with_a_release_are_laid_to_it_and_those_before_it_are_not() {
     let blamed = |seed, released: f64| {
         let end = Timestamp::constant(1_780_000_000, 0);

@@ -112,11 +112,21 @@ impl Dimension {
 }
 
 impl Sample {
-    /// What `prompt_size` is banded from. An agent's `input_tokens` count its prompt once for each step.
+    /// The numbers that tell a prompt's size.
+    pub const PROMPT: [Number; 4] =
+        [Number::ContextTokens, Number::InputTokens, Number::ToolCalls, Number::PromptBytes];
+
+    /// What `prompt_size` is banded from.
     pub fn prompt_tokens(&self) -> Option<f64> {
+        Self::prompt_tokens_from(Self::PROMPT.map(|number| self[number]))
+    }
+
+    /// From the values of [`Self::PROMPT`]. An agent's `input_tokens` count its prompt once for each step.
+    pub fn prompt_tokens_from(
+        [context, input, tool_calls, bytes]: [Option<f64>; 4],
+    ) -> Option<f64> {
         let estimate = |bytes| bytes / f64::from(Dimension::BYTES_PER_TOKEN);
-        let of_one_step = self[Number::InputTokens].filter(|_| self[Number::ToolCalls] < Some(1.0));
-        self[Number::ContextTokens].or(of_one_step).or(self[Number::PromptBytes].map(estimate))
+        context.or(input.filter(|_| tool_calls < Some(1.0))).or(bytes.map(estimate))
     }
 }
 

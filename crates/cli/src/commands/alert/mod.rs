@@ -115,7 +115,7 @@ struct Rule {
     /// A dimension whose values are watched one by one, such as country
     #[arg(long, value_name = "DIMENSION")]
     by: Option<String>,
-    /// How far back each check looks, from 1m to 24h [default: 15m, and 1h for a burn rate]
+    /// How far back each check looks, from 1m to 24h; 1h for a burn rate unless given [default: 15m]
     #[arg(long, value_name = "LENGTH")]
     window: Option<String>,
     /// The fewest turns that are judged [default: 30]

@@ -5,6 +5,7 @@ import { serveSite, tag } from '../support/browser/site';
 import { bundleSource } from '../support/bundle';
 import { Scope } from '../support/lifetime';
 import { DONE, delta, ROLE, reply, say, whole } from '../support/replies';
+import { until } from '../support/until';
 import { rank } from './rank';
 
 const SHORT_TURN = 10;
@@ -87,8 +88,8 @@ async function openChat(browser: Browser, head: string, events: string[]) {
   const send = async (monitor = head) => {
     const sent = site.samples.length;
     await page.evaluate('send.click(); finished.then(() => sleep(700))');
-    if (monitor.includes(tag()) && !site.samples[sent]?.ttft_ms)
-      throw new Error('The probe did not measure the turn');
+    // The probe holds a turn for seconds if it doubts the paint, and that work counts too.
+    if (monitor.includes(tag())) await until('the turn is measured', () => site.samples[sent]?.ttft_ms);
   };
   return { page, send, close: () => page.close().then(() => scope.end()) };
 }

@@ -162,6 +162,7 @@ test('work on the dashboard', async (t) => {
     await it.field('Limit').fill('9');
     await rule('PUT', { when: 'errors > 5%', window: '1h' });
     await it.button('Save rule').click();
+    await it.card('Edit slow').waitFor({ state: 'detached' });
     await it.sees('Failed turns over 9%');
     assert.equal((await rules())[0].window, '1h');
 
@@ -189,7 +190,44 @@ test('work on the dashboard', async (t) => {
     await it.sees('someone else has just removed this rule');
     assert.deepEqual(await rules(), []);
     await it.button('Add it again').click();
+    await it.card('Edit slow').waitFor({ state: 'detached' });
     await it.sees('Turns within objective under 70%');
+  });
+
+  await t.test('what is typed or opened while a save is under way stays', async () => {
+    async function whileSaving(path, button, meanwhile) {
+      let release = () => {};
+      const held = new Promise<void>((resolve) => {
+        release = resolve;
+      });
+      const isSave = (request) => ['PUT', 'PATCH'].includes(request.method());
+      await page.route(path, async (route) => {
+        if (isSave(route.request())) await held;
+        await route.continue();
+      });
+      await Promise.all([page.waitForRequest(isSave), it.button(button).click()]);
+      await meanwhile();
+      release();
+      await page.getByText('Working…').waitFor({ state: 'detached' });
+      await page.unroute(path);
+    }
+
+    await it.go('site=shop&view=alerts');
+    await it.button('Edit slow').click();
+    await it.field('Limit').fill('60');
+    await whileSaving('**/rules/slow', 'Save rule', () => it.field('Limit').fill('50'));
+    await it.sees('Turns within objective under 60%');
+    assert.equal(await it.field('Limit').inputValue(), '50');
+    await whileSaving('**/rules/slow', 'Save rule', () => it.button('Add a rule').click());
+    await it.sees('Turns within objective under 50%');
+    assert.equal(await it.card('A new rule').count(), 1);
+
+    await it.visit('Settings');
+    await it.field('Days to keep turns').fill('130 days');
+    await whileSaving('**/sites/shop', 'Save', () => it.field('Days of history').fill('500'));
+    await it.button('Save').click();
+    await until('both settings', async () => (await site()).history_days === 500);
+    assert.equal((await site()).retention_days, 130);
   });
 
   await t.test('two collectors on one host each keep their own sign-in', async (t) => {

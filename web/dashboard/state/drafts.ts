@@ -4,8 +4,8 @@ import { Shared, useShared } from './shared';
 
 export type Values = Record<string, string | string[]>;
 
-/** For each field that was edited: what it is now, and what was saved when the editing began. */
-type Edits = Record<string, { mine: Values[string]; began: Values[string] }>;
+/** For each field that was edited: what it is now, what was saved when the editing began, and what this tab has saved since. */
+type Edits = Record<string, { mine: Values[string]; began: Values[string]; sent?: Values[string] }>;
 
 const STORED_AS = `ttft drafts ${new URL('.', location.href).pathname}`;
 const kept = new Shared<Record<string, unknown>>({});
@@ -20,8 +20,13 @@ export function forgetDrafts(): void {
   kept.set({});
 }
 
-export function useKept<T>(key: string): [T | undefined, (value: T | undefined) => void] {
-  return [useShared(kept)[key] as T | undefined, (value) => kept.set({ ...kept.value, [key]: value })];
+/** `latest` is for after a wait, when the value of the render may be old. */
+type Kept<T> = [value: T | undefined, keep: (value: T | undefined) => void, latest: () => T | undefined];
+
+export function useKept<T>(key: string): Kept<T> {
+  useShared(kept);
+  const latest = () => kept.value[key] as T | undefined;
+  return [latest(), (value) => kept.set({ ...kept.value, [key]: value }), latest];
 }
 
 function same(one: unknown, other: unknown): boolean {
@@ -34,6 +39,7 @@ export class Draft<V extends Values = Values> {
     readonly saved: V,
     private readonly edits: Edits,
     private readonly keep: (edits: Edits | undefined) => void,
+    private readonly latest: () => Edits | undefined,
   ) {}
 
   get values(): V {
@@ -47,18 +53,21 @@ export class Draft<V extends Values = Values> {
 
   /** The edited fields that someone else has changed too. */
   get conflicts(): string[] {
-    return this.edited.filter((name) => !same(this.edits[name]?.began, this.saved[name]));
+    return this.edited.filter((name) => {
+      const { began, sent } = this.edits[name] ?? {};
+      return ![began, sent].some((known) => same(known, this.saved[name]));
+    });
   }
 
   /** The same edits, on what has just been read. */
   on(saved: V): Draft<V> {
-    return new Draft(saved, this.edits, this.keep);
+    return new Draft(saved, this.edits, this.keep, this.latest);
   }
 
   set(name: string, mine: Values[string]): void {
-    const began = (this.edited.includes(name) ? this.edits[name]?.began : this.saved[name]) ?? '';
+    const earlier = this.edited.includes(name) ? this.edits[name] : undefined;
     if (same(mine, this.saved[name])) this.revert(name);
-    else this.keep({ ...this.edits, [name]: { mine, began } });
+    else this.keep({ ...this.edits, [name]: { began: this.saved[name] ?? '', ...earlier, mine } });
   }
 
   /** Lets the edit replace the other person's change. */
@@ -71,12 +80,21 @@ export class Draft<V extends Values = Values> {
     this.keep(others);
   }
 
+  /** Ends a save. What was typed while it was under way stays; true if there is nothing such. */
+  discardSent(): boolean {
+    const later = Object.entries(this.latest() ?? {})
+      .map(([name, edit]) => [name, { ...edit, sent: this.edits[name]?.mine }] as const)
+      .filter(([, { mine, sent }]) => !same(mine, sent));
+    this.keep(Object.fromEntries(later));
+    return later.length === 0;
+  }
+
   discard(): void {
     this.keep(undefined);
   }
 }
 
 export function useDraft<V extends Values>(key: string, saved: V): Draft<V> {
-  const [edits = {}, keep] = useKept<Edits>(key);
-  return new Draft(saved, edits, keep);
+  const [edits = {}, keep, latest] = useKept<Edits>(key);
+  return new Draft(saved, edits, keep, latest);
 }

@@ -109,7 +109,7 @@ export function Editor({ opened, rules, destinations, onClose }: Props): VNode {
       ...definitionOf(fresh.values),
       notify: JSON.parse(fresh.values.notify),
     });
-    close();
+    if (draft.discardSent()) onClose();
   }
 
   const lists = [...destinations.map(({ name }) => [name]), JSON.parse(draft.saved.notify) ?? [], []];

@@ -21,7 +21,7 @@ export function Rules({ destinations }: { destinations: Destination[] }): VNode 
   const view = useView();
   const live = useLive<Answer>(view.route('alerts/rules'), { pauseMs: 3_000 });
   // The whole rule is kept, so that the editor outlives its removal by someone else.
-  const [edited, edit] = useKept<Rule | 'new'>(view.route('edited rule'));
+  const [edited, edit, editedNow] = useKept<Rule | 'new'>(view.route('edited rule'));
   const add = view.isAdmin && (
     <button type="button" onClick={() => edit('new')}>
       Add a rule
@@ -50,7 +50,8 @@ export function Rules({ destinations }: { destinations: Destination[] }): VNode 
           opened={edited === 'new' ? undefined : edited}
           rules={live.data.rules}
           destinations={destinations}
-          onClose={() => edit(undefined)}
+          // Another editor may have been opened while this one saved.
+          onClose={() => editedNow() === edited && edit(undefined)}
         />
       )}
     </>

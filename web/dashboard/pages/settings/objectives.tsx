@@ -99,7 +99,7 @@ function NewObjective({ path, shown }: { path: string; shown: Objective[] }): VN
       );
     }
     await change('POST', path, { metric, [draft.values.side ? unusual : usual]: limit, where });
-    draft.discard();
+    draft.discardSent();
     return 'Set.';
   }
   return (

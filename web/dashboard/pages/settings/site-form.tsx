@@ -125,8 +125,7 @@ export function SiteForm(): VNode {
     // Read once more, since a question can stay open for long.
     await refuseConflicts(draft.on(fieldsOf(await call<Site>(path))));
     await change('PATCH', path, edits);
-    draft.discard();
-    return 'Saved.';
+    return draft.discardSent() ? 'Saved.' : 'Your earlier changes are saved.';
   }
 
   const discard = draft.edited.length > 0 && (

@@ -117,7 +117,7 @@ function NewToken(): VNode {
       expires_at: life || null,
     });
     justMade.set(await call<Secret>('tokens', { method: 'POST', body }));
-    draft.discard();
+    draft.discardSent();
     void refresh();
   }
   return (
